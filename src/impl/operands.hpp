@@ -1,0 +1,130 @@
+// Typed access to raw operands.
+//
+// The width of an index array is a run-time fact. The branch on it is uniform and stays out of
+// the inner loops, so one compiled kernel serves every offset and column type.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "impl/arithmetic.hpp"
+#include "reprosparse/config.hpp"
+#include "reprosparse/detail/raw.hpp"
+#include "reprosparse/error.hpp"
+
+namespace reprosparse::impl {
+
+using detail::Dense;
+using detail::Matrix;
+using detail::Number;
+using detail::ScalarKind;
+using detail::Space;
+using Index = std::int64_t;
+
+constexpr Index largest_int32 = 0x7fffffff;
+
+struct Indices {
+  void* data = nullptr;
+  bool wide = false;
+
+  Indices() = default;
+  REPROSPARSE_INLINE Indices(void* address, bool is_wide) : data(address), wide(is_wide) {}
+  // NOLINTNEXTLINE(google-explicit-constructor): the same array, less its size
+  REPROSPARSE_INLINE Indices(const detail::IndexArray& a) : data(a.data), wide(a.wide) {}
+
+  REPROSPARSE_INLINE Index operator[](Index i) const {
+    return wide ? static_cast<const std::int64_t*>(data)[i]
+                : static_cast<const std::int32_t*>(data)[i];
+  }
+
+  REPROSPARSE_INLINE void set(Index i, Index value) const {
+    if (wide) {
+      static_cast<std::int64_t*>(data)[i] = value;
+    } else {
+      static_cast<std::int32_t*>(data)[i] = static_cast<std::int32_t>(value);
+    }
+  }
+
+  /// For permutations and lists, where no array stands for 0, 1, 2, ...
+  REPROSPARSE_INLINE Index or_identity(Index i) const { return data == nullptr ? i : (*this)[i]; }
+
+  /// The first position in [low, high) whose value is at least `value`, in a rising array.
+  REPROSPARSE_INLINE Index lower_bound(Index low, Index high, Index value) const {
+    while (low < high) {
+      const Index middle = low + (high - low) / 2;
+      if ((*this)[middle] < value) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+};
+
+/// The indices of a CSR matrix. If `rows` or `nnz` is 0, the arrays may be absent.
+struct Pattern {
+  Index rows = 0;
+  Index cols = 0;
+  Index nnz = 0;
+  Indices offsets;
+  Indices columns;
+
+  /// The row that holds an entry.
+  REPROSPARSE_INLINE Index row_of(Index entry) const {
+    return offsets.lower_bound(1, rows, entry + 1) - 1;
+  }
+};
+
+inline Pattern pattern_of(const Matrix& a) {
+  return {a.rows, a.cols, a.columns.size, a.offsets, a.columns};
+}
+
+template <class Scalar>
+struct Strided {
+  Scalar* data;
+  Index row_stride;
+  Index col_stride;
+
+  REPROSPARSE_INLINE explicit Strided(const Dense& d)
+      : data(static_cast<Scalar*>(d.data)), row_stride(d.row_stride), col_stride(d.col_stride) {}
+
+  REPROSPARSE_INLINE Scalar& operator()(Index row, Index column) const {
+    return data[row * row_stride + column * col_stride];
+  }
+};
+
+REPROSPARSE_INLINE constexpr std::size_t size_of(ScalarKind scalar) {
+  if (scalar == ScalarKind::real32) {
+    return 4;
+  }
+  return scalar == ScalarKind::complex64 ? 16 : 8;
+}
+
+/// Calls `visitor` with a zero of the type that `scalar` names, if that type was built.
+template <class Visitor>
+auto visit_scalar(ScalarKind scalar, const Visitor& visitor) {
+#if REPROSPARSE_HAS_FLOAT
+  if (scalar == ScalarKind::real32) {
+    return visitor(float{});
+  }
+#endif
+#if REPROSPARSE_HAS_DOUBLE
+  if (scalar == ScalarKind::real64) {
+    return visitor(double{});
+  }
+#endif
+#if REPROSPARSE_HAS_COMPLEX_FLOAT
+  if (scalar == ScalarKind::complex32) {
+    return visitor(Complex<float>{});
+  }
+#endif
+#if REPROSPARSE_HAS_COMPLEX_DOUBLE
+  if (scalar == ScalarKind::complex64) {
+    return visitor(Complex<double>{});
+  }
+#endif
+  throw Error("this value type was not built: add it to the CMake option REPROSPARSE_SCALARS");
+}
+
+}  // namespace reprosparse::impl

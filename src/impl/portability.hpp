@@ -1,0 +1,44 @@
+// Function qualifiers for code that runs on hosts and devices. They need no Kokkos header, which
+// keeps most of the library quick to compile.
+#pragma once
+
+#if defined(__HIP__)
+#include <hip/hip_runtime.h>
+#endif
+
+#if defined(__CUDACC__) || defined(__HIP__)
+#define REPROSPARSE_INLINE __host__ __device__ inline __attribute__((always_inline))
+#define REPROSPARSE_OUT_OF_LINE __host__ __device__ __attribute__((noinline))
+#define REPROSPARSE_DEVICE __device__ inline __attribute__((always_inline))
+#else
+#define REPROSPARSE_INLINE inline
+#define REPROSPARSE_OUT_OF_LINE __attribute__((noinline))
+#define REPROSPARSE_DEVICE inline
+#endif
+
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define REPROSPARSE_UNROLL _Pragma("unroll")
+#define REPROSPARSE_NO_UNROLL _Pragma("unroll 1")
+#else
+#define REPROSPARSE_UNROLL
+#define REPROSPARSE_NO_UNROLL
+#endif
+
+namespace reprosparse::impl {
+
+template <class T>
+REPROSPARSE_INLINE constexpr T smaller(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+REPROSPARSE_INLINE constexpr T larger(T a, T b) {
+  return a < b ? b : a;
+}
+
+template <class T>
+REPROSPARSE_INLINE constexpr T divide_up(T a, T b) {
+  return (a + b - 1) / b;
+}
+
+}  // namespace reprosparse::impl

@@ -1,0 +1,72 @@
+// Transposition, and assembly from COO. Results and plans work as in spgemm.hpp.
+#pragma once
+
+#include "reprosparse/detail/result_plan.hpp"
+#include "reprosparse/options.hpp"
+
+namespace reprosparse {
+namespace detail {
+
+inline SpgemmOptions with_mode(Mode mode) {
+  SpgemmOptions options;
+  options.mode_a = mode;
+  return options;
+}
+
+}  // namespace detail
+
+/// Returns A^T, or A^H for `Mode::conjugate_transpose`. Duplicates stay apart.
+template <class Result = void, class Exec, class A>
+detail::result_or<Result, A> transpose(const Exec& exec, const A& a, Mode mode = Mode::transpose) {
+  return detail::one_shot<detail::result_or<Result, A>>(exec, detail::Operation::transpose,
+                                                        detail::with_mode(mode), a);
+}
+
+class TransposePlan : public detail::ResultPlan {
+ public:
+  TransposePlan() = default;
+
+  template <class Exec, class A>
+  TransposePlan(const Exec& exec, const A& a, Mode mode = Mode::transpose)
+      : ResultPlan(detail::symbolic(exec, detail::Operation::transpose, detail::with_mode(mode),
+                                    detail::Lifetime::plan, a)) {}
+
+  template <class Result = void, class Exec, class A>
+  detail::result_or<Result, A> numeric(const Exec& exec, const A& a) {
+    return create<detail::result_or<Result, A>>(exec, detail::operands<Exec>(a));
+  }
+
+  template <class Exec, class A, class C>
+  void numeric(const Exec& exec, const A& a, const C& c) {
+    refresh(exec, detail::operands<Exec>(a), c);
+  }
+};
+
+/// Returns a `Coo` as CSR: rows sorted, duplicates added in input order.
+template <class Result = void, class Exec, class... Views>
+detail::result_or<Result, Coo<Views...>> assemble(const Exec& exec, const Coo<Views...>& a) {
+  return detail::one_shot<detail::result_or<Result, Coo<Views...>>>(
+      exec, detail::Operation::assembly, {}, a);
+}
+
+class AssemblyPlan : public detail::ResultPlan {
+ public:
+  AssemblyPlan() = default;
+
+  template <class Exec, class... Views>
+  AssemblyPlan(const Exec& exec, const Coo<Views...>& a)
+      : ResultPlan(
+            detail::symbolic(exec, detail::Operation::assembly, {}, detail::Lifetime::plan, a)) {}
+
+  template <class Result = void, class Exec, class... Views>
+  detail::result_or<Result, Coo<Views...>> numeric(const Exec& exec, const Coo<Views...>& a) {
+    return create<detail::result_or<Result, Coo<Views...>>>(exec, detail::operands<Exec>(a));
+  }
+
+  template <class Exec, class C, class... Views>
+  void numeric(const Exec& exec, const Coo<Views...>& a, const C& c) {
+    refresh(exec, detail::operands<Exec>(a), c);
+  }
+};
+
+}  // namespace reprosparse

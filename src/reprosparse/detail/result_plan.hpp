@@ -1,0 +1,141 @@
+// What the plans of all operations that make a matrix have in common.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include "reprosparse/detail/core.hpp"
+#include "reprosparse/detail/unwrap.hpp"
+
+namespace reprosparse::detail {
+
+template <class View>
+using managed = Kokkos::View<typename View::non_const_value_type*, typename View::array_layout,
+                             typename View::device_type>;
+
+template <class Sparse>
+using managed_csr =
+    Csr<managed<decltype(csr_of<Sparse>::offsets)>, managed<decltype(csr_of<Sparse>::columns)>,
+        managed<decltype(csr_of<Sparse>::values)>>;
+
+/// `Result`, or by default a `Csr` of managed Views with the types of `Like`.
+template <class Result, class Like>
+using result_or =
+    std::conditional_t<std::is_void_v<Result>,
+                       CsrMatrix<scalar_of<Like>,
+                                 typename decltype(csr_of<Like>::values)::device_type,
+                                 typename decltype(csr_of<Like>::columns)::non_const_value_type,
+                                 typename decltype(csr_of<Like>::offsets)::non_const_value_type>,
+                       Result>;
+
+template <class View, class Exec>
+void allocate_view(const Exec& exec, View& view, const std::string& label, std::int64_t size) {
+  const auto count = static_cast<std::size_t>(size);
+  try {
+    if constexpr (std::is_same_v<typename Exec::memory_space, Kokkos::HostSpace>) {
+      view = View(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), count);
+    } else {
+      view = View(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label), count);
+    }
+  } catch (const std::exception&) {
+    throw OutOfMemory(label, count * sizeof(typename View::value_type));
+  }
+}
+
+class ResultPlan {
+ public:
+  /// The result's shape, known once the plan is built.
+  std::int64_t rows() const { return state_of(state_).rows(); }
+  std::int64_t cols() const { return state_of(state_).cols(); }
+  std::int64_t nnz() const { return state_of(state_).nnz(); }
+
+  /// Bytes that the plan holds in the execution space's memory.
+  std::size_t memory_bytes() const { return state_ ? state_->memory_bytes() : 0; }
+
+  /// Writes the result's `rows() + 1` row offsets.
+  template <class Exec, class Offsets>
+  void write_offsets(const Exec& exec, const Offsets& offsets) {
+    static_assert(is_writable<Offsets>, "ReproSparse: the offsets must not be const");
+    state_of(state_).write_offsets(space_of(exec), raw_indices<Exec>(offsets));
+  }
+
+ protected:
+  ResultPlan() = default;
+  explicit ResultPlan(std::unique_ptr<ResultState> state) : state_(std::move(state)) {}
+
+  template <class Result, class Exec>
+  Result create(const Exec& exec, const Operands& in) {
+    managed_csr<Result> c{rows(), cols(), {}, {}, {}};
+    state_->require_fits(raw_indices<Exec>(c.offsets).wide, raw_indices<Exec>(c.columns).wide);
+    allocate_view(exec, c.offsets, "ReproSparse::result::offsets", rows() + 1);
+    allocate_view(exec, c.columns, "ReproSparse::result::columns", nnz());
+    allocate_view(exec, c.values, "ReproSparse::result::values", nnz());
+    fill(exec, in, c);
+    if constexpr (std::is_same_v<Result, csr_of<Result>>) {
+      return Result{c.rows, c.cols, c.offsets, c.columns, c.values};
+    } else {
+      using Ordinal = typename Result::ordinal_type;
+      return Result("ReproSparse::result", static_cast<Ordinal>(c.rows),
+                    static_cast<Ordinal>(c.cols), static_cast<typename Result::size_type>(nnz()),
+                    c.values, c.offsets, c.columns);
+    }
+  }
+
+  template <class Exec, class C>
+  void fill(const Exec& exec, const Operands& in, const C& c) {
+    static_assert(is_writable<decltype(csr_of<C>::offsets)> &&
+                      is_writable<decltype(csr_of<C>::columns)> &&
+                      is_writable<decltype(csr_of<C>::values)>,
+                  "ReproSparse: numeric_into needs three writable Views");
+    state_of(state_).fill(space_of(exec), in, raw_matrix<Exec>(c), own_patterns(c));
+  }
+
+  template <class Exec, class C>
+  void refresh(const Exec& exec, const Operands& in, const C& c) {
+    static_assert(is_writable<decltype(csr_of<C>::values)>,
+                  "ReproSparse: the result's values must not be const");
+    state_of(state_).refresh(space_of(exec), in, raw_matrix<Exec>(c));
+  }
+
+ private:
+  std::unique_ptr<ResultState> state_;
+};
+
+template <class Exec, class... Sparse>
+Operands operands(const Sparse&... sparse) {
+  Operands in;
+  Matrix* const slots[] = {&in.a, &in.b, &in.c};
+  std::size_t next = 0;
+  ((*slots[next++] = raw_matrix<Exec>(sparse)), ...);
+  return in;
+}
+
+template <class Exec, class... Sparse>
+std::unique_ptr<ResultState> symbolic(const Exec& exec, Operation operation,
+                                      const SpgemmOptions& options, Lifetime lifetime,
+                                      const Sparse&... sparse) {
+  return plan_result(space_of(exec), operation, operands<Exec>(sparse...), own_patterns(sparse...),
+                     options, lifetime);
+}
+
+/// A plan that serves a single call.
+class OneShot : ResultPlan {
+ public:
+  explicit OneShot(std::unique_ptr<ResultState> state) : ResultPlan(std::move(state)) {}
+  using ResultPlan::create;
+};
+
+template <class Result, class Exec, class... Sparse>
+Result one_shot(const Exec& exec, Operation operation, const SpgemmOptions& options,
+                const Sparse&... sparse) {
+  return OneShot(symbolic(exec, operation, options, Lifetime::call, sparse...))
+      .create<Result>(exec, operands<Exec>(sparse...));
+}
+
+}  // namespace reprosparse::detail

@@ -1,0 +1,114 @@
+// Turns Views and matrices into the library's raw operands.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <cstdint>
+#include <memory>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+#include "reprosparse/detail/scalars.hpp"
+#include "reprosparse/detail/spaces.hpp"
+#include "reprosparse/error.hpp"
+#include "reprosparse/matrix.hpp"
+
+namespace reprosparse::detail {
+
+template <class... Views>
+const Csr<Views...>& as_csr(const Csr<Views...>& a) {
+  return a;
+}
+
+template <class... Views>
+Csr<Views...> as_csr(const Coo<Views...>& a) {
+  return {a.rows, a.cols, a.row_indices, a.columns, a.values};
+}
+
+template <class Crs>
+auto as_csr(const Crs& a)
+    -> Csr<decltype(a.graph.row_map), decltype(a.graph.entries), decltype(a.values)> {
+  return {static_cast<std::int64_t>(a.numRows()), static_cast<std::int64_t>(a.numCols()),
+          a.graph.row_map, a.graph.entries, a.values};
+}
+
+template <class Sparse>
+using csr_of = std::decay_t<decltype(as_csr(std::declval<const Sparse&>()))>;
+
+template <class Sparse>
+using scalar_of = typename decltype(csr_of<Sparse>::values)::non_const_value_type;
+
+template <class View>
+constexpr bool is_writable = !std::is_const_v<typename View::value_type>;
+
+template <class Exec, class View>
+void* address_of(const View& view) {
+  static_assert(Kokkos::SpaceAccessibility<Exec, typename View::memory_space>::accessible,
+                "ReproSparse: the execution space cannot access this View's memory");
+  // Constness is checked where a View is used as an output.
+  return const_cast<typename View::non_const_value_type*>(view.data());
+}
+
+template <class Exec, class View>
+void* contiguous_address_of(const View& view) {
+  static_assert(static_cast<int>(View::rank) == 1, "ReproSparse: a matrix's Views have rank 1");
+  if (view.extent(0) > 1 && view.stride(0) != 1) {
+    throw Error("a matrix's offsets, columns and values must be contiguous");
+  }
+  return address_of<Exec>(view);
+}
+
+template <class Exec, class View>
+IndexArray raw_indices(const View& view) {
+  using Index = typename View::non_const_value_type;
+  static_assert(std::is_integral_v<Index> &&
+                    (sizeof(Index) == 8 || (sizeof(Index) == 4 && std::is_signed_v<Index>)),
+                "ReproSparse: indices must be int or a 64-bit integer");
+  return {contiguous_address_of<Exec>(view), static_cast<std::int64_t>(view.extent(0)),
+          sizeof(Index) == 8};
+}
+
+template <class Exec, class Sparse>
+Matrix raw_matrix(const Sparse& sparse) {
+  const auto& a = as_csr(sparse);
+  return {a.rows,
+          a.cols,
+          raw_indices<Exec>(a.offsets),
+          raw_indices<Exec>(a.columns),
+          contiguous_address_of<Exec>(a.values),
+          static_cast<std::int64_t>(a.values.extent(0)),
+          scalar_kind<scalar_of<Sparse>>()};
+}
+
+template <class Exec, class View>
+Dense raw_dense(const View& view) {
+  constexpr int rank = static_cast<int>(View::rank);
+  static_assert(rank == 1 || rank == 2, "ReproSparse: vectors are Views of rank 1 or 2");
+  Dense dense;
+  dense.data = address_of<Exec>(view);
+  dense.rows = static_cast<std::int64_t>(view.extent(0));
+  dense.row_stride = static_cast<std::int64_t>(view.stride(0));
+  if constexpr (rank == 2) {
+    dense.cols = static_cast<std::int64_t>(view.extent(1));
+    dense.col_stride = static_cast<std::int64_t>(view.stride(1));
+  }
+  dense.scalar = scalar_kind<typename View::value_type>();
+  return dense;
+}
+
+template <class... Sparse>
+Owner own_patterns(const Sparse&... sparse) {
+  auto views = std::make_tuple(as_csr(sparse).offsets..., as_csr(sparse).columns...);
+  return std::make_shared<decltype(views)>(std::move(views));
+}
+
+/// The state of a plan, which a move or the default constructor leaves empty.
+template <class State>
+State& state_of(const std::unique_ptr<State>& state) {
+  if (!state) {
+    throw Error("the plan is empty: it was default-constructed or moved from");
+  }
+  return *state;
+}
+
+}  // namespace reprosparse::detail

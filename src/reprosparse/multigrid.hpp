@@ -1,0 +1,96 @@
+// The products of a multigrid set-up. Results and plans work as in spgemm.hpp.
+#pragma once
+
+#include "reprosparse/detail/result_plan.hpp"
+#include "reprosparse/options.hpp"
+
+namespace reprosparse {
+namespace detail {
+
+template <class Exec, class D, class A, class B>
+Operands jacobi_operands(const scalar_of<A>& omega, const D& inverse_diagonal, const A& a,
+                         const B& b) {
+  Operands in = operands<Exec>(a, b);
+  in.omega = to_number(omega);
+  in.inverse_diagonal = raw_dense<Exec>(inverse_diagonal);
+  return in;
+}
+
+}  // namespace detail
+
+/// Returns op(R) * (A * P), with op from `options.mode_a`. For P^T * A * P, pass P as R and
+/// `Mode::transpose`.
+template <class Result = void, class Exec, class R, class A, class P>
+detail::result_or<Result, A> galerkin(const Exec& exec, const R& r, const A& a, const P& p,
+                                      const SpgemmOptions& options = {}) {
+  return detail::one_shot<detail::result_or<Result, A>>(exec, detail::Operation::galerkin, options,
+                                                        r, a, p);
+}
+
+class GalerkinPlan : public detail::ResultPlan {
+ public:
+  GalerkinPlan() = default;
+
+  template <class Exec, class R, class A, class P>
+  GalerkinPlan(const Exec& exec, const R& r, const A& a, const P& p,
+               const SpgemmOptions& options = {})
+      : ResultPlan(detail::symbolic(exec, detail::Operation::galerkin, options,
+                                    detail::Lifetime::plan, r, a, p)) {}
+
+  template <class Result = void, class Exec, class R, class A, class P>
+  detail::result_or<Result, A> numeric(const Exec& exec, const R& r, const A& a, const P& p) {
+    return create<detail::result_or<Result, A>>(exec, detail::operands<Exec>(r, a, p));
+  }
+
+  template <class Exec, class R, class A, class P, class C>
+  void numeric_into(const Exec& exec, const R& r, const A& a, const P& p, const C& c) {
+    fill(exec, detail::operands<Exec>(r, a, p), c);
+  }
+
+  template <class Exec, class R, class A, class P, class C>
+  void numeric(const Exec& exec, const R& r, const A& a, const P& p, const C& c) {
+    refresh(exec, detail::operands<Exec>(r, a, p), c);
+  }
+};
+
+/// Returns (I - omega * D^-1 * A) * B, given the entries of D^-1.
+template <class Result = void, class Exec, class D, class A, class B>
+detail::result_or<Result, A> jacobi(const Exec& exec, const detail::scalar_of<A>& omega,
+                                    const D& inverse_diagonal, const A& a, const B& b) {
+  return detail::OneShot(
+             detail::symbolic(exec, detail::Operation::jacobi, {}, detail::Lifetime::call, a, b))
+      .create<detail::result_or<Result, A>>(
+          exec, detail::jacobi_operands<Exec>(omega, inverse_diagonal, a, b));
+}
+
+class JacobiPlan : public detail::ResultPlan {
+ public:
+  JacobiPlan() = default;
+
+  /// Of the options, only `memory_budget` may be set.
+  template <class Exec, class A, class B>
+  JacobiPlan(const Exec& exec, const A& a, const B& b, const SpgemmOptions& options = {})
+      : ResultPlan(detail::symbolic(exec, detail::Operation::jacobi, options,
+                                    detail::Lifetime::plan, a, b)) {}
+
+  template <class Result = void, class Exec, class D, class A, class B>
+  detail::result_or<Result, A> numeric(const Exec& exec, const detail::scalar_of<A>& omega,
+                                       const D& inverse_diagonal, const A& a, const B& b) {
+    return create<detail::result_or<Result, A>>(
+        exec, detail::jacobi_operands<Exec>(omega, inverse_diagonal, a, b));
+  }
+
+  template <class Exec, class D, class A, class B, class C>
+  void numeric_into(const Exec& exec, const detail::scalar_of<A>& omega, const D& inverse_diagonal,
+                    const A& a, const B& b, const C& c) {
+    fill(exec, detail::jacobi_operands<Exec>(omega, inverse_diagonal, a, b), c);
+  }
+
+  template <class Exec, class D, class A, class B, class C>
+  void numeric(const Exec& exec, const detail::scalar_of<A>& omega, const D& inverse_diagonal,
+               const A& a, const B& b, const C& c) {
+    refresh(exec, detail::jacobi_operands<Exec>(omega, inverse_diagonal, a, b), c);
+  }
+};
+
+}  // namespace reprosparse

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+namespace reprosparse {
+
+/// What is done to a matrix before it multiplies: N, C, T and H in BLAS letters.
+enum class Mode { normal, conjugate, transpose, conjugate_transpose };
+
+/// How a row's products are added. Both give the same bits on every back end.
+enum class Summation {
+  ordered,  ///< In a fixed tree over the row's stored order.
+  exact     ///< Exactly, then rounded once, so the stored order does not matter either.
+};
+
+struct SpmvOptions {
+  Mode mode = Mode::normal;
+  Summation summation = Summation::ordered;
+  /// Plans only: keep A's values in the fastest order. Call `update_values` when they change.
+  bool copy_values = false;
+  /// Plans only: the widest multivector to keep workspace for. Wider ones work, more slowly.
+  int vectors = 1;
+};
+
+struct SpgemmOptions {
+  Mode mode_a = Mode::normal;
+  Mode mode_b = Mode::normal;
+  /// Bytes that a plan may spend on speeding up repeated products. The bits do not depend on it.
+  /// Unset, it is three times the size of A, B and C together.
+  std::optional<std::size_t> memory_budget;
+};
+
+}  // namespace reprosparse
