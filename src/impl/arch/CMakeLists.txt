@@ -1,0 +1,1 @@
+reprosparse_add_plain_sources(arch arch.cpp)
