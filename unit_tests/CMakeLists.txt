@@ -1,0 +1,47 @@
+find_package(GTest REQUIRED)
+
+add_library(reprosparse_test_support INTERFACE)
+target_include_directories(reprosparse_test_support INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(reprosparse_test_support
+                           INTERFACE REPROSPARSE_DATA_DIR="${REPROSPARSE_DATA_DIR}")
+target_link_libraries(reprosparse_test_support INTERFACE GTest::gmock GTest::gtest)
+
+add_library(reprosparse_kokkos_main STATIC EXCLUDE_FROM_ALL support/kokkos_main.cpp)
+target_link_libraries(reprosparse_kokkos_main PRIVATE reprosparse reprosparse_test_support)
+reprosparse_target_defaults(reprosparse_kokkos_main)
+
+# reprosparse_add_test(<name> SOURCES <file>... [LIBRARIES <target>...] [KOKKOS_MAIN | OWN_MAIN])
+#
+# Builds the GoogleTest program test_<name> and registers it with CTest as <name>. KOKKOS_MAIN
+# supplies a main() that initialises Kokkos with seven threads.
+function(reprosparse_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "KOKKOS_MAIN;OWN_MAIN" "" "SOURCES;LIBRARIES")
+  set(target test_${name})
+  add_executable(${target} ${arg_SOURCES})
+  reprosparse_target_defaults(${target})
+  if(arg_KOKKOS_MAIN)
+    target_link_libraries(${target} PRIVATE reprosparse_kokkos_main)
+  elseif(NOT arg_OWN_MAIN)
+    target_link_libraries(${target} PRIVATE GTest::gtest_main)
+  endif()
+  target_link_libraries(${target} PRIVATE ${arg_LIBRARIES} reprosparse_test_support)
+  add_test(NAME ${name} COMMAND ${target})
+  # The tests run more threads than a small machine has cores, so idle ones must not spin.
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive")
+endfunction()
+
+set(folders reference backends simulator api arch io generators)
+if(REPROSPARSE_ENABLE_PROGRAM)
+  list(APPEND folders cli)
+endif()
+if(REPROSPARSE_ENABLE_KOKKOS_KERNELS)
+  list(APPEND folders kokkos_kernels)
+endif()
+if(REPROSPARSE_ENABLE_TPETRA)
+  list(APPEND folders tpetra)
+endif()
+foreach(folder IN LISTS folders)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+    add_subdirectory(${folder})
+  endif()
+endforeach()
