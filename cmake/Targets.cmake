@@ -1,0 +1,83 @@
+# How our targets are compiled and exported.
+
+set(REPROSPARSE_GENERATED_DIR "${PROJECT_BINARY_DIR}/generated")
+set(REPROSPARSE_INSTALL_CMAKEDIR "${CMAKE_INSTALL_LIBDIR}/cmake/ReproSparse")
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+execute_process(COMMAND "${CMAKE_CXX_COMPILER}" --version OUTPUT_VARIABLE banner ERROR_QUIET)
+if(banner MATCHES "nvcc")
+  set(REPROSPARSE_COMPILER_IS_NVCC ON)
+endif()
+
+# Gives a target our warnings, floating-point flags and include path.
+function(reprosparse_target_defaults target)
+  target_compile_features(${target} PUBLIC cxx_std_17)
+  target_include_directories(${target} PRIVATE
+    "${PROJECT_SOURCE_DIR}/src" "${REPROSPARSE_GENERATED_DIR}")
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  # These follow the user's flags, and so overrule them. SHELL: stops CMake from dropping one of
+  # them as a duplicate.
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra $<$<BOOL:${REPROSPARSE_WERROR}>:-Werror>
+    "SHELL:-fno-fast-math -ffp-contract=off -fno-strict-aliasing")
+
+  get_target_property(type ${target} TYPE)
+  if(NOT type STREQUAL "EXECUTABLE")
+    # Link-time optimisation would compile our arithmetic again, under the application's flags.
+    set_target_properties(${target} PROPERTIES
+      POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  endif()
+
+  if(REPROSPARSE_SANITIZE)
+    string(REGEX REPLACE "^(ON|TRUE|YES|1)$" "address,undefined" names "${REPROSPARSE_SANITIZE}")
+    string(REPLACE "," ";" flags "${names}")
+    list(TRANSFORM flags PREPEND -fsanitize=)
+    target_compile_options(${target} PRIVATE
+      ${flags} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    target_link_options(${target} PUBLIC ${flags})
+  endif()
+
+  if(REPROSPARSE_COMPILER_IS_NVCC)
+    set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER
+      "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/bypass_nvcc" ${CMAKE_CXX_COMPILER_LAUNCHER} --)
+  endif()
+endfunction()
+
+# reprosparse_add_plain_sources(NAME files... [DEFINITIONS definitions...])
+# Adds sources that include no Kokkos header to the library, as the target reprosparse_NAME.
+function(reprosparse_add_plain_sources name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" DEFINITIONS)
+  add_library(reprosparse_${name} OBJECT ${arg_UNPARSED_ARGUMENTS})
+  reprosparse_target_defaults(reprosparse_${name})
+  target_compile_definitions(reprosparse_${name} PRIVATE ${arg_DEFINITIONS})
+  target_sources(reprosparse PRIVATE $<TARGET_OBJECTS:reprosparse_${name}>)
+endfunction()
+
+# The same, for sources that need Kokkos or the GPU compiler.
+function(reprosparse_add_kokkos_sources name)
+  reprosparse_add_plain_sources(${ARGV})
+  target_link_libraries(reprosparse_${name} PRIVATE Kokkos::kokkos)
+endfunction()
+
+# Makes a library public as ReproSparse::COMPONENT, in the build tree and in the installed package.
+function(reprosparse_export target component)
+  add_library(ReproSparse::${component} ALIAS ${target})
+  target_include_directories(${target} INTERFACE
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>"
+    "$<BUILD_INTERFACE:${REPROSPARSE_GENERATED_DIR}>"
+    "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+  set_target_properties(${target} PROPERTIES
+    EXPORT_NAME ${component}
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  install(TARGETS ${target} EXPORT ${component}Targets)
+  install(EXPORT ${component}Targets
+    NAMESPACE ReproSparse:: DESTINATION "${REPROSPARSE_INSTALL_CMAKEDIR}")
+endfunction()
+
+macro(reprosparse_add_subdirectory folder)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+    add_subdirectory(${folder})
+  endif()
+endmacro()

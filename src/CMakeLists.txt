@@ -1,0 +1,31 @@
+configure_file(reprosparse/config.hpp.in "${REPROSPARSE_GENERATED_DIR}/reprosparse/config.hpp")
+
+file(CONFIGURE OUTPUT scaffolding.cpp CONTENT "")
+add_library(reprosparse "${CMAKE_CURRENT_BINARY_DIR}/scaffolding.cpp")
+reprosparse_target_defaults(reprosparse)
+target_link_libraries(reprosparse PUBLIC Kokkos::kokkos)
+reprosparse_export(reprosparse ReproSparse)
+
+# For our own programs that use the type-erased layer alone: they link the library and Kokkos, but
+# get none of Kokkos' compile flags, and so never go through a GPU compiler.
+add_library(reprosparse_link_only INTERFACE)
+target_link_libraries(reprosparse_link_only INTERFACE $<LINK_ONLY:reprosparse>)
+
+reprosparse_add_subdirectory(impl/core)
+reprosparse_add_subdirectory(impl/host)
+reprosparse_add_subdirectory(impl/arch)
+if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
+  reprosparse_add_subdirectory(impl/gpu)
+endif()
+reprosparse_add_subdirectory(generators)
+reprosparse_add_subdirectory(selftest)
+reprosparse_add_subdirectory(io)
+if(REPROSPARSE_ENABLE_PROGRAM)
+  reprosparse_add_subdirectory(cli)
+endif()
+if(REPROSPARSE_ENABLE_KOKKOS_KERNELS)
+  reprosparse_add_subdirectory(interop/kokkos_kernels)
+endif()
+if(REPROSPARSE_ENABLE_TPETRA)
+  reprosparse_add_subdirectory(interop/tpetra)
+endif()
