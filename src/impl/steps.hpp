@@ -1,0 +1,224 @@
+// Element-wise steps, from which core/ composes transposition, assembly and the like.
+// Every back end runs the same functors.
+#pragma once
+
+#include <variant>
+
+#include "impl/arithmetic.hpp"
+#include "impl/operands.hpp"
+
+namespace reprosparse::impl {
+
+/// Calls `step.run<Scalar>(arguments...)` for the type that `step.scalar` names.
+template <class TypedStep, class... Arguments>
+REPROSPARSE_INLINE void run_typed(const TypedStep& step, Arguments&... arguments) {
+  switch (step.scalar) {
+    case ScalarKind::real32:
+      return step.template run<float>(arguments...);
+    case ScalarKind::real64:
+      return step.template run<double>(arguments...);
+    case ScalarKind::complex32:
+      return step.template run<Complex<float>>(arguments...);
+    case ScalarKind::complex64:
+      return step.template run<Complex<double>>(arguments...);
+  }
+}
+
+struct FillIndices {
+  static constexpr const char* label = "ReproSparse::fill_indices";
+  Indices out;
+  Index value;
+
+  REPROSPARSE_INLINE void operator()(Index i) const { out.set(i, value); }
+};
+
+/// out[i] = in[order[i]]
+struct GatherIndices {
+  static constexpr const char* label = "ReproSparse::gather_indices";
+  Indices out;
+  Indices in;
+  Indices order;
+
+  REPROSPARSE_INLINE void operator()(Index i) const { out.set(i, in[order.or_identity(i)]); }
+};
+
+/// out[i] = the row of entry order[i]
+struct RowsOfEntries {
+  static constexpr const char* label = "ReproSparse::rows_of_entries";
+  Indices out;
+  Pattern pattern;
+  Indices order;
+
+  REPROSPARSE_INLINE void operator()(Index i) const {
+    out.set(i, pattern.row_of(order.or_identity(i)));
+  }
+};
+
+/// Row offsets from the sorted rows of `count` entries.
+struct OffsetsOfRows {
+  static constexpr const char* label = "ReproSparse::offsets_of_rows";
+  Indices out;
+  Indices rows;
+  Index count;
+
+  REPROSPARSE_INLINE void operator()(Index row) const {
+    out.set(row, rows.lower_bound(0, count, row));
+  }
+};
+
+/// out[i] = 1 where a run of equal (major, minor) pairs starts, else 0.
+struct MarkRuns {
+  static constexpr const char* label = "ReproSparse::mark_runs";
+  Indices out;
+  Indices major_keys;
+  Indices minor_keys;
+
+  REPROSPARSE_INLINE void operator()(Index i) const {
+    const bool starts =
+        i == 0 || major_keys[i] != major_keys[i - 1] || minor_keys[i] != minor_keys[i - 1];
+    out.set(i, starts ? 1 : 0);
+  }
+};
+
+/// From the prefix sums of `MarkRuns`, for i up to and including `count`: where each run starts.
+struct StartsOfRuns {
+  static constexpr const char* label = "ReproSparse::starts_of_runs";
+  Indices out;
+  Indices runs_before;
+  Index count;
+
+  REPROSPARSE_INLINE void operator()(Index i) const {
+    if (i == count || runs_before[i + 1] != runs_before[i]) {
+      out.set(runs_before[i], i);
+    }
+  }
+};
+
+/// From the prefix sums of `MarkRuns`: out[order[i]] = the number of the run that holds i.
+struct NumbersOfRuns {
+  static constexpr const char* label = "ReproSparse::numbers_of_runs";
+  Indices out;
+  Indices runs_before;
+  Indices order;
+
+  REPROSPARSE_INLINE void operator()(Index i) const { out.set(order[i], runs_before[i + 1] - 1); }
+};
+
+/// out[i] = in[order[i]]
+struct GatherValues {
+  static constexpr const char* label = "ReproSparse::gather_values";
+  ScalarKind scalar;
+  void* out;
+  const void* in;
+  Indices order;
+  bool conjugate;
+
+  template <class Scalar>
+  REPROSPARSE_INLINE void run(Index i) const {
+    const Scalar value = static_cast<const Scalar*>(in)[order.or_identity(i)];
+    static_cast<Scalar*>(out)[i] = canonical(conjugate_if(conjugate, value));
+  }
+  REPROSPARSE_INLINE void operator()(Index i) const { run_typed(*this, i); }
+};
+
+/// out[i] = the sum of run i of in[order[...]]. A lone value is not a sum, so -0 stays -0.
+struct SumRuns {
+  static constexpr const char* label = "ReproSparse::sum_runs";
+  ScalarKind scalar;
+  void* out;
+  const void* in;
+  Indices order;
+  Indices starts;
+
+  template <class Scalar>
+  REPROSPARSE_INLINE void run(Index i) const {
+    const Index begin = starts[i];
+    const Index end = starts[i + 1];
+    Scalar sum{};
+    for (Index k = begin; k < end; ++k) {
+      const Scalar value = static_cast<const Scalar*>(in)[order[k]];
+      sum = end - begin == 1 ? value : add(sum, value);
+    }
+    static_cast<Scalar*>(out)[i] = canonical(sum);
+  }
+  REPROSPARSE_INLINE void operator()(Index i) const { run_typed(*this, i); }
+};
+
+/// An SpMV that reads no matrix, because alpha is 0 or every row is empty.
+struct UpdateWithoutMatrix {
+  static constexpr const char* label = "ReproSparse::spmv::without_matrix";
+  ScalarKind scalar;
+  Number alpha;
+  Number beta;
+  Dense y;
+
+  template <class Scalar>
+  REPROSPARSE_INLINE void run(Index i) const {
+    const auto factor = bit_cast<Scalar>(alpha);
+    const Update<Scalar> update(factor, bit_cast<Scalar>(beta));
+    for (Index column = 0; column < y.cols; ++column) {
+      Scalar& entry = Strided<Scalar>(y)(i, column);
+      if (is_zero(factor)) {
+        update.without_sum(entry);
+      } else {
+        update(Scalar{}, entry);
+      }
+    }
+  }
+  REPROSPARSE_INLINE void operator()(Index i) const { run_typed(*this, i); }
+};
+
+/// The pattern of I - omega * D^-1 * A: each row of A with the diagonal put in front.
+/// It runs over the rows, and one more for the last offset.
+struct SmootherPattern {
+  static constexpr const char* label = "ReproSparse::jacobi::pattern";
+  Pattern out;
+  Pattern a;
+
+  REPROSPARSE_INLINE void operator()(Index row) const {
+    const Index begin = a.nnz == 0 ? 0 : a.offsets[row];
+    out.offsets.set(row, begin + row);
+    if (row == a.rows) {
+      return;
+    }
+    out.columns.set(begin + row, row);
+    const Index end = a.nnz == 0 ? 0 : a.offsets[row + 1];
+    for (Index k = begin; k < end; ++k) {
+      out.columns.set(k + row + 1, a.columns[k]);
+    }
+  }
+};
+
+/// The values of that matrix, an entry at a time.
+struct SmootherValues {
+  static constexpr const char* label = "ReproSparse::jacobi::values";
+  ScalarKind scalar;
+  void* out;
+  Pattern smoother;
+  const void* a_values;
+  Number omega;
+  Dense inverse_diagonal;
+
+  template <class Scalar>
+  REPROSPARSE_INLINE void run(Index k) const {
+    const Index row = smoother.row_of(k);
+    Scalar value{};
+    if (k != smoother.offsets[row]) {
+      const Scalar weight =
+          multiply(bit_cast<Scalar>(omega), Strided<Scalar>(inverse_diagonal)(row, 0));
+      value = negate(multiply(weight, static_cast<const Scalar*>(a_values)[k - row - 1]));
+    } else if constexpr (is_complex<Scalar>) {
+      value.re = 1;
+    } else {
+      value = 1;
+    }
+    static_cast<Scalar*>(out)[k] = value;
+  }
+  REPROSPARSE_INLINE void operator()(Index k) const { run_typed(*this, k); }
+};
+
+using Step = std::variant<FillIndices, GatherIndices, RowsOfEntries, OffsetsOfRows, MarkRuns,
+                          StartsOfRuns, NumbersOfRuns, GatherValues, SumRuns, UpdateWithoutMatrix,
+                          SmootherPattern, SmootherValues>;
+
+}  // namespace reprosparse::impl
