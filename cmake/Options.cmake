@@ -22,6 +22,8 @@ option(REPROSPARSE_ENABLE_KOKKOS_KERNELS "Build ReproSparse::KokkosKernelsTPL" O
 option(REPROSPARSE_ENABLE_TPETRA "Build ReproSparse::Tpetra" OFF)
 option(REPROSPARSE_WERROR "Treat warnings as errors" OFF)
 set(REPROSPARSE_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=; ON is address,undefined")
+set(REPROSPARSE_REQUIRE_BACKEND "" CACHE STRING "Refuse a Kokkos without this back end")
+set(REPROSPARSE_BUNDLE_KOKKOS "" CACHE PATH "The prefix of a private Kokkos, to install with us")
 cmake_path(SET shared_dir NORMALIZE "${PROJECT_SOURCE_DIR}/../shared")
 set(REPROSPARSE_DATA_DIR "${shared_dir}" CACHE PATH "Test matrices; tests skip them if absent")
 

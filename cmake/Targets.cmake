@@ -4,9 +4,26 @@ set(REPROSPARSE_GENERATED_DIR "${PROJECT_BINARY_DIR}/generated")
 set(REPROSPARSE_INSTALL_CMAKEDIR "${CMAKE_INSTALL_LIBDIR}/cmake/ReproSparse")
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
-execute_process(COMMAND "${CMAKE_CXX_COMPILER}" --version OUTPUT_VARIABLE banner ERROR_QUIET)
-if(banner MATCHES "nvcc")
-  set(REPROSPARSE_COMPILER_IS_NVCC ON)
+# Kokkos marks the sources that depend on it with a definition; the others need no GPU compiler.
+get_target_property(kokkos_definitions Kokkos::kokkoscore INTERFACE_COMPILE_DEFINITIONS)
+get_property(kokkos_launcher GLOBAL PROPERTY RULE_LAUNCH_COMPILE)
+if(kokkos_launcher MATCHES "kokkos_launch_compiler")
+  # It would take a second launcher, like ccache, for a foreign compiler, and never call nvcc.
+  set(CMAKE_CXX_COMPILER_LAUNCHER "")
+elseif(kokkos_definitions MATCHES "KOKKOS_DEPENDENCE")
+  set(bypass "${CMAKE_CURRENT_LIST_DIR}/bypass_gpu_compiler")
+  if(REPROSPARSE_COMPILER_BANNER MATCHES "nvcc")
+    set(CMAKE_CXX_COMPILER_LAUNCHER "${bypass}" nvcc ${CMAKE_CXX_COMPILER_LAUNCHER} --)
+  elseif(REPROSPARSE_COMPILER_BANNER MATCHES "HIP version")
+    set(CMAKE_CXX_COMPILER_LAUNCHER "${bypass}" hipcc ${CMAKE_CXX_COMPILER_LAUNCHER} --)
+  endif()
+endif()
+
+# Installed programs and libraries find each other wherever the package is moved to.
+if(NOT DEFINED CMAKE_INSTALL_RPATH)
+  file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+  set(CMAKE_INSTALL_RPATH "$ORIGIN" "$ORIGIN/${bin_to_lib}")
+  set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 endif()
 
 # Gives a target our warnings, floating-point flags and include path.
@@ -36,11 +53,6 @@ function(reprosparse_target_defaults target)
     target_compile_options(${target} PRIVATE
       ${flags} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     target_link_options(${target} PUBLIC ${flags})
-  endif()
-
-  if(REPROSPARSE_COMPILER_IS_NVCC)
-    set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER
-      "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/bypass_nvcc" ${CMAKE_CXX_COMPILER_LAUNCHER} --)
   endif()
 endfunction()
 
@@ -74,6 +86,7 @@ function(reprosparse_export target component)
   install(TARGETS ${target} EXPORT ${component}Targets)
   install(EXPORT ${component}Targets
     NAMESPACE ReproSparse:: DESTINATION "${REPROSPARSE_INSTALL_CMAKEDIR}")
+  set_property(GLOBAL APPEND PROPERTY REPROSPARSE_COMPONENTS ${component})
 endfunction()
 
 macro(reprosparse_add_subdirectory folder)

@@ -3,8 +3,19 @@ configure_file(reprosparse/config.hpp.in "${REPROSPARSE_GENERATED_DIR}/reprospar
 file(CONFIGURE OUTPUT scaffolding.cpp CONTENT "")
 add_library(reprosparse "${CMAKE_CURRENT_BINARY_DIR}/scaffolding.cpp")
 reprosparse_target_defaults(reprosparse)
-target_link_libraries(reprosparse PUBLIC Kokkos::kokkos)
 reprosparse_export(reprosparse ReproSparse)
+
+get_target_property(kokkos_type Kokkos::kokkoscore TYPE)
+if(BUILD_SHARED_LIBS AND kokkos_type STREQUAL "STATIC_LIBRARY")
+  # A process must hold one Kokkos. So the shared library takes no copy, and uses the application's.
+  target_link_libraries(reprosparse
+    INTERFACE Kokkos::kokkos
+    PRIVATE $<TARGET_PROPERTY:Kokkos::kokkoscore,INTERFACE_LINK_LIBRARIES>)
+  target_link_options(reprosparse
+    PRIVATE $<TARGET_PROPERTY:Kokkos::kokkoscore,INTERFACE_LINK_OPTIONS>)
+else()
+  target_link_libraries(reprosparse PUBLIC Kokkos::kokkos)
+endif()
 
 # For our own programs that use the type-erased layer alone: they link the library and Kokkos, but
 # get none of Kokkos' compile flags, and so never go through a GPU compiler.
