@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# What every stage starts with.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../scripts/setup.sh"
+# shellcheck source=.ci/roots.sh
+source "$checkout/.ci/roots.sh"
+
+cd "$checkout"
+work=$checkout/build-ci
+# Builds in sibling folders with the same flags share their objects through ccache.
+export CCACHE_DIR=${CCACHE_DIR:-$cache/ccache} CCACHE_BASEDIR=$checkout CCACHE_NOHASHDIR=1
+export CMAKE_CXX_COMPILER_LAUNCHER=ccache
+# The tests start more threads than there are cores, and spinning would starve the others.
+export OMP_WAIT_POLICY=passive
+mkdir -p "$work" "$CCACHE_DIR"
+
+readonly skipped_status=77
+
+# Runs a package manager. If it could not download, the stage ends as skipped; any other failure
+# is the stage's failure.
+download() {
+  if "$@" >"$work/download.log" 2>&1; then return; fi
+  tail -n 30 "$work/download.log" >&2
+  if grep -qE 'Failed to fetch|Unable to fetch|Download error|Transfer finalized, status: [45]' \
+    "$work/download.log"; then
+    exit "$skipped_status"
+  fi
+  exit 1
+}
+
+# fails_with PATTERN COMMAND... The command must fail, and for the stated reason.
+fails_with() {
+  local output
+  if output=$("${@:2}" 2>&1); then die "$output" "This should have failed: ${*:2}"; fi
+  tr -s '\n ' ' ' <<<"$output" | grep -E "$1" >/dev/null ||
+    die "$output" "This should have failed with '$1': ${*:2}"
+}
+
+# Options for a build whose speed is of no concern.
+# shellcheck disable=SC2034 # for the stages
+unoptimised=(-DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-O0 -DREPROSPARSE_WERROR=ON)
+# shellcheck disable=SC2034
+library_only=(-DREPROSPARSE_ENABLE_{PROGRAM,TESTS,PERF_TESTS}=OFF)
+# shellcheck disable=SC2034
+run_tests=(ctest --parallel "$jobs" --output-on-failure --no-tests=error --timeout 900)

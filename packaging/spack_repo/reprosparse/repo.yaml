@@ -1,0 +1,3 @@
+repo:
+  namespace: reprosparse
+  api: v2.0
