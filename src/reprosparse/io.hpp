@@ -41,6 +41,8 @@ struct FileInfo {
   /// An upper bound on the entries of the sparse matrix, with symmetry expanded.
   std::int64_t max_entries = 0;
   bool is_complex = false;
+  /// Whether it lists all values, as an `array`, rather than entries with their coordinates.
+  bool is_array = false;
 };
 
 struct ReadOptions {
@@ -55,7 +57,7 @@ struct ReadOptions {
 /// A real file can be read as complex, but not the other way round.
 class Reader {
  public:
-  explicit Reader(const std::string& path, ReadOptions options = {});
+  explicit Reader(const std::string& path, const ReadOptions& options = {});
   Reader(Reader&&) noexcept;
   Reader& operator=(Reader&&) noexcept;
   ~Reader();

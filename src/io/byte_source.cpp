@@ -1,0 +1,129 @@
+#include "io/byte_source.hpp"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <string_view>
+#include <system_error>
+
+#include "reprosparse/error.hpp"
+
+namespace reprosparse::io {
+namespace {
+
+constexpr std::size_t input_bytes = std::size_t{1} << 16;
+/// Deflate cannot shrink data by more than this factor.
+constexpr double best_deflate_ratio = 1032;
+/// Added to the window bits, this makes zlib expect a gzip header.
+constexpr int gzip_wrapper = 16;
+
+struct Signature {
+  std::string_view magic;
+  const char* format;
+};
+
+constexpr std::array<Signature, 4> unsupported{
+    {{"BZh", "bzip2"}, {"\3757zXZ", "xz"}, {"\x28\xb5\x2f\xfd", "zstd"}, {"PK\3\4", "zip"}}};
+
+}  // namespace
+
+ByteSource::ByteSource(const std::string& path)
+    : file_(std::fopen(path.c_str(), "rbe")), input_(input_bytes) {
+  struct stat status {};
+  if (!file_ || fstat(fileno(file_.get()), &status) != 0) {
+    throw Error(path + ": cannot open: " + std::generic_category().message(errno));
+  }
+  if (S_ISDIR(status.st_mode)) {
+    throw Error(path + ": cannot open: it is a directory");
+  }
+  size_ = S_ISREG(status.st_mode) ? static_cast<std::uint64_t>(status.st_size) : 0;
+
+  fill_input();
+  const auto starts_with = [&](std::string_view magic) {
+    return stream_.avail_in >= magic.size() &&
+           std::memcmp(input_.data(), magic.data(), magic.size()) == 0;
+  };
+  for (const Signature& signature : unsupported) {
+    if (starts_with(signature.magic)) {
+      throw Error(path + ":1: this is a " + signature.format +
+                  " file; unpack it first, as only gzip is read");
+    }
+  }
+  gzip_ = starts_with("\x1f\x8b");
+  if (gzip_ && inflateInit2(&stream_, MAX_WBITS + gzip_wrapper) != Z_OK) {
+    throw Error(path + ": cannot start zlib");
+  }
+}
+
+ByteSource::~ByteSource() {
+  if (gzip_) {
+    inflateEnd(&stream_);
+  }
+}
+
+std::optional<double> ByteSource::most_bytes() const {
+  if (size_ == 0) {
+    return std::nullopt;
+  }
+  return static_cast<double>(size_) * (gzip_ ? best_deflate_ratio : 1);
+}
+
+std::size_t ByteSource::read(char* to, std::size_t capacity) {
+  return gzip_ ? read_gzip(to, capacity) : read_plain(to, capacity);
+}
+
+std::size_t ByteSource::read_file(void* to, std::size_t capacity) {
+  const std::size_t count = std::fread(to, 1, capacity, file_.get());
+  if (failure_.empty() && std::ferror(file_.get()) != 0) {
+    failure_ = "cannot read: " + std::generic_category().message(errno);
+  }
+  position_ += count;
+  return count;
+}
+
+bool ByteSource::fill_input() {
+  stream_.next_in = input_.data();
+  stream_.avail_in = static_cast<uInt>(read_file(input_.data(), input_.size()));
+  return stream_.avail_in > 0;
+}
+
+std::size_t ByteSource::read_plain(char* to, std::size_t capacity) {
+  const std::size_t held = std::min<std::size_t>(capacity, stream_.avail_in);
+  std::memcpy(to, stream_.next_in, held);
+  stream_.next_in += held;
+  stream_.avail_in -= static_cast<uInt>(held);
+  return held + read_file(to + held, capacity - held);
+}
+
+// zlib's gzread would pass over trailing garbage, and over some cuts, without a word.
+std::size_t ByteSource::read_gzip(char* to, std::size_t capacity) {
+  stream_.next_out = reinterpret_cast<Bytef*>(to);
+  stream_.avail_out = static_cast<uInt>(capacity);
+  while (stream_.avail_out > 0 && failure_.empty()) {
+    const bool has_input = stream_.avail_in > 0 || fill_input();
+    if (between_members_ && !has_input) {
+      break;
+    }
+    if (between_members_ && *stream_.next_in == 0) {  // Padding, as gzip itself allows.
+      ++stream_.next_in;
+      --stream_.avail_in;
+      continue;
+    }
+    const int status = inflate(&stream_, Z_NO_FLUSH);
+    between_members_ = status == Z_STREAM_END;
+    if (between_members_) {
+      inflateReset(&stream_);
+    } else if (status != Z_OK && failure_.empty()) {
+      failure_ = status == Z_BUF_ERROR
+                     ? std::string("the gzip data is cut off")
+                     : std::string("the gzip data is damaged: ") +
+                           (stream_.msg != nullptr ? stream_.msg : zError(status));
+    }
+  }
+  return capacity - stream_.avail_out;
+}
+
+}  // namespace reprosparse::io
