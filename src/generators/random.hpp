@@ -1,0 +1,42 @@
+// Counter-based random numbers: each is a function of a seed and a position, never of a thread.
+#pragma once
+
+#include <cstdint>
+
+namespace reprosparse::generators {
+
+/// The SplitMix64 step.
+constexpr std::uint64_t mix(std::uint64_t z) {
+  z += 0x9E3779B97F4A7C15U;
+  z = (z ^ (z >> 30)) * 0xBF58476D1CE4E5B9U;
+  z = (z ^ (z >> 27)) * 0x94D049BB133111EBU;
+  return z ^ (z >> 31);
+}
+
+class Random {
+ public:
+  explicit Random(std::uint64_t seed) : state_(mix(seed)) {}
+
+  /// An independent stream for one row, point or edge.
+  Random fork(std::int64_t index) const {
+    return Random(state_ + static_cast<std::uint64_t>(index));
+  }
+
+  std::uint64_t bits() { return mix(state_++); }
+
+  /// A number in [0, bound), for a bound below 2^31.
+  std::int32_t below(std::int64_t bound) {
+    return static_cast<std::int32_t>(((bits() >> 31) * static_cast<std::uint64_t>(bound)) >> 33);
+  }
+
+  /// An odd multiple of 2^-52 in (-1, 1). No step rounds, so no compiler flag can change it.
+  double value_at(std::int64_t index) const {
+    const std::uint64_t odd = (mix(state_ + static_cast<std::uint64_t>(index)) >> 11) | 1U;
+    return static_cast<double>(static_cast<std::int64_t>(odd) - (std::int64_t{1} << 52)) * 0x1p-52;
+  }
+
+ private:
+  std::uint64_t state_;
+};
+
+}  // namespace reprosparse::generators
