@@ -3,8 +3,6 @@
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../scripts/setup.sh"
-# shellcheck source=.ci/roots.sh
-source "$checkout/.ci/roots.sh"
 
 cd "$checkout"
 work=$checkout/build-ci
@@ -41,6 +39,6 @@ fails_with() {
 # shellcheck disable=SC2034 # for the stages
 unoptimised=(-DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-O0 -DREPROSPARSE_WERROR=ON)
 # shellcheck disable=SC2034
-library_only=(-DREPROSPARSE_ENABLE_{PROGRAM,TESTS,PERF_TESTS}=OFF)
+library_only=(-DREPROSPARSE_ENABLE_{PROGRAM,TESTS,PERF_TESTS}"=OFF")
 # shellcheck disable=SC2034
 run_tests=(ctest --parallel "$jobs" --output-on-failure --no-tests=error --timeout 900)

@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # Debian unstable roots, for packages that need a newer glibc than the host's. Kokkos 5.2 and
 # Trilinos clash, so each has its own. They are kept in the cache while their package lists hold.
+# shellcheck source=.ci/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 root_packages() {
   echo "${test_packages[@]}" ccache

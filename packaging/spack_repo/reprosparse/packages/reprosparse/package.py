@@ -10,7 +10,7 @@ from spack.package import conflicts, depends_on, variant, version
 SCALARS = ("float", "double", "complex_float", "complex_double")
 
 
-class Reprosparse(CMakePackage):
+class Reprosparse(CMakePackage):  # type: ignore[misc]
     """Sparse kernels on Kokkos that give the same bits on every CPU and GPU."""
 
     git = Path(__file__).resolve().parents[5].as_uri()
