@@ -1,0 +1,71 @@
+#include "impl/host/backend.hpp"
+
+#include <cstring>
+#include <mutex>
+#include <variant>
+
+#include "impl/host/instruction_sets.hpp"
+#include "impl/host/workers.hpp"
+
+namespace reprosparse::impl::host {
+
+BackendInfo HostBackend::info(Space space) const {
+  BackendInfo about;
+  about.device = instruction_set();
+  about.threads = concurrency(space);
+  if (space.max_threads > 0) {
+    about.threads = smaller(about.threads, space.max_threads);
+  }
+  return about;
+}
+
+void HostBackend::copy(Space /*space*/, void* to, const void* from, std::size_t bytes) const {
+  if (bytes > 0) {
+    std::memcpy(to, from, bytes);
+  }
+}
+
+namespace {
+
+/// Built at start-up, since a planned SpMV may run a step and must not allocate.
+template <class Functor>
+const std::string label_of = Functor::label;
+
+template <class Functor>
+void run_step(Space space, Index count, const Functor& shared) {
+  Workers(space, count).run_ranges(label_of<Functor>, count, [&](Range range, int /*worker*/) {
+    // A local copy cannot alias the arrays, so its members stay in registers.
+    const Functor step = shared;
+    for (Index i = range.begin; i < range.end; ++i) {
+      step(i);
+    }
+  });
+}
+
+template <class Functor>
+Totals run_tally(Space space, Index count, const Functor& shared) {
+  Totals all{};
+  std::mutex mutex;
+  Workers(space, count).run_ranges(label_of<Functor>, count, [&](Range range, int /*worker*/) {
+    const Functor tally = shared;
+    Totals totals{};
+    for (Index i = range.begin; i < range.end; ++i) {
+      tally(i, totals);
+    }
+    const std::lock_guard<std::mutex> lock(mutex);
+    all.join(totals);
+  });
+  return all;
+}
+
+}  // namespace
+
+void HostBackend::for_each(Space space, Index count, const Step& step) const {
+  std::visit([&](const auto& functor) { run_step(space, count, functor); }, step);
+}
+
+Totals HostBackend::total(Space space, Index count, const Tally& tally) const {
+  return std::visit([&](const auto& functor) { return run_tally(space, count, functor); }, tally);
+}
+
+}  // namespace reprosparse::impl::host

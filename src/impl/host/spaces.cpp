@@ -1,0 +1,145 @@
+// The host back ends' only contact with Kokkos: memory, threads and fences.
+#include "reprosparse/detail/spaces.hpp"
+
+#include <Kokkos_Core.hpp>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "impl/host/backend.hpp"
+#include "impl/host/pages.hpp"
+
+namespace reprosparse::impl {
+namespace host {
+namespace {
+
+Buffer allocate_on_host(const char* label, std::size_t bytes) {
+  if (bytes == 0) {
+    return {};
+  }
+  // Kokkos pads the size, which must not wrap around.
+  if (bytes > PTRDIFF_MAX / 2) {
+    throw OutOfMemory(label, bytes);
+  }
+  try {
+    const std::string name = label;
+    auto release = [name, bytes](void* memory) {
+      Kokkos::HostSpace().deallocate(name.c_str(), memory, bytes);
+    };
+    void* memory = Kokkos::HostSpace().allocate(label, bytes);
+    prefer_huge_pages(memory, bytes);
+    return {std::shared_ptr<void>(memory, std::move(release)), bytes};
+  } catch (const std::exception&) {
+    throw OutOfMemory(label, bytes);
+  }
+}
+
+template <class Exec>
+class KokkosBackend final : public HostBackend {
+ public:
+  explicit constexpr KokkosBackend(const char* name) : name_(name) {}
+
+  const char* name() const override { return name_; }
+
+  Buffer allocate(Space /*space*/, const char* label, std::size_t bytes,
+                  Lifetime /*lifetime*/) const override {
+    return allocate_on_host(label, bytes);
+  }
+
+  void fence(Space space) const override { instance(space).fence(); }
+
+  int concurrency(Space space) const override {
+    return has_threads() ? instance(space).concurrency() : 1;
+  }
+
+  void launch(Space space, const std::string& label, int workers, Job job) const override {
+    // A parallel region wakes every thread. One worker enters it only for a tool to see.
+    if (has_threads() && (workers > 1 || Kokkos::Profiling::profileLibraryLoaded())) {
+      Kokkos::RangePolicy<Exec, Kokkos::IndexType<int>> policy(instance(space), 0, workers);
+      policy.set_chunk_size(1);
+      Kokkos::parallel_for(label, policy, job);
+    } else {
+      for (int worker = 0; worker < workers; ++worker) {
+        job(worker);
+      }
+    }
+  }
+
+ private:
+  static const Exec& instance(Space space) { return *static_cast<const Exec*>(space.instance); }
+
+  /// Kokkos 3 lends its OpenMP threads only to the thread that initialised it.
+  static bool has_threads() {
+#if KOKKOS_VERSION < 40000
+    return Exec::impl_thread_pool_size() > 0;
+#else
+    return true;
+#endif
+  }
+
+  const char* name_;
+};
+
+/// Lives from its first use until `Kokkos::finalize`.
+template <class Exec>
+Space default_space() {
+  static std::mutex mutex;
+  static const Exec* instance = nullptr;
+  const std::lock_guard<std::mutex> lock(mutex);
+  if (instance == nullptr) {
+    instance = new Exec();
+    Kokkos::push_finalize_hook([] {
+      delete instance;
+      instance = nullptr;
+    });
+  }
+  return detail::space_of(*instance);
+}
+
+}  // namespace
+}  // namespace host
+
+std::vector<Space> default_spaces() {
+  if (!Kokkos::is_initialized()) {
+    throw Error("Kokkos is not initialised: call Kokkos::initialize first");
+  }
+  return {
+#ifdef KOKKOS_ENABLE_SERIAL
+      host::default_space<Kokkos::Serial>(),
+#endif
+#ifdef KOKKOS_ENABLE_OPENMP
+      host::default_space<Kokkos::OpenMP>(),
+#endif
+#ifdef KOKKOS_ENABLE_CUDA
+      host::default_space<Kokkos::Cuda>(),
+#endif
+#ifdef KOKKOS_ENABLE_HIP
+      host::default_space<Kokkos::HIP>(),
+#endif
+  };
+}
+
+}  // namespace reprosparse::impl
+
+namespace reprosparse::detail {
+
+#ifdef KOKKOS_ENABLE_SERIAL
+Space space_of(const Kokkos::Serial& exec) {
+  static const impl::host::KokkosBackend<Kokkos::Serial> backend("serial");
+  return {&backend, &exec, 0};
+}
+#endif
+
+#ifdef KOKKOS_ENABLE_OPENMP
+Space space_of(const Kokkos::OpenMP& exec) {
+  static const impl::host::KokkosBackend<Kokkos::OpenMP> backend("openmp");
+  return {&backend, &exec, 0};
+}
+#endif
+
+}  // namespace reprosparse::detail

@@ -1,0 +1,123 @@
+// Walks the products of a row of C, and chooses how to gather them.
+#pragma once
+
+#include "impl/host/isa/simd.hpp"
+
+namespace reprosparse::impl::host {
+
+enum class RowMethod {
+  /// No products, or one row of B scaled.
+  copy,
+  window,
+  /// The window, once for each stretch of the columns.
+  sweep,
+  hashmap
+};
+
+struct RowOutline {
+  RowMethod method;
+  /// Holds all columns.
+  Range span;
+  Index products;
+};
+
+template <class Isa>
+class Factors {
+ public:
+  explicit Factors(const SpgemmTask& task)
+      : a_(task.call.a),
+        b_offsets_(task.call.b.offsets),
+        b_columns_(static_cast<const std::int32_t*>(task.call.b.columns.data)),
+        window_limit_(task.window_limit),
+        b_has_duplicates_(task.b_has_duplicates),
+        has_repeats_(task.repeats != nullptr) {}
+
+  REPROSPARSE_HOT Range a_entries(Index row) const {
+    return {a_.offsets[row], a_.offsets[row + 1]};
+  }
+  REPROSPARSE_HOT Index a_column(Index k) const { return a_.columns[k]; }
+  REPROSPARSE_HOT std::int32_t b_column(Index q) const { return b_columns_[q]; }
+
+  /// The row of B that A's entry k multiplies.
+  REPROSPARSE_HOT Range b_entries(Index k) const {
+    const Index row = a_.columns[k];
+    return {b_offsets_[row], b_offsets_[row + 1]};
+  }
+
+  REPROSPARSE_HOT RowOutline outline(Range a_row) const {
+    Range span{largest_int32, 0};
+    Index products = 0;
+    for (Index k = a_row.begin; k < a_row.end; ++k) {
+      const Range b_row = b_entries(k);
+      if (b_row.begin < b_row.end) {
+        span.begin = smaller<Index>(span.begin, b_columns_[b_row.begin]);
+        span.end = larger<Index>(span.end, b_columns_[b_row.end - 1] + 1);
+        products += b_row.end - b_row.begin;
+      }
+    }
+    return {choose(a_row.end - a_row.begin, span.end - span.begin, products), span, products};
+  }
+
+  /// Calls `visit(k, entries of B)` for each entry of A in turn.
+  template <class Visit>
+  REPROSPARSE_HOT void walk(Range a_row, const Visit& visit) const {
+    for (Index k = a_row.begin; k < a_row.end; ++k) {
+      visit(k, b_entries(k));
+    }
+  }
+
+  /// The same for the columns in `stretch`. Returns the row's first column after it, if any.
+  template <class Visit>
+  REPROSPARSE_HOT Index walk_stretch(Range a_row, Range stretch, const Visit& visit) const {
+    Index next = largest_int32;
+    for (Index k = a_row.begin; k < a_row.end; ++k) {
+      const Range b_row = b_entries(k);
+      const std::int32_t* last = b_columns_ + b_row.end;
+      const std::int32_t* begin = std::lower_bound(b_columns_ + b_row.begin, last, stretch.begin);
+      const std::int32_t* end = std::lower_bound(begin, last, stretch.end);
+      visit(k, Range{begin - b_columns_, end - b_columns_});
+      next = end == last ? next : smaller<Index>(next, *end);
+    }
+    return next;
+  }
+
+  /// Where columns are scattered, so are the rows of B. This fetches those of later entries of A.
+  REPROSPARSE_HOT void prefetch_b(Range a_row, const void* b_values,
+                                  std::size_t value_bytes) const {
+    const Index end = smaller(a_row.end, a_.nnz - 2 * b_rows_ahead);
+    for (Index k = a_row.begin; k < end; ++k) {
+      prefetch<Isa>(b_offsets_.data, a_.columns[k + 2 * b_rows_ahead] * (b_offsets_.wide ? 8 : 4));
+      const Range b_row = b_entries(k + b_rows_ahead);
+      prefetch<Isa>(b_columns_ + b_row.begin, 0);
+      prefetch<Isa>(b_columns_, (b_row.end - 1) * sizeof(*b_columns_));
+      if (b_values != nullptr) {
+        prefetch<Isa>(b_values, b_row.begin * value_bytes);
+        prefetch<Isa>(b_values, (b_row.end - 1) * value_bytes);
+      }
+    }
+  }
+
+ private:
+  REPROSPARSE_HOT RowMethod choose(Index a_length, Index width, Index products) const {
+    if (products == 0 || (a_length == 1 && !b_has_duplicates_)) {
+      return RowMethod::copy;
+    }
+    if (width <= window_limit_) {
+      const bool is_scattered = width > cached_window && products <= most_ranked_keys;
+      return is_scattered && !has_repeats_ ? RowMethod::hashmap : RowMethod::window;
+    }
+    const Index searches = (width / window_limit_ + 1) * a_length;
+    return products > least_swept_products && products > products_per_search * searches
+               ? RowMethod::sweep
+               : RowMethod::hashmap;
+  }
+
+  Pattern a_;
+  Indices b_offsets_;
+  const std::int32_t* b_columns_;
+  Index window_limit_;
+  bool b_has_duplicates_;
+  bool has_repeats_;
+};
+
+}  // namespace reprosparse::impl::host

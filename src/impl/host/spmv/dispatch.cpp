@@ -1,0 +1,106 @@
+// Deals an SpMV's rows to the workers, with or without a plan.
+#include <cstring>
+#include <memory>
+#include <string>
+
+#include "impl/host/kernels.hpp"
+
+namespace reprosparse::impl::host {
+namespace {
+
+const std::string rows_label = "ReproSparse::spmv::rows";
+
+Workers workers_for(Space space, const SpmvCall& call) {
+  return {space, work_of(call.a) * call.y.cols};
+}
+
+/// For matrices that fit a cache, where shorter indices gain nothing.
+class PlainKernel final : public SpmvKernel {
+ public:
+  void apply(Space space, const SpmvCall& call) override { space.backend->spmv(space, call); }
+  std::size_t memory_bytes() const override { return 0; }
+};
+
+class EncodedKernel final : public SpmvKernel {
+ public:
+  EncodedKernel(Space space, const Pattern& a, ScalarKind scalar) {
+    const Workers workers(space, work_of(a));
+    const Index per_worker = divide_up(work_of(a), workers.count() * segment_work);
+    count_ = per_worker * workers.count();
+    segments_ = allocate<Segment>(space, "ReproSparse::spmv::segments", count_ + 1, Lifetime::plan);
+    auto* segments = segments_.as<Segment>();
+    workers.run("ReproSparse::spmv::measure", count_, [&](Index s, int /*worker*/) {
+      const Range rows = rows_of(a, count_, s);
+      segments[s + 1] = {rows.end, encode_rows(a, rows, size_of(scalar), nullptr)};
+    });
+    segments[0] = {0, 0};
+    for (Index s = 0; s < count_; ++s) {
+      segments[s + 1].code += segments[s].code;
+    }
+    const std::size_t bytes = segments[count_].code;
+    code_ = space.backend->allocate(space, "ReproSparse::spmv::code", bytes + code_padding,
+                                    Lifetime::plan);
+    std::memset(code_.as<std::byte>() + bytes, 0, code_padding);
+    workers.run("ReproSparse::spmv::encode", count_, [&](Index s, int /*worker*/) {
+      encode_rows(a, rows_in(s), size_of(scalar), code_of(s));
+    });
+  }
+
+  void apply(Space space, const SpmvCall& call) override {
+    const Kernels& kernels = kernels_for(call.y.scalar);
+    const Workers workers = workers_for(space, call);
+    if (workers.count() > count_) {
+      space.backend->spmv(space, call);
+      return;
+    }
+    SharedRows shared(call.a, workers);
+    workers.run(rows_label, count_, [&](Index s, int /*worker*/) {
+      kernels.spmv(call, rows_in(s), code_of(s), shared);
+    });
+    shared.finish(workers, kernels, call);
+  }
+
+  std::size_t memory_bytes() const override { return segments_.bytes + code_.bytes; }
+
+ private:
+  /// Where a task starts.
+  struct Segment {
+    Index row;
+    std::size_t code;
+  };
+
+  Range rows_in(Index s) const {
+    return {segments_.as<Segment>()[s].row, segments_.as<Segment>()[s + 1].row};
+  }
+  std::byte* code_of(Index s) const {
+    return code_.as<std::byte>() + segments_.as<Segment>()[s].code;
+  }
+
+  Index count_ = 0;
+  Buffer segments_;
+  Buffer code_;
+};
+
+}  // namespace
+
+void HostBackend::spmv(Space space, const SpmvCall& call) const {
+  const Kernels& kernels = kernels_for(call.y.scalar);
+  const Workers workers = workers_for(space, call);
+  const Index tasks = workers.tasks(tasks_per_worker);
+  SharedRows shared(call.a, workers);
+  workers.run(rows_label, tasks, [&](Index task, int /*worker*/) {
+    kernels.spmv(call, rows_of(call.a, tasks, task), nullptr, shared);
+  });
+  shared.finish(workers, kernels, call);
+}
+
+std::unique_ptr<SpmvKernel> HostBackend::plan_spmv(Space space, const Pattern& a,
+                                                   const SpmvSetup& setup) const {
+  kernels_for(setup.scalar);  // Reports a wrong REPROSPARSE_CPU_ISA before the first product.
+  if (a.nnz < least_encoded_entries || a.cols > largest_int32) {
+    return std::make_unique<PlainKernel>();
+  }
+  return std::make_unique<EncodedKernel>(space, a, setup.scalar);
+}
+
+}  // namespace reprosparse::impl::host
