@@ -74,7 +74,7 @@ class SpmvKernel {
 };
 
 /// C = A * B. Neither factor is empty, B's rows are sorted, and B has fewer than 2^31 columns.
-/// C's offsets are already written.
+/// C's offsets are those of the kernel.
 struct SpgemmCall {
   ScalarKind scalar = ScalarKind::real64;
   Pattern a;

@@ -23,8 +23,8 @@ Csr(std::int64_t, std::int64_t, Offsets, Columns, Values) -> Csr<Offsets, Column
 /// A `Csr` of managed Views.
 template <class Scalar, class Space = Kokkos::DefaultExecutionSpace, class Ordinal = int,
           class Offset = int>
-using CsrMatrix = Csr<Kokkos::View<Offset*, Space>, Kokkos::View<Ordinal*, Space>,
-                      Kokkos::View<Scalar*, Space>>;
+using CsrMatrix =
+    Csr<Kokkos::View<Offset*, Space>, Kokkos::View<Ordinal*, Space>, Kokkos::View<Scalar*, Space>>;
 
 /// Entries in any order, duplicates allowed.
 template <class Rows, class Columns, class Values>

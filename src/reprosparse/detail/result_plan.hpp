@@ -26,13 +26,12 @@ using managed_csr =
 
 /// `Result`, or by default a `Csr` of managed Views with the types of `Like`.
 template <class Result, class Like>
-using result_or =
-    std::conditional_t<std::is_void_v<Result>,
-                       CsrMatrix<scalar_of<Like>,
-                                 typename decltype(csr_of<Like>::values)::device_type,
-                                 typename decltype(csr_of<Like>::columns)::non_const_value_type,
-                                 typename decltype(csr_of<Like>::offsets)::non_const_value_type>,
-                       Result>;
+using result_or = std::conditional_t<
+    std::is_void_v<Result>,
+    CsrMatrix<scalar_of<Like>, typename decltype(csr_of<Like>::values)::device_type,
+              typename decltype(csr_of<Like>::columns)::non_const_value_type,
+              typename decltype(csr_of<Like>::offsets)::non_const_value_type>,
+    Result>;
 
 template <class View, class Exec>
 void allocate_view(const Exec& exec, View& view, const std::string& label, std::int64_t size) {

@@ -1,0 +1,54 @@
+// Checks of arguments. Each throws an `Error` that names the operand and the cause.
+#pragma once
+
+#include <cstdint>
+#include <sstream>
+#include <string>
+
+#include "impl/backend.hpp"
+
+namespace reprosparse::impl {
+
+template <class... Pieces>
+[[noreturn]] void fail(const Pieces&... pieces) {
+  std::ostringstream message;
+  (message << ... << pieces);
+  throw Error(message.str());
+}
+
+/// "3 x 4"
+std::string shape_text(Index rows, Index cols);
+
+/// The sizes of a CSR matrix's arrays agree. Reads none of them.
+void check_sizes(const char* name, const Matrix& a);
+
+void check_scalar(const char* name, ScalarKind found, ScalarKind expected);
+
+/// A plan is used on the back end that built it.
+void check_backend(Space space, const Backend* planned);
+
+/// The bytes that an operand occupies.
+struct Region {
+  const char* name;
+  Dense elements;
+  std::size_t element_bytes;
+};
+
+Region region_of(const char* name, const Dense& x);
+Region region_of(const char* name, const detail::IndexArray& indices);
+Region values_region(const char* name, const Matrix& a);
+
+/// No element is shared. Interleaved operands, like two columns of one multivector, pass.
+void check_apart(const Region& output, const Region& input);
+/// The same, against all three arrays of a matrix.
+void check_apart(const Region& output, const char* name, const Matrix& input);
+
+inline bool transposes(Mode mode) {
+  return mode == Mode::transpose || mode == Mode::conjugate_transpose;
+}
+
+inline bool conjugates(Mode mode) {
+  return mode == Mode::conjugate || mode == Mode::conjugate_transpose;
+}
+
+}  // namespace reprosparse::impl

@@ -1,0 +1,143 @@
+#include "impl/core/product.hpp"
+
+#include "impl/core/checks.hpp"
+
+namespace reprosparse::impl {
+namespace {
+
+/// The default budget, in multiples of A, B and C together. Blocked finite-element matrices, with
+/// the most products an entry in the suite, need just over two.
+constexpr std::size_t default_budget_factor = 3;
+
+Index rows_of(const Product::Input& a) {
+  return transposes(a.mode) ? a.pattern.cols : a.pattern.rows;
+}
+
+Index cols_of(const Product::Input& a) {
+  return transposes(a.mode) ? a.pattern.rows : a.pattern.cols;
+}
+
+std::size_t bytes_of(const Pattern& a, ScalarKind scalar) {
+  return static_cast<std::size_t>(a.nnz) * (size_of(scalar) + (a.columns.wide ? 8 : 4)) +
+         static_cast<std::size_t>(a.rows + 1) * (a.offsets.wide ? 8 : 4);
+}
+
+}  // namespace
+
+Product::Product(Space space, const Input& a, const Input& b, ScalarKind scalar, Lifetime lifetime)
+    : scalar_(scalar), lifetime_(lifetime), rows_(rows_of(a)), cols_(cols_of(b)) {
+  if (cols_of(a) != rows_of(b)) {
+    fail("sizes do not match: cannot multiply ", shape_text(rows_of(a), cols_of(a)), " by ",
+         shape_text(rows_of(b), cols_of(b)));
+  }
+  if (a.pattern.nnz == 0 || b.pattern.nnz == 0) {
+    return;
+  }
+  Survey a_facts;
+  Survey b_facts;
+  a_ = prepare(space, a, false, a_facts);
+  b_ = prepare(space, b, true, b_facts);
+  if (cols_ > largest_int32) {
+    renumbered_ = renumbered_columns(space, b_.pattern(b.pattern), lifetime);
+    if (renumbered_->count > largest_int32) {
+      fail("B has entries in ", renumbered_->count, " columns; the limit is ", largest_int32);
+    }
+  }
+  kernel_ = space.backend->plan_spgemm(
+      space, a_.pattern(a.pattern), kernel_b(b.pattern),
+      {scalar, b_facts.has_repeats, a_facts.longest_row, b_facts.longest_row, lifetime});
+  if (renumbered_) {
+    c_numbers_ = allocate_indices(space, "ReproSparse::spgemm::column_numbers", nnz(),
+                                  renumbered_->count, lifetime);
+  }
+}
+
+Product::Prepared Product::prepare(Space space, const Input& input, bool sort_rows,
+                                   Survey& facts) const {
+  Prepared prepared;
+  facts = input.survey;
+  if (transposes(input.mode)) {
+    prepared.derived = transposed(space, input.pattern, lifetime_);
+  } else if (sort_rows && !facts.sorted) {
+    prepared.derived = with_sorted_rows(space, input.pattern, lifetime_);
+  }
+  if (prepared.derived) {
+    facts = survey(space, prepared.derived->view());
+  }
+  prepared.conjugate = conjugates(input.mode) &&
+                       (scalar_ == ScalarKind::complex32 || scalar_ == ScalarKind::complex64);
+  if (prepared.derived || prepared.conjugate) {
+    prepared.values = allocate_values(space, "ReproSparse::spgemm::factor_values",
+                                      input.pattern.nnz, scalar_, lifetime_);
+  }
+  return prepared;
+}
+
+const void* Product::Prepared::gather(Space space, ScalarKind scalar,
+                                      const Factor& original) const {
+  if (!values.memory) {
+    return original.values;
+  }
+  for_each(space, original.pattern.nnz,
+           GatherValues{scalar, values.memory.get(), original.values,
+                        derived ? derived->order.view() : Indices{}, conjugate});
+  return values.memory.get();
+}
+
+Pattern Product::kernel_b(const Pattern& b) const {
+  Pattern pattern = b_.pattern(b);
+  if (renumbered_) {
+    pattern.cols = renumbered_->count;
+    pattern.columns = renumbered_->numbers.view();
+  }
+  return pattern;
+}
+
+std::size_t Product::default_budget(const SpgemmCall& call) const {
+  return default_budget_factor *
+         (bytes_of(call.a, scalar_) + bytes_of(call.b, scalar_) + bytes_of(call.c, scalar_));
+}
+
+std::size_t Product::memory_bytes() const {
+  return a_.bytes() + b_.bytes() + c_numbers_.buffer.bytes +
+         (renumbered_ ? renumbered_->numbers.buffer.bytes + renumbered_->originals.buffer.bytes
+                      : 0) +
+         (kernel_ ? kernel_->memory_bytes() : 0);
+}
+
+void Product::write_offsets(Space space, Indices offsets) const {
+  if (kernel_) {
+    for_each(space, rows_ + 1, GatherIndices{offsets, kernel_->offsets(), {}});
+  } else {
+    for_each(space, rows_ + 1, FillIndices{offsets, 0});
+  }
+}
+
+void Product::compute(Space space, Pass pass, const Factor& a, const Factor& b, const Factor& c,
+                      std::optional<std::size_t> budget) {
+  if (nnz() > 0) {
+    SpgemmCall call{scalar_,   a_.pattern(a.pattern),        kernel_b(b.pattern),
+                    c.pattern, a_.gather(space, scalar_, a), b_.gather(space, scalar_, b),
+                    c.values};
+    // The caller's offsets are written last, so that a failure leaves them alone.
+    call.c.offsets = kernel_->offsets();
+    if (renumbered_) {
+      call.c.cols = renumbered_->count;
+      call.c.columns = c_numbers_.view();
+    }
+    if (pass == Pass::refresh) {
+      kernel_->refresh(space, call, budget.value_or(default_budget(call)));
+    } else {
+      kernel_->fill(space, call);
+    }
+    if (renumbered_ && pass == Pass::fill) {
+      for_each(space, nnz(),
+               GatherIndices{c.pattern.columns, renumbered_->originals.view(), c_numbers_.view()});
+    }
+  }
+  if (pass == Pass::fill) {
+    write_offsets(space, c.pattern.offsets);
+  }
+}
+
+}  // namespace reprosparse::impl

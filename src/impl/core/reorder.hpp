@@ -1,0 +1,61 @@
+// Patterns derived from others by stable sorts. The values follow through an `order`.
+#pragma once
+
+#include <cstddef>
+
+#include "impl/backend.hpp"
+
+namespace reprosparse::impl {
+
+/// `Backend::for_each`, for a count that may be 0.
+void for_each(Space space, Index count, const Step& step);
+
+Buffer allocate_values(Space space, const char* label, Index count, ScalarKind scalar,
+                       Lifetime lifetime);
+
+/// A pattern that the library owns. Its entry k comes from entry `order[k]` of its source.
+struct DerivedPattern {
+  Index rows = 0;
+  Index cols = 0;
+  Index nnz = 0;
+  IndexBuffer offsets;
+  IndexBuffer columns;
+  IndexBuffer order;
+
+  /// Allocates the offsets and columns.
+  static DerivedPattern with_shape(Space space, Index rows, Index cols, Index nnz,
+                                   Lifetime lifetime);
+
+  Pattern view() const { return {rows, cols, nnz, offsets.view(), columns.view()}; }
+  std::size_t bytes() const {
+    return offsets.buffer.bytes + columns.buffer.bytes + order.buffer.bytes;
+  }
+};
+
+/// Each row lists its entries by rising original row, then in stored order.
+DerivedPattern transposed(Space space, const Pattern& a, Lifetime lifetime);
+
+/// `a` with each row sorted. Duplicates keep their order.
+DerivedPattern with_sorted_rows(Space space, const Pattern& a, Lifetime lifetime);
+
+/// A COO pattern in CSR form. Here `order` sorts the input, and entry k is made of the inputs
+/// from `run_starts[k]` to `run_starts[k + 1]` in that order.
+struct AssembledPattern {
+  DerivedPattern pattern;
+  IndexBuffer run_starts;
+};
+
+AssembledPattern assembled(Space space, const Pattern& coo, Lifetime lifetime);
+
+/// The columns that occur, numbered from 0 in rising order.
+struct RenumberedColumns {
+  Index count = 0;
+  /// For each entry, its column's new number.
+  IndexBuffer numbers;
+  /// For each new number, the column.
+  IndexBuffer originals;
+};
+
+RenumberedColumns renumbered_columns(Space space, const Pattern& a, Lifetime lifetime);
+
+}  // namespace reprosparse::impl
