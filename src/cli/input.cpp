@@ -1,0 +1,138 @@
+#include "cli/input.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <iostream>
+#include <limits>
+
+#include "generators/generators.hpp"
+#include "io/numbers.hpp"
+
+namespace reprosparse::cli {
+namespace {
+
+template <class Matrix, class Values>
+Sparse adopt(Matrix& from, Values values, ScalarKind scalar) {
+  const bool wide = sizeof(from.columns[0]) == sizeof(std::int64_t);
+  const auto entries = static_cast<std::int64_t>(values.size());
+  Sparse a;
+  a.rows = from.rows;
+  a.cols = from.cols;
+  a.offsets = {a.keep(std::move(from.offsets)), a.rows + 1, wide};
+  a.columns = {a.keep(std::move(from.columns)), entries, wide};
+  a.values = a.keep(std::move(values));
+  a.num_values = entries;
+  a.scalar = scalar;
+  return a;
+}
+
+Sparse generate(const std::string& name, ScalarKind scalar) {
+  generators::Matrix a = generators::generate(name);
+  if (scalar == ScalarKind::real64) {
+    return adopt(a, std::move(a.values), scalar);
+  }
+  return with_scalar(scalar, [&](auto zero) {
+    return adopt(a, std::vector<decltype(zero)>(a.values.begin(), a.values.end()), scalar);
+  });
+}
+
+template <class Index>
+Sparse read(io::Reader& reader, ScalarKind scalar) {
+  return with_scalar(scalar, [&](auto zero) {
+    auto a = reader.read_sparse<decltype(zero), Index>();
+    return adopt(a, std::move(a.values), scalar);
+  });
+}
+
+/// The texts of the real and the imaginary part.
+std::array<std::string, 2> parts_of(const std::string& text) {
+  if (!is_complex_number(text)) {
+    return {text, "0"};
+  }
+  if (const std::size_t comma = text.find(',');
+      text.front() == '(' && text.back() == ')' && comma != std::string::npos) {
+    return {text.substr(1, comma - 1), text.substr(comma + 1, text.size() - comma - 2)};
+  }
+  if (text.back() == ')') {
+    return {text, "0"};
+  }
+  // The parts meet at the last sign that does not belong to an exponent.
+  std::size_t sign = text.size() - 1;
+  while (sign > 0 && ((text[sign] != '+' && text[sign] != '-') ||
+                      std::strchr("eEdD", text[sign - 1]) != nullptr)) {
+    --sign;
+  }
+  const std::string imaginary = text.substr(sign, text.size() - 1 - sign);
+  const bool bare_unit = imaginary.empty() || imaginary == "+" || imaginary == "-";
+  return {sign > 0 ? text.substr(0, sign) : "0", bare_unit ? imaginary + "1" : imaginary};
+}
+
+template <class Real>
+detail::Number parse_parts(const std::string& option, const std::string& text) {
+  const std::array<std::string, 2> words = parts_of(text);
+  std::array<Real, 2> parts{};
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (const char* fault = io::parse_real(words[i], parts[i])) {
+      throw Error(option + " " + io::quoted(text) + " " + fault +
+                  " (a complex number reads 1.5-2i)");
+    }
+  }
+  detail::Number number;
+  std::memcpy(number.bytes, parts.data(), sizeof(parts));
+  return number;
+}
+
+}  // namespace
+
+Input::Input(const std::string& name)
+    : name_(name), progress_(std::cerr, name.substr(name.rfind('/') + 1)) {
+  if (generators::is_generator(name) && access(name.c_str(), F_OK) != 0) {
+    return;
+  }
+  io::ReadOptions options;
+  if (isatty(STDERR_FILENO) != 0) {
+    options.progress = [this](std::uint64_t done, std::uint64_t size) {
+      progress_.show(done, size);
+    };
+  }
+  reader_.emplace(name == "-" ? "/dev/stdin" : name, options);
+}
+
+Sparse Input::load_sparse(ScalarKind scalar) {
+  if (!reader_) {
+    return generate(name_, scalar);
+  }
+  const io::FileInfo& info = reader_->info();
+  const bool wide =
+      std::max({info.rows, info.cols, info.max_entries}) > std::numeric_limits<std::int32_t>::max();
+  progress_.restart();
+  Sparse a = wide ? read<std::int64_t>(*reader_, scalar) : read<std::int32_t>(*reader_, scalar);
+  progress_.erase();
+  return a;
+}
+
+Dense Input::load_dense(ScalarKind scalar) {
+  if (!reader_) {
+    throw Error(name_ + " names a sparse matrix, but a file of dense values is needed here");
+  }
+  progress_.restart();
+  const io::FileInfo& info = reader_->info();
+  Dense x{{nullptr, info.rows, info.cols, 1, info.rows, scalar}, {}};
+  x.data = with_scalar(
+      scalar, [&](auto zero) { return x.keep(reader_->read_dense<decltype(zero)>().values); });
+  progress_.erase();
+  return x;
+}
+
+bool is_complex_number(const std::string& text) {
+  return !text.empty() && std::strchr("ij)", text.back()) != nullptr;
+}
+
+detail::Number parse_number(const std::string& option, const std::string& text, ScalarKind scalar) {
+  return is_single(scalar) ? parse_parts<float>(option, text) : parse_parts<double>(option, text);
+}
+
+}  // namespace reprosparse::cli

@@ -1,0 +1,36 @@
+// An operand named on the command line: a file, standard input or a generator.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cli/arrays.hpp"
+#include "cli/progress.hpp"
+#include "reprosparse/io.hpp"
+
+namespace reprosparse::cli {
+
+/// It opens in two steps, since all operands together decide the value type. It loads once.
+class Input {
+ public:
+  explicit Input(const std::string& name);
+
+  bool is_complex() const { return reader_ && reader_->info().is_complex; }
+  bool is_array() const { return reader_ && reader_->info().is_array; }
+
+  /// Loads onto the host, with 64-bit indices if the sizes may need them.
+  Sparse load_sparse(ScalarKind scalar);
+  Dense load_dense(ScalarKind scalar);
+
+ private:
+  std::string name_;
+  Progress progress_;
+  /// Unset for a generator.
+  std::optional<io::Reader> reader_;
+};
+
+/// Whether a factor is written as a complex number: 1.5-2i, 2j or (1.5,-2).
+bool is_complex_number(const std::string& text);
+detail::Number parse_number(const std::string& option, const std::string& text, ScalarKind scalar);
+
+}  // namespace reprosparse::cli

@@ -1,0 +1,103 @@
+// The commands spmv and spgemm.
+#include <optional>
+
+#include "cli/commands.hpp"
+#include "cli/input.hpp"
+#include "cli/products.hpp"
+#include "cli/text.hpp"
+
+namespace reprosparse::cli {
+namespace {
+
+/// Writes the result if asked to, then the last lines of the report.
+template <class Value>
+std::string finish(const Settings& settings, Space space, const Timed<Value>& result) {
+  if (!settings.output.empty()) {
+    save(space, result.value, settings.output == "-" ? "/dev/stdout" : settings.output);
+  }
+  return "fingerprint: " + hex_text(result.fingerprint) + "\n";
+}
+
+void require_shape(const std::string& name, const std::string& file, const Dense& given,
+                   std::int64_t rows, std::int64_t cols, const std::string& reason) {
+  if (given.rows != rows || given.cols != cols) {
+    throw Error("sizes do not match: " + name + " in " + file + " is " +
+                shape_text(given.rows, given.cols) + ", but must be " + shape_text(rows, cols) +
+                reason);
+  }
+}
+
+}  // namespace
+
+void spmv(const Settings& settings, Space space, std::ostream& out) {
+  Input a_input(settings.a);
+  std::optional<Input> x_input;
+  std::optional<Input> y_input;
+  bool complex =
+      a_input.is_complex() || is_complex_number(settings.alpha) || is_complex_number(settings.beta);
+  if (!settings.x.empty()) {
+    complex |= x_input.emplace(settings.x).is_complex();
+  }
+  if (!settings.y.empty()) {
+    complex |= y_input.emplace(settings.y).is_complex();
+  }
+  const ScalarKind scalar = scalar_kind(settings.single_precision, complex);
+  const detail::Number alpha = parse_number("--alpha", settings.alpha, scalar);
+  const detail::Number beta = parse_number("--beta", settings.beta, scalar);
+
+  const Sparse a = upload(space, a_input.load_sparse(scalar));
+  SpmvProblem problem = default_problem(a, {settings.mode, settings.summation});
+  problem.alpha = alpha;
+  problem.beta = beta;
+  Dense& x = problem.host_x;
+  const std::int64_t x_rows = x.rows;
+  const std::int64_t y_rows = problem.host_y.rows;
+  const std::string reason =
+      " for A of " + shape_text(a.rows, a.cols) + " in mode " + mode_text(settings.mode);
+  if (x_input) {
+    x = x_input->load_dense(scalar);
+    // A single row that is as long as x should be was meant as one vector.
+    require_shape("x", settings.x, x, x_rows, x.rows == 1 && x.cols == x_rows ? 1 : x.cols, reason);
+  }
+  if (y_input) {
+    problem.host_y = y_input->load_dense(scalar);
+    require_shape("y", settings.y, problem.host_y, y_rows, x.cols, reason);
+  } else if (x.cols != 1) {
+    require_memory("y of " + shape_text(y_rows, x.cols), 2 * static_cast<double>(y_rows) *
+                                                             static_cast<double>(x.cols) *
+                                                             static_cast<double>(bytes_of(scalar)));
+    problem.host_y = zeros(scalar, y_rows, x.cols);
+  }
+
+  const auto y = warmed_up([&] { return run_spmv(space, a, problem); });
+  const std::string fingerprint = finish(settings, space, y);
+  out << "A: " << describe(a) << "\nx: " << shape_text(x.rows, x.cols)
+      << "\ny: " << shape_text(y.value.rows, y.value.cols) << "\nmode: " << mode_text(settings.mode)
+      << "\nsummation: " << summation_text(settings.summation) << "\nbackend: " << describe(space)
+      << "\ntime: " << milliseconds_text(y.seconds) << " (after "
+      << milliseconds_text(y.setup_seconds) << " for the plan)\n"
+      << fingerprint;
+}
+
+void spgemm(const Settings& settings, Space space, std::ostream& out) {
+  Input a_input(settings.a);
+  std::optional<Input> b_input;
+  bool complex = a_input.is_complex();
+  if (settings.b != settings.a) {
+    complex |= b_input.emplace(settings.b).is_complex();
+  }
+  const ScalarKind scalar = scalar_kind(settings.single_precision, complex);
+  const Sparse a = upload(space, a_input.load_sparse(scalar));
+  const Sparse b = b_input ? upload(space, b_input->load_sparse(scalar)) : a;
+
+  const SpgemmOptions options{settings.mode, settings.mode_b, {}};
+  const auto c = warmed_up([&] { return run_spgemm(space, a, b, options); });
+  const std::string fingerprint = finish(settings, space, c);
+  out << "A: " << describe(a) << "\nB: " << describe(b) << "\nC: " << describe(c.value)
+      << "\nbackend: " << describe(space)
+      << "\ntime: " << milliseconds_text(c.setup_seconds + c.seconds) << " (of which "
+      << milliseconds_text(c.setup_seconds) << " symbolic)\n"
+      << fingerprint;
+}
+
+}  // namespace reprosparse::cli

@@ -1,0 +1,55 @@
+#include "cli/text.hpp"
+
+#include <array>
+#include <cinttypes>
+#include <cstdio>
+
+#include "impl/backend.hpp"
+
+namespace reprosparse::cli {
+
+std::string counted(std::uint64_t count, const char* one, const char* many) {
+  return std::to_string(count) + " " + (count == 1 ? one : many);
+}
+
+std::string hex_text(std::uint64_t fingerprint) {
+  std::array<char, 17> text{};
+  std::snprintf(text.data(), text.size(), "%016" PRIx64, fingerprint);
+  return text.data();
+}
+
+std::string milliseconds_text(double seconds) {
+  std::array<char, 32> text{};
+  std::snprintf(text.data(), text.size(), "%.3f ms", 1e3 * seconds);
+  return text.data();
+}
+
+std::string shape_text(std::int64_t rows, std::int64_t cols) {
+  return std::to_string(rows) + " x " + std::to_string(cols);
+}
+
+const char* scalar_text(ScalarKind scalar) {
+  return std::array{"float", "double", "complex float", "complex double"}.at(
+      static_cast<std::size_t>(scalar));
+}
+
+const char* mode_text(Mode mode) {
+  return std::array{"N", "C", "T", "H"}.at(static_cast<std::size_t>(mode));
+}
+
+const char* summation_text(Summation summation) {
+  return summation == Summation::exact ? "exact" : "ordered";
+}
+
+std::string describe(const detail::Matrix& a) {
+  return shape_text(a.rows, a.cols) + ", " + counted(a.num_values, "entry", "entries") + ", " +
+         scalar_text(a.scalar);
+}
+
+std::string describe(Space space) {
+  const impl::BackendInfo info = space.backend->info(space);
+  return space.backend->name() +
+         (", " + (info.lanes > 0 ? info.device : counted(info.threads, "thread", "threads")));
+}
+
+}  // namespace reprosparse::cli

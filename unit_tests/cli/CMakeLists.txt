@@ -1,0 +1,7 @@
+reprosparse_add_test(expected SOURCES expected_test.cpp LIBRARIES reprosparse_commands KOKKOS_MAIN)
+
+reprosparse_add_test(program SOURCES check_test.cpp program_test.cpp
+  LIBRARIES reprosparse_commands KOKKOS_MAIN)
+target_compile_definitions(test_program
+  PRIVATE REPROSPARSE_PROGRAM="$<TARGET_FILE:reprosparse_program>")
+add_dependencies(test_program reprosparse_program)
