@@ -1,0 +1,71 @@
+# Builds against an installed ReproSparse:
+#   cmake -S examples -B build-examples -DCMAKE_PREFIX_PATH=<prefix>
+#   cmake --build build-examples && ctest --test-dir build-examples
+cmake_minimum_required(VERSION 3.22...3.31)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel")
+endif()
+project(ReproSparseExamples LANGUAGES CXX)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+find_package(ReproSparse REQUIRED OPTIONAL_COMPONENTS IO KokkosKernelsTPL Tpetra)
+enable_testing()
+
+function(add_example name folder)
+  add_executable(${name} ${folder}/main.cpp)
+  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}")
+endfunction()
+
+# The fingerprints below are the same on every machine.
+function(expect_output name pattern)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES
+    PASS_REGULAR_EXPRESSION "${pattern}" ENVIRONMENT "OMP_PROC_BIND=false;${ARGN}")
+endfunction()
+
+add_example(first_spmv 01_first_spmv)
+target_link_libraries(first_spmv PRIVATE ReproSparse::ReproSparse)
+expect_output(first_spmv "one call: a796a7237ea96693\nplanned:  a796a7237ea96693")
+
+add_example(multigrid_setup 02_multigrid_setup)
+target_link_libraries(multigrid_setup PRIVATE ReproSparse::ReproSparse)
+expect_output(multigrid_setup "step 3: MULTIGRID")
+
+if(TARGET ReproSparse::KokkosKernelsTPL)
+  # One source file, without and with the line.
+  add_example(kokkos_kernels_stock 03_unchanged_kokkos_kernels)
+  target_link_libraries(kokkos_kernels_stock PRIVATE KokkosKernels::all_libs)
+  expect_output(kokkos_kernels_stock "spgemm_numeric.* distinct")
+
+  add_example(kokkos_kernels_app 03_unchanged_kokkos_kernels)
+  target_link_libraries(kokkos_kernels_app PRIVATE KokkosKernels::all_libs)
+  target_link_libraries(kokkos_kernels_app PRIVATE ReproSparse::KokkosKernelsTPL)
+  expect_output(kokkos_kernels_app "spmv: 160\n.*spgemm_repeated_numeric: 39\n  spgemm_one_shot: 40\n"
+    REPROSPARSE_VERBOSE=1)
+  set_tests_properties(kokkos_kernels_app PROPERTIES
+    FAIL_REGULAR_EXPRESSION "bypassed;([02-9]|11) distinct")
+else()
+  message(STATUS "Skipping 03_unchanged_kokkos_kernels: ReproSparse has no KokkosKernelsTPL")
+endif()
+
+set(solution "iterations: 58\nfingerprint: 005fed366eea2897")
+add_example(conjugate_gradient 04_conjugate_gradient)
+target_link_libraries(conjugate_gradient PRIVATE ReproSparse::ReproSparse)
+expect_output(conjugate_gradient "${solution}")
+
+# The same bits under flags that let the compiler fuse and reorder arithmetic.
+add_example(conjugate_gradient_fast_math 04_conjugate_gradient)
+target_link_libraries(conjugate_gradient_fast_math PRIVATE ReproSparse::ReproSparse)
+target_compile_options(conjugate_gradient_fast_math PRIVATE -O3 -ffast-math)
+target_link_options(conjugate_gradient_fast_math PRIVATE -ffast-math)
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-march=native has_march_native)
+if(has_march_native)
+  target_compile_options(conjugate_gradient_fast_math PRIVATE -march=native)
+endif()
+expect_output(conjugate_gradient_fast_math "${solution}")
+
+if(TARGET ReproSparse::Tpetra)
+  add_subdirectory(tpetra_solve)
+endif()

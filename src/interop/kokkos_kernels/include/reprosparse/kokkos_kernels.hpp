@@ -1,0 +1,24 @@
+// What ran through ReproSparse behind Kokkos Kernels. Link ReproSparse::KokkosKernelsTPL.
+#pragma once
+
+#include <cstdint>
+
+namespace reprosparse::kokkos_kernels {
+
+/// Calls of this process that returned, since its start or `reset_counters`.
+struct Counters {
+  std::uint64_t spmv = 0;                     ///< On one vector.
+  std::uint64_t spmv_multivector = 0;         ///< On Views of rank 2.
+  std::uint64_t spmv_plans = 0;               ///< Plans built for an `SPMVHandle`.
+  std::uint64_t spgemm_symbolic = 0;          ///< Those of block and Jacobi products too.
+  std::uint64_t spgemm_numeric = 0;           ///< Wrote C's columns and values.
+  std::uint64_t spgemm_repeated_numeric = 0;  ///< Wrote C's values only.
+  std::uint64_t spgemm_one_shot = 0;
+  std::uint64_t spgemm_jacobi = 0;
+  std::uint64_t bypassed = 0;  ///< Seen, but left to Kokkos Kernels for their types or algorithm.
+};
+
+Counters counters();
+void reset_counters();
+
+}  // namespace reprosparse::kokkos_kernels

@@ -1,0 +1,144 @@
+// KokkosSparse::spmv on ReproSparse.
+//
+// Kokkos Kernels includes this file, through shadow/, where it would declare a vendor's kernels.
+// The overloads below are more specialised than its own, so they get every call on a CrsMatrix
+// before its wrapper can choose a vendor, or force a mode or an alignment onto the native kernels.
+#pragma once
+
+#include <KokkosSparse_CrsMatrix.hpp>
+#include <KokkosSparse_spmv_handle.hpp>
+#include <array>
+#include <cstddef>
+#include <type_traits>
+
+#include "reprosparse/kokkos_kernels/operands.hpp"
+#include "reprosparse/kokkos_kernels/runtime.hpp"
+#include "reprosparse/spmv.hpp"
+
+namespace reprosparse::kokkos_kernels::detail {
+
+template <class Exec, class A, class X, class Y>
+constexpr bool takes_spmv() {
+  if constexpr (Kokkos::is_view_v<X> && Kokkos::is_view_v<Y>) {
+    return X::rank() == Y::rank() &&
+           takes_types<Exec, typename A::non_const_size_type, typename A::non_const_ordinal_type,
+                       typename A::non_const_value_type, element_of<X>, element_of<Y>>;
+  } else {
+    return false;
+  }
+}
+
+/// The plans that an `SPMVHandle` owns, one for each mode in use.
+template <class Exec>
+class SpmvPlans : public KokkosSparse::Impl::TPL_SpMV_Data<Exec> {
+ public:
+  explicit SpmvPlans(const Exec& instance) : KokkosSparse::Impl::TPL_SpMV_Data<Exec>(instance) {}
+
+  /// The plan for this call. If `lazy`, there is none until the same call comes again.
+  template <class A>
+  SpmvPlan* find(const Exec& instance, const A& a, const SpmvOptions& options, bool lazy) {
+    this->set_exec_space(instance);
+    Slot& slot = slots_[static_cast<std::size_t>(options.mode)];
+    const PatternKey key = key_of(a);
+    if (key != slot.key) {
+      slot = {key, 0, {}};
+      if (lazy) {
+        return nullptr;
+      }
+    }
+    if (slot.vectors < options.vectors) {
+      slot.plan = SpmvPlan(instance, a, options);
+      slot.vectors = options.vectors;
+      count(&Counters::spmv_plans);
+    }
+    return &slot.plan;
+  }
+
+ private:
+  struct Slot {
+    PatternKey key{};
+    int vectors = 0;
+    SpmvPlan plan;
+  };
+  std::array<Slot, 4> slots_;
+};
+
+/// Runs one product. `find_plan(a, options)` returns its plan, or null.
+template <class Exec, class Alpha, class A, class X, class Beta, class Y, class FindPlan>
+void run_spmv(const Exec& exec, const char* mode, const Alpha& alpha, const A& matrix, const X& x,
+              const Beta& beta, const Y& y, const FindPlan& find_plan) {
+  using Scalar = typename A::non_const_value_type;
+  const auto a = factor(matrix);
+  SpmvOptions options;
+  options.mode = mode_of(mode);
+  options.summation = summation();
+  options.vectors = Kokkos::max(1, x.extent_int(1));
+  if (SpmvPlan* plan = find_plan(a, options)) {
+    plan->apply(exec, static_cast<Scalar>(alpha), a, x, static_cast<Scalar>(beta), y);
+  } else {
+    reprosparse::spmv(exec, static_cast<Scalar>(alpha), a, x, static_cast<Scalar>(beta), y,
+                      options);
+  }
+  count(X::rank() == 1 ? &Counters::spmv : &Counters::spmv_multivector);
+}
+
+template <class Exec, class Handle, class A>
+SpmvPlan* plan_in_handle(const Exec& exec, Handle& handle, const A& a, const SpmvOptions& options,
+                         bool multivector) {
+  if constexpr (std::is_same_v<Exec, typename Handle::ExecutionSpaceType>) {
+    auto*& data = multivector ? handle.tpl_rank2 : handle.tpl_rank1;
+    if (data == nullptr) {
+      data = new SpmvPlans<Exec>(exec);
+    }
+    // Code that was compiled without the hook may have put a vendor's data here.
+    if (auto* plans = dynamic_cast<SpmvPlans<Exec>*>(data)) {
+      return plans->find(exec, a, options, handle.get_algorithm() == KokkosSparse::SPMV_FAST_SETUP);
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace reprosparse::kokkos_kernels::detail
+
+namespace KokkosSparse {
+
+template <class Exec, class Handle, class Alpha, class X, class Beta, class Y, class... Parameters>
+void spmv(const Exec& exec, Handle* handle, const char mode[], const Alpha& alpha,
+          const CrsMatrix<Parameters...>& a, const X& x, const Beta& beta, const Y& y) {
+  namespace hook = reprosparse::kokkos_kernels::detail;
+  using A = CrsMatrix<Parameters...>;
+  if constexpr (hook::takes_spmv<Exec, A, X, Y>()) {
+    if (!is_spmv_algorithm_native(handle->get_algorithm())) {
+      hook::run_spmv(exec, mode, alpha, a, x, beta, y,
+                     [&](const auto& matrix, const auto& options) {
+                       return hook::plan_in_handle(exec, *handle, matrix, options, X::rank() == 2);
+                     });
+      return;
+    }
+  }
+  // Kokkos Kernels comes back here for a one-column multivector, with the handle's base class.
+  if constexpr (Impl::is_spmv_handle_v<Handle>) {
+    hook::count(&reprosparse::kokkos_kernels::Counters::bypassed);
+  }
+  // Only Kokkos Kernels' overload fits these template arguments.
+  spmv<Exec, Handle, Alpha, A>(exec, handle, mode, alpha, a, x, beta, y);
+}
+
+template <class Exec, class Alpha, class X, class Beta, class Y, class... Parameters,
+          std::enable_if_t<reprosparse::kokkos_kernels::detail::takes_spmv<
+                               Exec, CrsMatrix<Parameters...>, X, Y>(),
+                           int> = 0>
+void spmv(const Exec& exec, const char mode[], const Alpha& alpha,
+          const CrsMatrix<Parameters...>& a, const X& x, const Beta& beta, const Y& y) {
+  reprosparse::kokkos_kernels::detail::run_spmv(
+      exec, mode, alpha, a, x, beta, y,
+      [](const auto&, const auto&) -> reprosparse::SpmvPlan* { return nullptr; });
+}
+
+template <class Alpha, class X, class Beta, class Y, class... Parameters>
+void spmv(const char mode[], const Alpha& alpha, const CrsMatrix<Parameters...>& a, const X& x,
+          const Beta& beta, const Y& y) {
+  spmv(typename CrsMatrix<Parameters...>::execution_space(), mode, alpha, a, x, beta, y);
+}
+
+}  // namespace KokkosSparse

@@ -1,0 +1,57 @@
+if(NOT REPROSPARSE_HAS_DOUBLE)
+  message(STATUS "ReproSparse: the Kokkos Kernels tests need double, and are skipped")
+  return()
+endif()
+
+# Kokkos Kernels is named first on purpose: the order must not matter.
+reprosparse_add_test(kokkos_kernels KOKKOS_MAIN
+  SOURCES shadow_test.cpp spgemm_test.cpp spmv_test.cpp
+  LIBRARIES KokkosKernels::all_libs ReproSparse::KokkosKernelsTPL)
+# Optimising Kokkos Kernels' native kernels would take most of the build's time.
+if(NOT REPROSPARSE_COMPILER_IS_NVCC)
+  target_compile_options(test_kokkos_kernels PRIVATE -O0)
+endif()
+
+# Runs the tests that match `filter` under the given environment variables.
+function(add_environment_test name filter)
+  add_test(NAME kokkos_kernels_${name}
+    COMMAND test_kokkos_kernels --gtest_also_run_disabled_tests --gtest_filter=${filter})
+  set_tests_properties(kokkos_kernels_${name} PROPERTIES
+    ENVIRONMENT "OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive;${ARGN}")
+endfunction()
+
+add_environment_test(exact *.ExactSummation* REPROSPARSE_SUMMATION=exact)
+add_environment_test(unknown_summation *.AnUnknownSummation* REPROSPARSE_SUMMATION=kahan)
+add_environment_test(verbose *.KokkosKernelsOwnHeaders* REPROSPARSE_VERBOSE=1)
+add_environment_test(verbose_without_calls none REPROSPARSE_VERBOSE=1)
+add_environment_test(quiet *.KokkosKernelsOwnHeaders* REPROSPARSE_VERBOSE=0)
+set_tests_properties(kokkos_kernels_exact kokkos_kernels_unknown_summation PROPERTIES
+  PASS_REGULAR_EXPRESSION "PASSED  . 1 test")
+set_tests_properties(kokkos_kernels_verbose PROPERTIES
+  PASS_REGULAR_EXPRESSION "behind Kokkos Kernels:\n  spmv: 1\n  spgemm_one_shot: 1\n$")
+set_tests_properties(kokkos_kernels_verbose_without_calls PROPERTIES
+  PASS_REGULAR_EXPRESSION "behind Kokkos Kernels: no calls")
+set_tests_properties(kokkos_kernels_quiet PROPERTIES FAIL_REGULAR_EXPRESSION "behind Kokkos")
+
+foreach(minor 4 6 8)
+  add_test(NAME kokkos_kernels_version_4.${minor}
+    COMMAND "${CMAKE_COMMAND}" -S "${CMAKE_CURRENT_SOURCE_DIR}/version_warning" -B version_4.${minor}
+      -G "${CMAKE_GENERATOR}" -DMAJOR=4 -DMINOR=${minor})
+endforeach()
+set_tests_properties(kokkos_kernels_version_4.4 kokkos_kernels_version_4.8 PROPERTIES
+  PASS_REGULAR_EXPRESSION "CMake Warning.*found[ \n]+Kokkos[ \n]+Kernels[ \n]+4\\.[48]")
+set_tests_properties(kokkos_kernels_version_4.6 PROPERTIES FAIL_REGULAR_EXPRESSION "Warning")
+
+# A stand-in for Kokkos Kernels, ahead of the hooks on the include path.
+set(hooks "${PROJECT_SOURCE_DIR}/src/interop/kokkos_kernels/include/reprosparse/kokkos_kernels")
+file(CONFIGURE OUTPUT ahead/KokkosSparse_spgemm_jacobi_tpl_spec_decl.hpp CONTENT "")
+file(CONFIGURE OUTPUT ahead/application.cpp CONTENT "")
+add_test(NAME kokkos_kernels_hidden_hooks_stop_the_build
+  COMMAND "${CMAKE_CXX_COMPILER}" -E -Iahead "-I${hooks}/shadow" -include "${hooks}/order_check.hpp"
+    ahead/application.cpp)
+set_tests_properties(kokkos_kernels_hidden_hooks_stop_the_build PROPERTIES
+  PASS_REGULAR_EXPRESSION "error.*Kokkos Kernels comes before")
+
+add_test(NAME kokkos_kernels_snippets
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/snippets.cmake")

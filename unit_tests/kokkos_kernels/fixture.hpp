@@ -1,0 +1,99 @@
+// Seeded Kokkos Kernels operands, and a fixture that starts each test with no calls counted.
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <KokkosSparse_CrsMatrix.hpp>
+#include <Kokkos_Core.hpp>
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <random>
+#include <reprosparse/kokkos_kernels.hpp>
+#include <reprosparse/reprosparse.hpp>
+#include <type_traits>
+#include <vector>
+
+namespace reprosparse::test {
+
+using Exec = Kokkos::DefaultExecutionSpace;
+using Memory = Exec::memory_space;
+using Device = Kokkos::Device<Exec, Memory>;
+
+/// By default, the types that Trilinos has compiled in advance.
+template <class Scalar = double, class Ordinal = int, class Offset = std::size_t>
+using Crs = KokkosSparse::CrsMatrix<Scalar, Ordinal, Device, void, Offset>;
+
+template <class Data = double*, class Layout = Kokkos::LayoutLeft>
+using Dense = Kokkos::View<Data, Layout, Device>;
+
+class Hook : public testing::Test {
+ protected:
+  Hook() { kokkos_kernels::reset_counters(); }
+};
+
+using kokkos_kernels::counters;
+
+template <class Object>
+std::uint64_t bits(const Object& object) {
+  return fingerprint(Exec(), object);
+}
+
+template <class View, class Number>
+View to_view(const std::vector<Number>& numbers) {
+  const View view("test", numbers.size());
+  const auto host = Kokkos::create_mirror_view(view);
+  std::copy(numbers.begin(), numbers.end(), host.data());
+  Kokkos::deep_copy(view, host);
+  return view;
+}
+
+/// Fills a contiguous View with numbers in [-1, 1).
+template <class View>
+View randomised(const View& view, unsigned seed) {
+  using Scalar = typename View::value_type;
+  std::mt19937_64 engine(seed);
+  const auto next = [&] { return static_cast<double>(engine() >> 11) * 0x1p-52 - 1; };
+  const auto host = Kokkos::create_mirror_view(view);
+  for (std::size_t i = 0; i < host.size(); ++i) {
+    host.data()[i] = static_cast<Scalar>(next());
+    if constexpr (!std::is_arithmetic_v<Scalar>) {
+      host.data()[i].imag(next());
+    }
+  }
+  Kokkos::deep_copy(view, host);
+  return view;
+}
+
+template <class Scalar = double>
+Dense<Scalar*> random_vector(int size, unsigned seed) {
+  return randomised(Dense<Scalar*>("test", size), seed);
+}
+
+/// Unsorted rows of up to 23 distinct columns, the diagonal among them. `cols` must be a prime.
+template <class Matrix = Crs<>>
+Matrix random_matrix(int rows, int cols, unsigned seed) {
+  std::mt19937_64 engine(seed);
+  std::vector<int> offsets{0};
+  std::vector<int> columns;
+  for (int row = 0; row < rows; ++row) {
+    const auto length = static_cast<int>(1 + engine() % 23);
+    const auto step = static_cast<int>(1 + engine() % (cols - 1));
+    for (int k = 0; k < length; ++k) {
+      columns.push_back((row + k * step) % cols);
+    }
+    offsets.push_back(static_cast<int>(columns.size()));
+  }
+  return Matrix("test", rows, cols, columns.size(),
+                randomised(typename Matrix::values_type("test", columns.size()), seed + 1),
+                to_view<typename Matrix::row_map_type::non_const_type>(offsets),
+                to_view<typename Matrix::index_type>(columns));
+}
+
+/// Matches a callable that throws an `Error` whose message holds `text`.
+inline auto fails_with(const char* text) {
+  return testing::ThrowsMessage<Error>(testing::HasSubstr(text));
+}
+
+}  // namespace reprosparse::test

@@ -1,0 +1,25 @@
+# cmake -DROOT=<checkout> -P snippets.cmake
+# Fails unless each C++ or CMake block of docs/switching.md stands in examples/, indentation aside.
+
+file(GLOB files "${ROOT}/examples/*/main.cpp" "${ROOT}/examples/CMakeLists.txt")
+foreach(file IN LISTS files)
+  file(READ "${file}" text)
+  string(APPEND examples "${text}")
+endforeach()
+string(REGEX REPLACE "[ \n]+" " " examples "${examples}")
+
+file(READ "${ROOT}/docs/switching.md" page)
+set(blocks 0)
+while(page MATCHES "```(cpp|cmake)\n([^`]*)```(.*)")
+  set(block "${CMAKE_MATCH_2}")
+  set(page "${CMAKE_MATCH_3}")
+  string(REGEX REPLACE "[ \n]+" " " words "${block}")
+  string(FIND "${examples}" "${words}" position)
+  if(position EQUAL -1)
+    message(FATAL_ERROR "No example holds this snippet:\n${block}")
+  endif()
+  math(EXPR blocks "${blocks} + 1")
+endwhile()
+if(blocks EQUAL 0)
+  message(FATAL_ERROR "The page has no snippets.")
+endif()

@@ -1,0 +1,210 @@
+// Included ahead of Kokkos Kernels, which would make it a system header and hide its warnings.
+#include <reprosparse/kokkos_kernels/spmv.hpp>
+
+#include <KokkosSparse_spmv.hpp>
+#include <array>
+#include <utility>
+
+#include "kokkos_kernels/fixture.hpp"
+
+namespace reprosparse::test {
+namespace {
+
+constexpr int n = 101;
+constexpr std::array<std::pair<const char*, Mode>, 4> modes{{{"N", Mode::normal},
+                                                             {"C", Mode::conjugate},
+                                                             {"T", Mode::transpose},
+                                                             {"H", Mode::conjugate_transpose}}};
+
+template <class X = Dense<>>
+using Handle = KokkosSparse::SPMVHandle<Device, Crs<>, X, X>;
+
+/// The bits of op(A) * x from ReproSparse's own API.
+template <class A, class X>
+std::uint64_t expected(const A& a, const X& x, const SpmvOptions& options = {}) {
+  const bool transposed =
+      options.mode == Mode::transpose || options.mode == Mode::conjugate_transpose;
+  auto layout = x.layout();
+  layout.dimension[0] = transposed ? a.numCols() : a.numRows();
+  const X y("y", layout);
+  reprosparse::spmv(Exec(), a, x, y, options);
+  return bits(y);
+}
+
+template <class Matrix>
+void expect_our_bits_in_every_mode() {
+  using Scalar = typename Matrix::value_type;
+  kokkos_kernels::reset_counters();
+  const auto a = random_matrix<Matrix>(n, n, 1);
+  const auto x = random_vector<Scalar>(n, 3);
+  for (const auto& [letter, mode] : modes) {
+    const auto y = random_vector<Scalar>(n, 4);
+    const auto ours = random_vector<Scalar>(n, 4);
+    KokkosSparse::spmv(letter, 2.5, a, x, -0.75, y);
+    reprosparse::spmv(Exec(), Scalar(2.5), a, x, Scalar(-0.75), ours, {mode});
+    EXPECT_EQ(bits(y), bits(ours)) << letter;
+  }
+  EXPECT_EQ(counters().spmv, 4U);
+  EXPECT_EQ(counters().spmv_plans, 0U);
+}
+
+TEST_F(Hook, SpmvTakesEveryModeAndType) {
+  expect_our_bits_in_every_mode<Crs<>>();
+  expect_our_bits_in_every_mode<Crs<double, std::int64_t, int>>();
+#if REPROSPARSE_HAS_FLOAT
+  expect_our_bits_in_every_mode<Crs<float, int, int>>();
+#endif
+#if REPROSPARSE_HAS_COMPLEX_FLOAT
+  expect_our_bits_in_every_mode<Crs<Kokkos::complex<float>, int, std::int64_t>>();
+#endif
+#if REPROSPARSE_HAS_COMPLEX_DOUBLE
+  expect_our_bits_in_every_mode<Crs<Kokkos::complex<double>, std::int64_t, std::size_t>>();
+#endif
+}
+
+// The fingerprints come from a NumPy model of the contract.
+constexpr std::uint64_t ordered_fingerprint = 0xad11b224fbd043ed;
+constexpr std::uint64_t exact_fingerprint = 0x3f209113e60c9eb7;
+
+TEST_F(Hook, SpmvGivesTheContractsBitsInAllFourForms) {
+  const auto a = random_matrix(n, n, 1);
+  const auto x = random_vector(n, 3);
+  const std::array<Dense<>, 4> y{Dense<>("y", n), Dense<>("y", n), Dense<>("y", n),
+                                 Dense<>("y", n)};
+  Handle<> handle;
+  KokkosSparse::spmv("N", 1, a, x, 0, y[0]);
+  KokkosSparse::spmv(Exec(), "N", 1, a, x, 0, y[1]);
+  KokkosSparse::spmv(&handle, "N", 1, a, x, 0, y[2]);
+  KokkosSparse::spmv(Exec(), &handle, "N", 1, a, x, 0, y[3]);
+  for (const Dense<>& result : y) {
+    EXPECT_EQ(bits(result), ordered_fingerprint);
+  }
+  EXPECT_EQ(counters().spmv, 4U);
+  EXPECT_EQ(counters().bypassed, 0U);
+}
+
+TEST_F(Hook, NativeSpmvIsLeftToKokkosKernelsWhoseBitsDiffer) {
+  const Dense<> y("y", n);
+  Handle<> handle(KokkosSparse::SPMV_NATIVE);
+  KokkosSparse::spmv(&handle, "N", 1, random_matrix(n, n, 1), random_vector(n, 3), 0, y);
+  EXPECT_GT(norm2(Exec(), y), 0);
+  EXPECT_NE(bits(y), ordered_fingerprint);
+  EXPECT_EQ(counters().spmv, 0U);
+  EXPECT_EQ(counters().bypassed, 1U);
+}
+
+TEST_F(Hook, MixedPrecisionIsLeftToKokkosKernels) {
+  const Dense<> y("y", n);
+  KokkosSparse::spmv("N", 1, random_matrix<Crs<float>>(n, n, 1), random_vector(n, 3), 0, y);
+  EXPECT_GT(norm2(Exec(), y), 0);
+  EXPECT_EQ(counters().spmv, 0U);
+  EXPECT_EQ(counters().bypassed, 1U);
+}
+
+TEST_F(Hook, AHandleKeepsOnePlanForEachMode) {
+  const auto a = random_matrix(n, n, 1);
+  const auto x = random_vector(n, 3);
+  const Dense<> y("y", n);
+  Handle<> handle(KokkosSparse::SPMV_MERGE_PATH);
+  for (unsigned round = 0; round < 3; ++round) {
+    randomised(a.values, round);
+    for (const auto& [letter, mode] : modes) {
+      KokkosSparse::spmv(&handle, letter, 1, a, x, 0, y);
+      EXPECT_EQ(bits(y), expected(a, x, {mode})) << letter;
+    }
+  }
+  EXPECT_EQ(counters().spmv_plans, 4U);
+  EXPECT_EQ(a.graph.entries.use_count(), 1);
+}
+
+TEST_F(Hook, AFastSetupHandlePlansOnItsSecondCall) {
+  const auto a = random_matrix(n, n, 1);
+  const Dense<> y("y", n);
+  Handle<> handle(KokkosSparse::SPMV_FAST_SETUP);
+  for (const unsigned plans : {0U, 1U, 1U}) {
+    KokkosSparse::spmv(&handle, "N", 1, a, random_vector(n, 3), 0, y);
+    EXPECT_EQ(bits(y), ordered_fingerprint);
+    EXPECT_EQ(counters().spmv_plans, plans);
+  }
+}
+
+TEST_F(Hook, AHandleGivenAnotherMatrixPlansAgain) {
+  const auto x = random_vector(n, 3);
+  const Dense<> y("y", n);
+  Handle<> handle;
+  for (const auto& a : {random_matrix(n, n, 1), random_matrix(n, n, 5)}) {
+    KokkosSparse::spmv(&handle, "T", 1, a, x, 0, y);
+    EXPECT_EQ(bits(y), expected(a, x, {Mode::transpose}));
+  }
+  EXPECT_EQ(counters().spmv_plans, 2U);
+}
+
+TEST_F(Hook, MultivectorsOfAnyWidthShareAHandle) {
+  using Left = Dense<double**>;
+  const auto a = random_matrix(n, n, 1);
+  Handle<Left> handle;
+  for (const int width : {3, 1, 9}) {
+    const auto x = randomised(Left("x", n, width), 3);
+    const Left y("y", n, width);
+    KokkosSparse::spmv(&handle, "N", 1, a, x, 0, y);
+    EXPECT_EQ(bits(y), expected(a, x));
+  }
+  EXPECT_EQ(counters().spmv_multivector, 3U);
+  EXPECT_EQ(counters().spmv_plans, 2U);
+}
+
+TEST_F(Hook, StridedAndMisalignedVectorsAreTaken) {
+  const auto x = Kokkos::subview(Dense<double**, Kokkos::LayoutRight>("x", n, 3), Kokkos::ALL(), 1);
+  const auto y = Kokkos::subview(Dense<>("y", n + 1), std::pair(1, n + 1));
+  Kokkos::deep_copy(x, random_vector(n, 3));
+  KokkosSparse::spmv("N", 1, random_matrix(n, n, 1), x, 0, y);
+  EXPECT_EQ(bits(y), ordered_fingerprint);
+}
+
+TEST_F(Hook, ProductsThatOnlyScaleYAreTaken) {
+  const auto y = to_view<Dense<>>(std::vector{3.0});
+  KokkosSparse::spmv("N", 0, random_matrix(1, n, 1), random_vector(n, 3), 2, y);
+  EXPECT_EQ(bits(y), fingerprint_entry(0, 0, 6.0));
+  KokkosSparse::spmv("N", 1, Crs<>(), Dense<>(), 0, Dense<>());
+  EXPECT_EQ(counters().spmv, 2U);
+}
+
+TEST_F(Hook, BadSpmvArgumentsLeaveYAndTheHandleIntact) {
+  const auto a = random_matrix(n, n, 1);
+  const auto x = random_vector(n, 3);
+  const Dense<> y("y", n);
+  const auto before = bits(y);
+  Handle<> handle;
+  EXPECT_THAT([&] { KokkosSparse::spmv(&handle, "X", 1, a, x, 0, y); }, fails_with("mode is 'X'"));
+  EXPECT_THAT([&] { KokkosSparse::spmv(&handle, "N", 1, a, random_vector(7, 3), 0, y); },
+              fails_with("sizes do not match"));
+  EXPECT_EQ(bits(y), before);
+  KokkosSparse::spmv(&handle, "N", 1, a, x, 0, y);
+  EXPECT_EQ(bits(y), ordered_fingerprint);
+}
+
+// The variable is read once, so CTest runs each of the next two in a process of its own.
+
+TEST(DISABLED_Environment, ExactSummationAppliesToTheHookAlone) {
+  const auto a = random_matrix(n, n, 1);
+  const auto x = random_vector(n, 3);
+  const Dense<> once("y", n);
+  const Dense<> planned("y", n);
+  Handle<> handle;
+  KokkosSparse::spmv("N", 1, a, x, 0, once);
+  KokkosSparse::spmv(&handle, "N", 1, a, x, 0, planned);
+  EXPECT_EQ(bits(once), exact_fingerprint);
+  EXPECT_EQ(bits(planned), exact_fingerprint);
+  EXPECT_EQ(expected(a, x, {Mode::normal, Summation::ordered}), ordered_fingerprint);
+}
+
+TEST(DISABLED_Environment, AnUnknownSummationIsAnError) {
+  EXPECT_THAT(
+      [] {
+        KokkosSparse::spmv("N", 1, random_matrix(n, n, 1), Dense<>("x", n), 0, Dense<>("y", n));
+      },
+      fails_with("REPROSPARSE_SUMMATION is 'kahan', but must be 'ordered' or 'exact'"));
+}
+
+}  // namespace
+}  // namespace reprosparse::test
