@@ -55,6 +55,10 @@ def warp_sync(_suffix: str, text: str) -> Iterator[str]:
         yield "no bar.warp.sync"
 
 
+def own_mask(_suffix: str, text: str) -> Iterator[str]:
+    yield from found(r"bar\.warp\.sync\s+(?:-1|0x[fF]{8}|4294967295)", text, "whole-warp mask")
+
+
 def lockstep_sync(suffix: str, text: str) -> Iterator[str]:
     yield from found(r"\bs[._]barrier\w*", text, "workgroup barrier")
     if suffix == ".ll" and not ("wave.barrier" in text and 'fence syncscope("wavefront' in text):
@@ -65,6 +69,7 @@ RULES: Dict[str, Rule] = {
     "no-fusion": no_fusion,
     "no-float-atomic": no_float_atomic,
     "warp-sync": warp_sync,
+    "own-mask": own_mask,
     "lockstep-sync": lockstep_sync,
 }
 

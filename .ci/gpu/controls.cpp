@@ -19,6 +19,14 @@ __global__ void sync_missing(int* a) {
   a[1] = a[threadIdx.x ^ 1];
 }
 
+#ifndef __HIPCC__
+__global__ void sync_whole_warp(int* a) {
+  a[threadIdx.x] = a[0];
+  __syncwarp();
+  a[1] = a[threadIdx.x ^ 1];
+}
+#endif
+
 __global__ void sync_by_workgroup(int* a) {
   a[threadIdx.x] = a[0];
   __syncthreads();
