@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "io/memory.hpp"
 #include "io/scalars.hpp"
 
 namespace reprosparse::io {
@@ -43,8 +44,11 @@ SparseMatrix<Scalar, Index> group_by_row(const Header& header, Entries<Scalar, I
 
   // Rows are filled from their ends, so each offset comes to rest at its row's start.
   std::partial_sum(a.offsets.begin(), a.offsets.end(), a.offsets.begin());
-  a.columns.resize(static_cast<std::size_t>(a.offsets.back()));
-  a.values.resize(a.columns.size());
+  const auto expanded = static_cast<std::size_t>(a.offsets.back());
+  reserve_large(a.columns, expanded);
+  reserve_large(a.values, expanded);
+  a.columns.resize(expanded);
+  a.values.resize(expanded);
   const auto place = [&](Index i, Index j, Scalar value) {
     const auto k = static_cast<std::size_t>(--offsets[i]);
     a.columns[k] = j;

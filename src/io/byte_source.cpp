@@ -8,13 +8,17 @@
 #include <cstring>
 #include <string_view>
 #include <system_error>
+#include <utility>
 
 #include "reprosparse/error.hpp"
 
 namespace reprosparse::io {
 namespace {
 
-constexpr std::size_t input_bytes = std::size_t{1} << 16;
+/// Read at a time: few system calls, and the text is still in the cache when it is parsed.
+constexpr std::size_t block_bytes = std::size_t{1} << 16;
+/// Inflated by another thread at a time: milliseconds of work, which hide the thread's start.
+constexpr std::size_t ahead_bytes = std::size_t{1} << 20;
 /// Deflate cannot shrink data by more than this factor.
 constexpr double best_deflate_ratio = 1032;
 /// Added to the window bits, this makes zlib expect a gzip header.
@@ -31,7 +35,7 @@ constexpr std::array<Signature, 4> unsupported{
 }  // namespace
 
 ByteSource::ByteSource(const std::string& path)
-    : file_(std::fopen(path.c_str(), "rbe")), input_(input_bytes) {
+    : file_(std::fopen(path.c_str(), "rbe")), input_(block_bytes) {
   struct stat status {};
   if (!file_ || fstat(fileno(file_.get()), &status) != 0) {
     throw Error(path + ": cannot open: " + std::generic_category().message(errno));
@@ -59,6 +63,9 @@ ByteSource::ByteSource(const std::string& path)
 }
 
 ByteSource::~ByteSource() {
+  if (ahead_.valid()) {
+    ahead_.wait();
+  }
   if (gzip_) {
     inflateEnd(&stream_);
   }
@@ -71,8 +78,20 @@ std::optional<double> ByteSource::most_bytes() const {
   return static_cast<double>(size_) * (gzip_ ? best_deflate_ratio : 1);
 }
 
-std::size_t ByteSource::read(char* to, std::size_t capacity) {
-  return gzip_ ? read_gzip(to, capacity) : read_plain(to, capacity);
+Block ByteSource::next_block() {
+  Block block = ahead_.valid() ? ahead_.get() : read_block(block_bytes);
+  // Inflating takes longer than parsing. A pipe is not read ahead, since it may stall for good.
+  if (gzip_ && size_ > 0 && !block.is_last) {
+    ahead_ = std::async([this] { return read_block(ahead_bytes); });
+  }
+  return block;
+}
+
+Block ByteSource::read_block(std::size_t capacity) {
+  std::vector<char> bytes(capacity);
+  bytes.resize(gzip_ ? read_gzip(bytes.data(), capacity) : read_plain(bytes.data(), capacity));
+  const bool is_last = bytes.size() < capacity || !failure_.empty();
+  return {std::move(bytes), position_, is_last, failure_};
 }
 
 std::size_t ByteSource::read_file(void* to, std::size_t capacity) {

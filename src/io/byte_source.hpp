@@ -6,12 +6,22 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
+#include <future>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace reprosparse::io {
+
+struct Block {
+  std::vector<char> bytes;
+  /// How much of the file itself has been read.
+  std::uint64_t position = 0;
+  bool is_last = false;
+  /// Why the bytes stop early; empty if they do not.
+  std::string failure;
+};
 
 class ByteSource {
  public:
@@ -21,15 +31,12 @@ class ByteSource {
   ByteSource& operator=(const ByteSource&) = delete;
   ~ByteSource();
 
-  /// Fills `to`. It gives fewer bytes only at the end, or where `failure` has one to tell.
-  std::size_t read(char* to, std::size_t capacity);
+  /// The next bytes, an even number of them unless they are the last.
+  Block next_block();
 
-  /// Why the bytes stopped early; empty if they did not.
-  const std::string& failure() const { return failure_; }
   /// The file's size; 0 for a pipe.
   std::uint64_t size() const { return size_; }
-  std::uint64_t position() const { return position_; }
-  /// The most bytes that `read` could give in all; unset for a pipe.
+  /// The most bytes that all blocks could hold; unset for a pipe.
   std::optional<double> most_bytes() const;
 
  private:
@@ -37,6 +44,7 @@ class ByteSource {
     void operator()(std::FILE* file) const { std::fclose(file); }
   };
 
+  Block read_block(std::size_t capacity);
   std::size_t read_file(void* to, std::size_t capacity);
   bool fill_input();
   std::size_t read_plain(char* to, std::size_t capacity);
@@ -51,6 +59,8 @@ class ByteSource {
   z_stream stream_{};
   bool gzip_ = false;
   bool between_members_ = false;
+  /// A block that another thread is inflating. Until it is taken, that thread owns the file.
+  std::future<Block> ahead_;
 };
 
 }  // namespace reprosparse::io

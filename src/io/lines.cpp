@@ -6,8 +6,6 @@
 namespace reprosparse::io {
 namespace {
 
-/// Read at a time: few system calls, and the text is still in the cache when it is parsed.
-constexpr std::size_t block_bytes = std::size_t{1} << 16;
 /// Bounds the memory spent on a file that is not text.
 constexpr std::size_t longest_line_mib = 16;
 
@@ -65,9 +63,9 @@ bool Lines::refill() {
       }
     }
   }
-  if (whole == 0 && !source_.failure().empty()) {
+  if (whole == 0 && !failure_.empty()) {
     ++line_;
-    fail(source_.failure());
+    fail(failure_);
   }
   if (whole == 0 && filled_ > 0) {
     if (buffer_[filled_ - 1] != '\r') {
@@ -81,14 +79,16 @@ bool Lines::refill() {
 }
 
 void Lines::read_more() {
+  const Block block = source_.next_block();
+  exhausted_ = block.is_last;
+  failure_ = block.failure;
   // One spare byte takes the line break that the last line may lack.
-  buffer_.resize(std::max(buffer_.size(), filled_ + block_bytes + 1));
+  buffer_.resize(std::max(buffer_.size(), filled_ + block.bytes.size() + 1));
   char* const text = buffer_.data() + filled_;
-  const std::size_t bytes = source_.read(text, block_bytes);
-  exhausted_ = bytes < block_bytes;
-  filled_ += decode(text, bytes);
+  std::copy(block.bytes.begin(), block.bytes.end(), text);
+  filled_ += decode(text, block.bytes.size());
   if (progress_) {
-    progress_(source_.position(), source_.size());
+    progress_(block.position, source_.size());
   }
 }
 

@@ -110,6 +110,7 @@ class Lines {
   const char* limit_;
   std::size_t filled_ = 0;
   bool exhausted_ = false;
+  std::string failure_;
   std::int64_t line_ = 0;
 };
 

@@ -82,9 +82,9 @@ template <class Scalar, class Index>
 SparseMatrix<Scalar, Index> parse_sparse(Lines& lines, const Header& header) {
   Entries<Scalar, Index> entries;
   const auto stored = static_cast<std::size_t>(header.stored);
-  entries.rows.reserve(stored);
-  entries.columns.reserve(stored);
-  entries.values.reserve(stored);
+  reserve_large(entries.rows, stored);
+  reserve_large(entries.columns, stored);
+  reserve_large(entries.values, stored);
   std::int64_t expanded = 0;
   for_each_entry<Scalar>(lines, header, [&](std::int64_t row, std::int64_t column, Scalar value) {
     if (!header.info.is_array || value != Scalar{}) {

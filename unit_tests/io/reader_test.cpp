@@ -229,6 +229,13 @@ TEST_F(Reading, RefusesAGzipFileThatIsCutAnywhereOrDamaged) {
   EXPECT_THAT(refusal(whole), HasSubstr("the gzip data is damaged"));
 }
 
+TEST_F(Reading, InflatesALongFileAheadOfTheParser) {
+  const std::string whole = gzipped(long_file(100000, "\n"));
+  EXPECT_EQ(sparse(whole).values.back(), 100000);
+  EXPECT_THAT(refusal(whole.substr(0, whole.size() - 100)), HasSubstr("the gzip data is cut off"));
+  EXPECT_THAT(refusal(gzipped("?" + long_file(20000, "\n"))), HasSubstr(":1: expected the banner"));
+}
+
 TEST_F(Reading, RefusesWhatMemoryCannotHold) {
   const std::string huge = file(general("100000000000000 1 0"));
   EXPECT_THAT(error_of([&] { read_sparse<double, std::int64_t>(huge); }),
