@@ -23,8 +23,9 @@ Csr(std::int64_t, std::int64_t, Offsets, Columns, Values) -> Csr<Offsets, Column
 /// A `Csr` of managed Views.
 template <class Scalar, class Space = Kokkos::DefaultExecutionSpace, class Ordinal = int,
           class Offset = int>
-using CsrMatrix =
-    Csr<Kokkos::View<Offset*, Space>, Kokkos::View<Ordinal*, Space>, Kokkos::View<Scalar*, Space>>;
+using CsrMatrix = Csr<Kokkos::View<Offset*, typename Space::device_type>,
+                      Kokkos::View<Ordinal*, typename Space::device_type>,
+                      Kokkos::View<Scalar*, typename Space::device_type>>;
 
 /// Entries in any order, duplicates allowed.
 template <class Rows, class Columns, class Values>

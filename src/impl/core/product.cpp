@@ -37,6 +37,9 @@ Product::Product(Space space, const Input& a, const Input& b, ScalarKind scalar,
   Survey b_facts;
   a_ = prepare(space, a, false, a_facts);
   b_ = prepare(space, b, true, b_facts);
+  if (b_facts.longest_row > largest_int32) {
+    fail("B has a row of ", b_facts.longest_row, " entries; the limit is ", largest_int32);
+  }
   if (cols_ > largest_int32) {
     renumbered_ = renumbered_columns(space, b_.pattern(b.pattern), lifetime);
     if (renumbered_->count > largest_int32) {

@@ -124,8 +124,9 @@ class JacobiRecipe final : public ProductRecipe {
  public:
   static std::unique_ptr<Recipe> make(const Request& request) {
     const Pattern a = pattern_of(request.in.a);
-    if (a.rows != a.cols) {
-      fail("a Jacobi product needs a square A, not ", shape_text(a.rows, a.cols));
+    if (a.rows > a.cols) {
+      fail("a Jacobi product needs an A with no more rows than columns, not ",
+           shape_text(a.rows, a.cols));
     }
     if (request.options.mode_a != Mode::normal || request.options.mode_b != Mode::normal) {
       fail("a Jacobi product takes no mode");

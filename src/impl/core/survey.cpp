@@ -78,7 +78,7 @@ std::uint64_t survey_coordinates(Space space, const char* name, const char* kind
   return totals.sums[SurveyPattern::hash];
 }
 
-void check_sizes(const char* name, const Matrix& a, Format format) {
+void check_sizes_as(Format format, const char* name, const Matrix& a) {
   if (format == Format::csr) {
     check_sizes(name, a);
   } else if (a.rows < 0 || a.cols < 0) {
@@ -96,7 +96,7 @@ bool same_array(const detail::IndexArray& a, const detail::IndexArray& b) {
 }  // namespace
 
 Survey survey(Space space, const char* name, const Matrix& a, Lifetime lifetime, Format format) {
-  check_sizes(name, a, format);
+  check_sizes_as(format, name, a);
   if (format == Format::csr) {
     return survey_csr(space, name, a, lifetime);
   }
@@ -116,7 +116,7 @@ bool same_pattern_arrays(const Matrix& a, const Matrix& b) {
 }
 
 void KnownPattern::check(Space space, const Matrix& a) const {
-  check_sizes(name_, a, format_);
+  check_sizes_as(format_, name_, a);
   check_scalar(name_, a.scalar, planned_.scalar);
   if (a.rows != planned_.rows || a.cols != planned_.cols ||
       a.columns.size != planned_.columns.size) {

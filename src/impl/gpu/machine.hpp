@@ -51,13 +51,4 @@ REPROSPARSE_DEVICE int count_bits(std::uint64_t mask) {
 #endif
 }
 
-/// The position of the lowest set bit; there must be one.
-REPROSPARSE_DEVICE int lowest_bit(std::uint32_t mask) {
-#if defined(__CUDA_ARCH__)
-  return __ffs(static_cast<int>(mask)) - 1;
-#else
-  return __builtin_ctz(mask);
-#endif
-}
-
 }  // namespace reprosparse::impl::gpu

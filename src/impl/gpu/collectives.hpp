@@ -1,0 +1,107 @@
+// Sums and scans of integers over a lane group or a team.
+#pragma once
+
+#include <cstdint>
+
+#include "impl/gpu/machine.hpp"
+#include "impl/operands.hpp"
+
+namespace reprosparse::impl::gpu {
+
+struct NoScratch {};
+
+/// The bits of a ballot that belong to lanes before this one.
+template <class Group>
+REPROSPARSE_DEVICE int count_before(const Group& group, std::uint64_t ballot) {
+  return count_bits(ballot & ((std::uint64_t{1} << group.lane()) - 1));
+}
+
+/// Every lane gets the total.
+template <class Group, class T>
+REPROSPARSE_DEVICE T group_total(const Group& group, T value) {
+  REPROSPARSE_UNROLL
+  for (int distance = Group::width / 2; distance > 0; distance /= 2) {
+    value += group.shuffle_xor(value, distance);
+  }
+  return value;
+}
+
+template <class Group, class T>
+REPROSPARSE_DEVICE T group_maximum(const Group& group, T value) {
+  REPROSPARSE_UNROLL
+  for (int distance = Group::width / 2; distance > 0; distance /= 2) {
+    value = larger(value, group.shuffle_xor(value, distance));
+  }
+  return value;
+}
+
+/// The sum of this lane's value and those before it.
+template <class Group, class T>
+REPROSPARSE_DEVICE T inclusive_scan(const Group& group, T value) {
+  REPROSPARSE_UNROLL
+  for (int distance = 1; distance < Group::width; distance *= 2) {
+    const T before = group.shuffle(value, larger(group.lane() - distance, 0));
+    value += group.lane() >= distance ? before : T{0};
+  }
+  return value;
+}
+
+/// Scratch for prefix sums over a team. It can be used again at once.
+template <class Gpu, class T, int TeamSize>
+struct TeamScan {
+  struct Result {
+    T before;
+    T total;
+  };
+
+  T wave_totals[TeamSize / Gpu::lanes];
+
+  template <class Team>
+  REPROSPARSE_DEVICE Result operator()(const Team& team, T value) {
+    const auto wave = team.template group<Gpu::lanes>();
+    const int own_wave = team.rank() / Gpu::lanes;
+    const T inclusive = inclusive_scan(wave, value);
+    if (wave.lane() == Gpu::lanes - 1) {
+      wave_totals[own_wave] = inclusive;
+    }
+    team.barrier();
+    Result result{inclusive - value, 0};
+    REPROSPARSE_UNROLL
+    for (int w = 0; w < TeamSize / Gpu::lanes; ++w) {
+      result.before += w < own_wave ? wave_totals[w] : T{0};
+      result.total += wave_totals[w];
+    }
+    team.barrier();
+    return result;
+  }
+};
+
+/// Columns below 2^31, in an array of either width. Reading the low half of a wide one takes no
+/// branch; GPUs are little-endian.
+class NarrowColumns {
+ public:
+  explicit NarrowColumns(Indices columns)
+      : data_(static_cast<const char*>(columns.data)), stride_(columns.wide ? 8 : 4) {}
+
+  REPROSPARSE_INLINE const int* address(Index k) const {
+    return reinterpret_cast<const int*>(data_ + k * stride_);
+  }
+  REPROSPARSE_INLINE int operator[](Index k) const { return *address(k); }
+
+  /// The first position in [begin, end) whose column is at least `column`, in a sorted row.
+  REPROSPARSE_INLINE Index lower_bound(Index begin, Index end, int column) const {
+    for (Index length = end - begin; length > 0;) {
+      const Index half = length >> 1;
+      const bool after = (*this)[begin + half] < column;
+      begin += after ? half + 1 : 0;
+      length = after ? length - half - 1 : half;
+    }
+    return begin;
+  }
+
+ private:
+  const char* data_;
+  unsigned stride_;
+};
+
+}  // namespace reprosparse::impl::gpu

@@ -1,0 +1,102 @@
+// The hashmap accumulator: one lane group builds one row of C in scratch.
+//
+// The contract adds the products of C(i,j) in the order of A's row. The group therefore takes A's
+// entries one after another, with its lanes spread over that entry's row of B. Within such a step
+// the lanes hold different columns, so each has its slot to itself and adds with a plain load and
+// store. No floating-point atomic is needed, provided that one step's stores are seen by the next
+// step's loads, in whichever lane. That is what the `sync` in `add_in_order` is for. Without it,
+// lanes that are scheduled independently run ahead, and lose or reorder sums.
+//
+// Keys are claimed by integer compare-and-swap. Which slot a key gets can vary from run to run,
+// and does not matter, since the row is sorted afterwards.
+#pragma once
+
+#include "impl/arithmetic.hpp"
+#include "impl/portability.hpp"
+
+namespace reprosparse::impl::gpu {
+
+/// Above every column, so that it sorts last.
+constexpr int no_key = 0x7fffffff;
+/// The slot of a lane that has no product in this step.
+constexpr int no_slot = -1;
+
+/// Fibonacci hashing, for a table of `1 << bits` slots: strided columns spread as well as runs.
+REPROSPARSE_DEVICE int first_slot(int key, int bits) {
+  return static_cast<int>(static_cast<unsigned>(key) * 0x9e3779b1U >> (32 - bits));
+}
+
+struct Claim {
+  /// `no_slot` if the probes ran out.
+  int slot;
+  bool is_new;
+};
+
+/// Finds the slot of `key`, or takes a free one. Lanes may do this at any time, in any order.
+template <class Gpu>
+REPROSPARSE_DEVICE Claim claim_slot(int* keys, int bits, int key, int probes) {
+  int slot = first_slot(key, bits);
+  REPROSPARSE_NO_UNROLL
+  for (int probe = 1;; ++probe) {
+    const int found = Gpu::atomic_cas(&keys[slot], no_key, key);
+    if (found == no_key || found == key) {
+      return {slot, found == no_key};
+    }
+    if (probe == probes) {
+      return {no_slot, false};
+    }
+    slot = (slot + probe) & ((1 << bits) - 1);  // Growing steps visit every slot once.
+  }
+}
+
+/// One step of the ordered sum. Every lane of the group calls it.
+template <class Group, class Scalar>
+REPROSPARSE_DEVICE void add_in_order(const Group& group, Scalar* sums, int slot, Scalar product,
+                                     bool b_has_duplicates) {
+  if (!b_has_duplicates) {
+    if (slot != no_slot) {
+      sums[slot] = add(sums[slot], product);
+    }
+    group.sync();  // The next step may add to this slot from another lane.
+    return;
+  }
+  // Two lanes may share a slot, so they take turns, in the order of B's row.
+  REPROSPARSE_NO_UNROLL
+  for (int turn = 0; turn < Group::width; ++turn) {
+    if (turn == group.lane() && slot != no_slot) {
+      sums[slot] = add(sums[slot], product);
+    }
+    group.sync();  // The next turn may add to this slot.
+  }
+}
+
+/// It lives in scratch, and must have more slots than its row has entries.
+template <class Gpu, class Scalar, int Bits>
+struct HashmapAccumulator {
+  static constexpr int slots = 1 << Bits;
+
+  Scalar sums[slots];
+  int keys[slots];
+
+  template <class Group>
+  REPROSPARSE_DEVICE void clear(const Group& group) {
+    for (int slot = group.lane(); slot < slots; slot += Group::width) {
+      keys[slot] = no_key;
+      sums[slot] = Scalar{};
+    }
+    group.sync();  // Any lane may claim any slot from here on.
+  }
+
+  REPROSPARSE_DEVICE int claim(int key) { return claim_slot<Gpu>(keys, Bits, key, slots).slot; }
+
+  /// The sum of a key that was claimed, once all steps are done.
+  REPROSPARSE_DEVICE Scalar sum_of(int key) const {
+    int slot = first_slot(key, Bits);
+    for (int probe = 1; keys[slot] != key; ++probe) {
+      slot = (slot + probe) & (slots - 1);
+    }
+    return sums[slot];
+  }
+};
+
+}  // namespace reprosparse::impl::gpu

@@ -1,0 +1,72 @@
+// The phases of SpGEMM that compute values, bin by bin.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "impl/backend.hpp"
+#include "impl/gpu/entry_points.hpp"
+#include "impl/gpu/spgemm/hashed_rows.hpp"
+#include "impl/gpu/spgemm/known_rows.hpp"
+#include "impl/gpu/spgemm/structure.hpp"
+
+namespace reprosparse::impl::gpu {
+
+template <class Gpu, class Scalar>
+class PlannedSpgemm final : public SpgemmKernel {
+ public:
+  PlannedSpgemm(Space space, const Pattern& a, const Pattern& b, const SpgemmSetup& setup)
+      : structure_(analyse_product<Gpu>(space, a, b, setup)) {}
+
+  Index nnz() const override { return structure_.nnz; }
+  Indices offsets() const override { return structure_.offsets.view(); }
+  std::size_t memory_bytes() const override { return structure_.bytes(); }
+
+  void fill(Space space, const SpgemmCall& call) override {
+    write_heavy_columns<Gpu>(space, structure_, call);
+    sum_known_rows<heavy_bin>(space, call);
+    for_each_bin<heavy_bin>([&](auto bin) {
+      const RowList rows = structure_.bins[bin];
+      launch_groups<Gpu>(
+          space, rows.count,
+          FillHashedRows<Gpu, Scalar, decltype(bin)::value>{Factors(call.a, call.b), values(call),
+                                                            rows, offsets(), call.c.columns});
+    });
+  }
+
+  void refresh(Space space, const SpgemmCall& call, std::size_t budget) override {
+    if (!structure_.recorded) {
+      record_positions<Gpu>(space, structure_, call, budget);
+    }
+    for_each_bin<bin_count>([&](auto bin) { sum_known_rows<decltype(bin)::value>(space, call); });
+  }
+
+ private:
+  Values<Scalar> values(const SpgemmCall& call) const {
+    return {static_cast<const Scalar*>(call.a_values), static_cast<const Scalar*>(call.b_values),
+            static_cast<Scalar*>(call.c_values), structure_.setup.b_has_duplicates};
+  }
+
+  template <int Bin>
+  void sum_known_rows(Space space, const SpgemmCall& call) const {
+    const Tasks tasks = structure_.tasks(call, Bin);
+    if constexpr (Bin >= first_recorded_bin) {
+      if (const Record record = structure_.records[Bin].view(); record.positions != nullptr) {
+        return launch_groups<Gpu>(
+            space, tasks.count, SumKnownRows<Gpu, Scalar, Bin, true>{tasks, values(call), record});
+      }
+    }
+    launch_groups<Gpu>(space, tasks.count,
+                       SumKnownRows<Gpu, Scalar, Bin, false>{tasks, values(call), {}});
+  }
+
+  ProductStructure structure_;
+};
+
+template <class Gpu, class Scalar>
+std::unique_ptr<SpgemmKernel> plan_spgemm(Space space, const Pattern& a, const Pattern& b,
+                                          const SpgemmSetup& setup) {
+  return std::make_unique<PlannedSpgemm<Gpu, Scalar>>(space, a, b, setup);
+}
+
+}  // namespace reprosparse::impl::gpu

@@ -1,0 +1,80 @@
+// What a GPU keeps about a product's pattern, whatever the value type.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "impl/backend.hpp"
+#include "impl/gpu/spgemm/bins.hpp"
+#include "impl/gpu/spgemm/known_rows.hpp"
+
+namespace reprosparse::impl::gpu {
+
+struct RecordBuffers {
+  IndexBuffer position_starts;
+  Buffer positions;
+  IndexBuffer span_starts;
+  Buffer spans;
+
+  Record view() const {
+    return {position_starts.view(), positions.memory.get(), span_starts.view(),
+            spans.as<Record::PackedSpan>()};
+  }
+  std::size_t bytes() const {
+    return position_starts.buffer.bytes + positions.bytes + span_starts.buffer.bytes + spans.bytes;
+  }
+};
+
+struct ProductStructure {
+  SpgemmSetup setup;
+  Index nnz = 0;
+  /// At least the number of products.
+  Index product_bound = 0;
+  IndexBuffer offsets;
+  Bins bins;
+  /// The slices of the heavy rows; see `Tasks`.
+  Index slices = 0;
+  IndexBuffer slice_owners;
+  IndexBuffer first_slices;
+  /// Empty for a bin that is searched.
+  std::array<RecordBuffers, bin_count> records;
+  bool recorded = false;
+
+  Tasks tasks(const SpgemmCall& call, std::size_t bin) const {
+    return {Factors(call.a, call.b),
+            bins[bin],
+            bin == heavy_bin ? slices : bins[bin].count,
+            slice_owners.view(),
+            first_slices.view(),
+            offsets.view(),
+            NarrowColumns(call.c.columns)};
+  }
+
+  std::size_t bytes() const {
+    std::size_t total = offsets.buffer.bytes + bins.rows.buffer.bytes + slice_owners.buffer.bytes +
+                        first_slices.buffer.bytes;
+    for (const RecordBuffers& record : records) {
+      total += record.bytes();
+    }
+    return total;
+  }
+};
+
+// These are defined in symbolic.hpp, and compiled once for all value types.
+
+template <class Gpu>
+ProductStructure analyse_product(Space space, const Pattern& a, const Pattern& b,
+                                 const SpgemmSetup& setup);
+
+template <class Gpu>
+void write_heavy_columns(Space space, const ProductStructure& structure, const SpgemmCall& call);
+
+/// Records as many bins as the budget and the free memory allow.
+template <class Gpu>
+void record_positions(Space space, ProductStructure& structure, const SpgemmCall& call,
+                      std::size_t budget);
+
+/// A search of the tiny bin's few columns moves fewer bytes than a record of it would.
+constexpr int first_recorded_bin = 1;
+
+}  // namespace reprosparse::impl::gpu

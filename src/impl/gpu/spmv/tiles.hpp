@@ -1,0 +1,151 @@
+// How SpMV cuts a matrix into tiles of equal work.
+//
+// A segment is a short row or one chunk of a long row. Counting each entry and each row as one
+// unit, tile t takes the segments that start in the t-th stretch of `step` units. Every boundary
+// is found by its own binary search, so cutting is one small kernel.
+#pragma once
+
+#include <cstdint>
+
+#include "impl/backend.hpp"
+#include "impl/gpu/tuning.hpp"
+
+namespace reprosparse::impl::gpu {
+
+struct alignas(16) Tile {
+  static constexpr int not_packed = -1;
+  static constexpr std::uint16_t unknown_length = 0xffff;
+
+  Index first_entry;
+  Index first_row;
+  /// Which `PackedTile` has this tile's pattern, relative to `first_column`.
+  int packed;
+  int first_column;
+  std::uint16_t entries;
+  std::uint16_t rows;
+  std::uint16_t longest_row;
+  bool starts_inside_row;
+  bool ends_inside_row;
+};
+
+/// A tile's pattern in 16 bits an entry and a row. The top bits of an entry's code choose one of a
+/// few windows of columns. Tiles with the same pattern, up to a shift, share one of these.
+struct alignas(32) PackedTile {
+  static constexpr int window_bits = 11;
+  static constexpr int window_count = 32;
+
+  /// Each window's first column, less the code of that column.
+  int windows[window_count];
+  /// The entries' codes, then where each row starts, then where the last one ends.
+  std::uint16_t items[tuning::tile_size + 16];
+
+  static REPROSPARSE_INLINE int bytes_used(const Tile& tile) {
+    return static_cast<int>(sizeof(windows)) + 2 * (tile.entries + tile.rows + 1);
+  }
+};
+
+struct CutTiles {
+  static constexpr const char* label = "ReproSparse::spmv::cut_tiles";
+  static constexpr int team_size = 128;
+  static constexpr int teams_per_unit = 8;
+  static constexpr int tiles_per_team = team_size - 1;
+  struct Boundary {
+    Index entry;
+    Index row;
+    bool inside_row;
+  };
+  struct Scratch {
+    Boundary boundaries[team_size];
+  };
+
+  Pattern a;
+  Index step;
+  Index count;
+  Tile* tiles;
+  /// Set to 0 on the way, which saves a one-shot product a launch.
+  Index* long_row_count;
+
+  template <class Team>
+  REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
+    const Index t = team.index() * tiles_per_team + team.rank();
+    const Boundary from = boundary(t * step);
+    scratch.boundaries[team.rank()] = from;
+    team.barrier();
+    if (team.rank() < tiles_per_team && t < count) {
+      const Boundary to = scratch.boundaries[team.rank() + 1];
+      tiles[t] = {from.entry,
+                  from.row,
+                  Tile::not_packed,
+                  0,
+                  static_cast<std::uint16_t>(to.entry - from.entry),
+                  static_cast<std::uint16_t>(to.row - from.row + (to.inside_row ? 1 : 0)),
+                  Tile::unknown_length,
+                  from.inside_row,
+                  to.inside_row};
+    }
+    if (t == 0) {
+      *long_row_count = 0;
+    }
+  }
+
+ private:
+  /// The first segment that starts at or after `unit`.
+  REPROSPARSE_DEVICE Boundary boundary(Index unit) const {
+    Index row = 0;
+    for (Index last = a.rows; row < last;) {
+      const Index middle = (row + last + 1) >> 1;
+      if (a.offsets[middle] + middle <= unit) {
+        row = middle;
+      } else {
+        last = middle - 1;
+      }
+    }
+    const Index begin = a.offsets[row];
+    if (row == a.rows || begin + row >= unit) {
+      return {begin, row, false};
+    }
+    const Index entry = begin + divide_up<Index>(unit - begin - row, chunk_terms) * chunk_terms;
+    const Index end = a.offsets[row + 1];
+    return entry < end ? Boundary{entry, row, true} : Boundary{end, row + 1, false};
+  }
+};
+
+/// A segment can overhang its stretch, so the step leaves room for the longest.
+inline Index tile_step(Index longest_row) {
+  return tuning::tile_size - 1 - smaller<Index>(longest_row, chunk_terms);
+}
+
+inline Index tile_count(const Pattern& a, Index step) { return divide_up(a.nnz + a.rows, step); }
+
+template <class Gpu>
+void cut_tiles(Space space, const Pattern& a, Index step, Tile* tiles, Index* long_row_count) {
+  const Index count = tile_count(a, step);
+  Gpu::launch(space, divide_up<Index>(count, CutTiles::tiles_per_team),
+              CutTiles{a, step, count, tiles, long_row_count});
+}
+
+/// The rows of more than one chunk, in any order, and the sums of their chunks.
+struct LongRows {
+  Index* count = nullptr;
+  Index* rows = nullptr;
+  void* chunk_sums = nullptr;
+  Index slots_per_vector = 0;
+  /// Whether the tile kernel is to make the list.
+  bool unlisted = false;
+
+  static Index most_rows(const Pattern& a) { return a.nnz / chunk_terms + 1; }
+  static Index slots(const Pattern& a) { return 2 * most_rows(a); }
+
+  /// Among 256 adjacent entries, at most one long row starts, and one later chunk. That gives each
+  /// chunk a place of its own with no prefix sum.
+  REPROSPARSE_INLINE Index slot(Index first_entry, bool first_chunk, int vector) const {
+    return vector * slots_per_vector + first_entry / chunk_terms * 2 + (first_chunk ? 1 : 0);
+  }
+
+  template <class Gpu>
+  REPROSPARSE_DEVICE void append(Index row) const {
+    rows[Gpu::atomic_add(count, Index{1})] = row;
+  }
+};
+
+}  // namespace reprosparse::impl::gpu
