@@ -39,7 +39,7 @@ compile_kernels() {
     name=$work/$target/kernels/$(basename "$source" .cpp)
     if grep -q REPROSPARSE_SCALAR "$source"; then
       for scalar in "${@:2}"; do
-        in_background compile "$target" "$name-${scalar//[<>]/}" "$source" "${flags[@]}" \
+        in_background compile "$target" "$name-$scalar" "$source" "${flags[@]}" \
           -DREPROSPARSE_SCALAR="$scalar"
       done
     else
