@@ -31,7 +31,7 @@ write_headers() {
 compile_kernels() {
   local target=$1 source scalar name
   local flags=(-std=c++20 -O3 -DNDEBUG -fno-fast-math -ffp-contract=off -fno-strict-aliasing
-    -I"$work/$target/include" -Isrc -isystem "$kokkos_headers")
+    -I"$work/$target/include" -Isrc)
   mkdir -p "$work/$target/kernels"
   in_background compile "$target" "$work/$target/controls" .ci/gpu/controls.cpp -O3
   in_background compile "$target" "$work/$target/lane_sync" .ci/gpu/lane_sync.cpp "${flags[@]}"
