@@ -1,11 +1,15 @@
 #pragma once
 
+#include <cstdlib>
 #include <filesystem>
 
 namespace reprosparse::test {
 
-/// The folder of public test data, named by the CMake option REPROSPARSE_DATA_DIR.
-inline std::filesystem::path data_dir() { return REPROSPARSE_DATA_DIR; }
+/// The folder of public test data: REPROSPARSE_DATA_DIR, from the environment or else from CMake.
+inline std::filesystem::path data_dir() {
+  const char* const chosen = std::getenv("REPROSPARSE_DATA_DIR");
+  return chosen != nullptr ? chosen : REPROSPARSE_DATA_DIR;
+}
 
 /// Tests that need the data skip themselves without it.
 inline bool has_data() {

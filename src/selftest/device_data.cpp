@@ -1,0 +1,247 @@
+#include "selftest/device_data.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <string>
+
+#include "impl/backend.hpp"
+
+namespace reprosparse::checking {
+namespace {
+
+constexpr double filler = -0x1.234p77;
+constexpr Index filler_index = -77;
+
+Index real_bytes(ScalarKind scalar) { return is_single(scalar) ? 4 : 8; }
+Index parts(ScalarKind scalar) { return is_complex(scalar) ? 2 : 1; }
+
+/// `count` numbers of `size` bytes. An empty array has no address, like an empty View.
+std::shared_ptr<void> new_array(Space space, Index count, Index size, bool misaligned) {
+  if (count == 0) {
+    return nullptr;
+  }
+  const Index shift = misaligned ? size : 0;
+  const impl::Buffer buffer = impl::allocate<char>(space, "ReproSparse::selftest::operand",
+                                                   count * size + shift, impl::Lifetime::plan);
+  return {buffer.memory, buffer.as<char>() + shift};
+}
+
+template <class Stored, class T>
+void write_as(Space space, void* to, const std::vector<T>& numbers) {
+  std::vector<Stored> stored(numbers.size());
+  std::transform(numbers.begin(), numbers.end(), stored.begin(),
+                 [](T number) { return static_cast<Stored>(number); });
+  if (!stored.empty()) {
+    space.backend->copy(space, to, stored.data(), stored.size() * sizeof(Stored));
+  }
+}
+
+template <class Stored, class T>
+std::vector<T> read_as(Space space, const void* from, Index count) {
+  std::vector<Stored> stored(count);
+  if (count > 0) {
+    space.backend->copy(space, stored.data(), from, stored.size() * sizeof(Stored));
+  }
+  return {stored.begin(), stored.end()};
+}
+
+void write_values(Space space, ScalarKind scalar, void* to, const Vector& values) {
+  std::vector<double> reals;
+  reals.reserve(values.size() * parts(scalar));
+  for (const Value& value : values) {
+    reals.push_back(value.re);
+    if (is_complex(scalar)) {
+      reals.push_back(value.im);
+    }
+  }
+  is_single(scalar) ? write_as<float>(space, to, reals) : write_as<double>(space, to, reals);
+}
+
+Vector read_values(Space space, ScalarKind scalar, const void* from, Index count) {
+  const std::vector<double> reals =
+      is_single(scalar) ? read_as<float, double>(space, from, count * parts(scalar))
+                        : read_as<double, double>(space, from, count * parts(scalar));
+  Vector values(count);
+  for (Index k = 0; k < count; ++k) {
+    values[k] = is_complex(scalar) ? Value(reals[2 * k], reals[2 * k + 1]) : Value(reals[k]);
+  }
+  return values;
+}
+
+void set_strides(detail::Dense& x, Layout layout) {
+  const Index padding = layout == Layout::left || layout == Layout::right ? 0 : 3;
+  if (layout == Layout::right || layout == Layout::padded_right) {
+    x.row_stride = x.cols + padding;
+    x.col_stride = 1;
+  } else {
+    x.row_stride = layout == Layout::strided ? 2 : 1;
+    x.col_stride = x.rows * x.row_stride + padding;
+  }
+}
+
+}  // namespace
+
+detail::Number to_number(ScalarKind scalar, Value value) {
+  detail::Number number;
+  const float singles[] = {static_cast<float>(value.re), static_cast<float>(value.im)};
+  const void* source = is_single(scalar) ? static_cast<const void*>(singles) : &value;
+  std::memcpy(number.bytes, source, real_bytes(scalar) * parts(scalar));
+  return number;
+}
+
+Value from_number(ScalarKind scalar, const detail::Number& number) {
+  float singles[2] = {};
+  double doubles[2] = {};
+  void* destination = is_single(scalar) ? static_cast<void*>(singles) : doubles;
+  std::memcpy(destination, number.bytes, real_bytes(scalar) * parts(scalar));
+  return is_single(scalar) ? Value(singles[0], singles[1]) : Value(doubles[0], doubles[1]);
+}
+
+void write_indices(Space space, const detail::IndexArray& array,
+                   const std::vector<Index>& indices) {
+  array.wide ? write_as<std::int64_t>(space, array.data, indices)
+             : write_as<std::int32_t>(space, array.data, indices);
+}
+
+std::vector<Index> read_indices(Space space, const detail::IndexArray& array) {
+  return array.wide ? read_as<std::int64_t, Index>(space, array.data, array.size)
+                    : read_as<std::int32_t, Index>(space, array.data, array.size);
+}
+
+void DeviceMatrix::allocate(Index offsets, Index nnz, const Storage& storage) {
+  arrays_ = {
+      new_array(space_, offsets, storage.wide_offsets ? 8 : 4, storage.misaligned),
+      new_array(space_, nnz, storage.wide_columns ? 8 : 4, storage.misaligned),
+      new_array(space_, nnz * parts(raw_.scalar), real_bytes(raw_.scalar), storage.misaligned)};
+  raw_.offsets = {arrays_[0].get(), offsets, storage.wide_offsets};
+  raw_.columns = {arrays_[1].get(), nnz, storage.wide_columns};
+  raw_.values = arrays_[2].get();
+  raw_.num_values = nnz;
+}
+
+DeviceMatrix::DeviceMatrix(const Target& target, const HostMatrix& a, const Storage& storage)
+    : space_(target.space), raw_{length(a.rows), a.cols, {}, {}, nullptr, 0, target.scalar} {
+  std::vector<Index> offsets{0};
+  std::vector<Index> columns;
+  for (const Row& row : a.rows) {
+    for (const Entry& entry : row) {
+      columns.push_back(entry.column);
+    }
+    offsets.push_back(length(columns));
+  }
+  allocate(length(offsets), length(columns), storage);
+  write_indices(space_, raw_.offsets, offsets);
+  write_indices(space_, raw_.columns, columns);
+  set_values(a);
+}
+
+DeviceMatrix::DeviceMatrix(const Target& target, const HostCoo& a, const Storage& storage)
+    : space_(target.space), raw_{a.rows, a.cols, {}, {}, nullptr, 0, target.scalar} {
+  std::vector<Index> rows;
+  std::vector<Index> columns;
+  for (const Triplet& entry : a.entries) {
+    rows.push_back(entry.row);
+    columns.push_back(entry.column);
+  }
+  allocate(length(rows), length(columns), storage);
+  write_indices(space_, raw_.offsets, rows);
+  write_indices(space_, raw_.columns, columns);
+  set_values(a);
+}
+
+DeviceMatrix::DeviceMatrix(const Target& target, Index rows, Index cols, Index nnz,
+                           const Storage& storage)
+    : space_(target.space), raw_{rows, cols, {}, {}, nullptr, 0, target.scalar} {
+  allocate(rows + 1, nnz, storage);
+  write_indices(space_, raw_.offsets, std::vector<Index>(rows + 1, filler_index));
+  write_indices(space_, raw_.columns, std::vector<Index>(nnz, filler_index));
+  spoil_values();
+}
+
+void DeviceMatrix::set_values(const HostMatrix& a) const {
+  Vector values;
+  values.reserve(raw_.num_values);
+  for (const Row& row : a.rows) {
+    for (const Entry& entry : row) {
+      values.push_back(entry.value);
+    }
+  }
+  write_values(space_, raw_.scalar, raw_.values, values);
+}
+
+void DeviceMatrix::set_values(const HostCoo& a) const {
+  Vector values(a.entries.size());
+  std::transform(a.entries.begin(), a.entries.end(), values.begin(),
+                 [](const Triplet& entry) { return entry.value; });
+  write_values(space_, raw_.scalar, raw_.values, values);
+}
+
+void DeviceMatrix::spoil_values() const {
+  write_values(space_, raw_.scalar, raw_.values, Vector(raw_.num_values, {filler, filler}));
+}
+
+HostMatrix DeviceMatrix::download() const {
+  const std::vector<Index> offsets = read_indices(space_, raw_.offsets);
+  const std::vector<Index> columns = read_indices(space_, raw_.columns);
+  const Vector values = read_values(space_, raw_.scalar, raw_.values, raw_.num_values);
+  if (offsets.front() != 0 || offsets.back() != length(columns) ||
+      !std::is_sorted(offsets.begin(), offsets.end())) {
+    throw Mismatch("the result's offsets do not rise from 0 to " + std::to_string(columns.size()));
+  }
+  HostMatrix a{raw_.cols, std::vector<Row>(raw_.rows)};
+  for (Index i = 0; i < raw_.rows; ++i) {
+    a.rows[i].reserve(offsets[i + 1] - offsets[i]);
+    for (Index k = offsets[i]; k < offsets[i + 1]; ++k) {
+      a.rows[i].push_back({columns[k], values[k]});
+    }
+  }
+  return a;
+}
+
+std::vector<unsigned char> DeviceMatrix::bytes() const {
+  std::vector<unsigned char> all;
+  const auto append = [&](const void* array, Index size) {
+    const auto part = read_as<unsigned char, unsigned char>(space_, array, size);
+    all.insert(all.end(), part.begin(), part.end());
+  };
+  for (const detail::IndexArray& array : {raw_.offsets, raw_.columns}) {
+    append(array.data, array.size * (array.wide ? 8 : 4));
+  }
+  append(raw_.values, raw_.num_values * parts(raw_.scalar) * real_bytes(raw_.scalar));
+  return all;
+}
+
+DeviceVectors::DeviceVectors(const Target& target, const Vectors& x, const Storage& storage)
+    : space_(target.space), raw_{nullptr,      x.empty() ? 0 : length(x.front()), length(x), 1, 0,
+                                 target.scalar} {
+  set_strides(raw_, storage.layout);
+  if (raw_.rows > 0) {
+    span_ = (raw_.rows - 1) * raw_.row_stride + (raw_.cols - 1) * raw_.col_stride + 1;
+  }
+  Vector values(span_, filler);
+  for (Index v = 0; v < raw_.cols; ++v) {
+    for (Index i = 0; i < raw_.rows; ++i) {
+      values[i * raw_.row_stride + v * raw_.col_stride] = x[v][i];
+    }
+  }
+  array_ =
+      new_array(space_, span_ * parts(raw_.scalar), real_bytes(raw_.scalar), storage.misaligned);
+  raw_.data = array_.get();
+  write_values(space_, raw_.scalar, raw_.data, values);
+}
+
+Vectors DeviceVectors::download() const {
+  Vector values = read_values(space_, raw_.scalar, raw_.data, span_);
+  Vectors x(raw_.cols, Vector(raw_.rows));
+  for (Index v = 0; v < raw_.cols; ++v) {
+    for (Index i = 0; i < raw_.rows; ++i) {
+      Value& slot = values[i * raw_.row_stride + v * raw_.col_stride];
+      x[v][i] = slot;
+      slot = filler;
+    }
+  }
+  require_same("the padding of a multivector", {values}, Vectors{Vector(span_, filler)});
+  return x;
+}
+
+}  // namespace reprosparse::checking

@@ -1,0 +1,71 @@
+// Copies of host data in a back end's memory, in any of the forms that a caller may bring.
+#pragma once
+
+#include <memory>
+
+#include "reprosparse/detail/raw.hpp"
+#include "selftest/target.hpp"
+
+namespace reprosparse::checking {
+
+enum class Layout { left, right, padded_left, padded_right, strided };
+
+struct Storage {
+  bool wide_offsets = false;
+  bool wide_columns = false;
+  /// Every array starts one number past an aligned address.
+  bool misaligned = false;
+  Layout layout = Layout::left;
+};
+
+detail::Number to_number(ScalarKind scalar, Value value);
+Value from_number(ScalarKind scalar, const detail::Number& number);
+
+/// Copies of this object share its arrays.
+class DeviceMatrix {
+ public:
+  DeviceMatrix(const Target& target, const HostMatrix& a, const Storage& storage = {});
+  DeviceMatrix(const Target& target, const HostCoo& a, const Storage& storage = {});
+  /// Arrays for a result, filled with numbers that no result holds.
+  DeviceMatrix(const Target& target, Index rows, Index cols, Index nnz,
+               const Storage& storage = {});
+
+  const detail::Matrix& raw() const { return raw_; }
+  detail::Owner owner() const { return std::make_shared<DeviceMatrix>(*this); }
+  /// Overwrites the values in place with those of a matrix of the same pattern.
+  void set_values(const HostMatrix& a) const;
+  void set_values(const HostCoo& a) const;
+  /// Overwrites the values with a number that no result holds.
+  void spoil_values() const;
+  HostMatrix download() const;
+  /// The arrays as they are, valid or not.
+  std::vector<unsigned char> bytes() const;
+
+ private:
+  void allocate(Index offsets, Index nnz, const Storage& storage);
+
+  Space space_;
+  detail::Matrix raw_;
+  std::vector<std::shared_ptr<void>> arrays_;
+};
+
+class DeviceVectors {
+ public:
+  DeviceVectors(const Target& target, const Vectors& x, const Storage& storage = {});
+
+  const detail::Dense& raw() const { return raw_; }
+  /// Throws a `Mismatch` if the padding between the entries was written.
+  Vectors download() const;
+
+ private:
+  Space space_;
+  detail::Dense raw_;
+  Index span_ = 0;
+  std::shared_ptr<void> array_;
+};
+
+/// Overwrites an index array of the back end.
+void write_indices(Space space, const detail::IndexArray& array, const std::vector<Index>& indices);
+std::vector<Index> read_indices(Space space, const detail::IndexArray& array);
+
+}  // namespace reprosparse::checking

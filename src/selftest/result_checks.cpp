@@ -1,0 +1,178 @@
+// Products whose rows fall on both sides of every bin limit, and the other operations that make a
+// matrix.
+#include <algorithm>
+#include <utility>
+
+#include "selftest/checks.hpp"
+
+namespace reprosparse::checking {
+namespace {
+
+void add_product(Checks& checks, const std::string& name, const ProductShape& shape,
+                 const Storage& storage = {}) {
+  checks.push_back({"spgemm/" + name, [shape, storage](const Target& target) {
+                      Inputs inputs(target.scalar, 11);
+                      ResultProblem problem = product_with_rows(inputs, shape);
+                      problem.storage = storage;
+                      verify(target, problem);
+                    }});
+}
+
+HostMatrix random_matrix(Inputs& inputs, Index rows, Index cols, Index longest,
+                         Columns order = Columns::repeated) {
+  return inputs.matrix(inputs.lengths(rows, 0, longest), cols, order);
+}
+
+void verify_stencils(const Target& target) {
+  Inputs inputs(target.scalar, 12);
+  const HostMatrix line = inputs.stencil(3000, {-1, 0, 1});
+  verify(target, product_problem(line, line));
+  const HostMatrix brick = inputs.stencil(500, {-49, -7, -1, 0, 1, 7, 49});
+  verify(target, product_problem(brick, brick));
+}
+
+void verify_dense(const Target& target) {
+  Inputs inputs(target.scalar, 13);
+  const HostMatrix a = inputs.revalued(filled(5, 300, 0));
+  verify(target, product_problem(a, inputs.revalued(filled(300, 33, 0))));
+  verify(target, product_problem(a, inputs.revalued(filled(300, 1, 0))));
+}
+
+void verify_disorder(const Target& target, Columns order, Values values) {
+  Inputs inputs(target.scalar, 14, values);
+  for (const Index longest : {3, 40, 700}) {
+    const HostMatrix a = random_matrix(inputs, 2000 / longest + 3, 30, 10);
+    verify(target, product_problem(a, random_matrix(inputs, 30, 5 * longest, longest, order)));
+  }
+}
+
+void verify_heavy_duplicates(const Target& target) {
+  Inputs inputs(target.scalar, 15);
+  const HostMatrix a = inputs.matrix({4, 0, 1}, 4, Columns::shuffled);
+  verify(target,
+         product_problem(a, inputs.matrix({5000, 2, 3000, 40}, 300'000, Columns::repeated)));
+}
+
+void verify_huge_columns(const Target& target) {
+  Inputs inputs(target.scalar, 16);
+  const HostMatrix a = random_matrix(inputs, 60, 40, 8);
+  for (const Index cols : {Index{0x7fffffff}, Index{1} << 40}) {
+    HostMatrix b = random_matrix(inputs, 40, cols, 30);
+    b.rows.front().push_back({cols - 1, inputs.value()});
+    ResultProblem problem = product_problem(a, std::move(b));
+    problem.storage.wide_columns = cols > 0x7fffffff;
+    verify(target, problem);
+  }
+}
+
+void verify_modes(const Target& target) {
+  Inputs inputs(target.scalar, 17);
+  const HostMatrix a = random_matrix(inputs, 70, 70, 9);
+  ResultProblem problem = product_problem(a, random_matrix(inputs, 70, 70, 9));
+  for (const auto& [mode_a, mode_b] : {std::pair{Mode::transpose, Mode::conjugate},
+                                       std::pair{Mode::conjugate, Mode::conjugate_transpose},
+                                       std::pair{Mode::conjugate_transpose, Mode::transpose}}) {
+    problem.options = {mode_a, mode_b, {}};
+    verify(target, problem);
+  }
+}
+
+void verify_empty(const Target& target) {
+  verify(target, product_problem(filled(3, 0, 0), filled(0, 2, 0)));
+  verify(target, product_problem({2, {{{0, 1}}, {}}}, {2, {{}, {{1, 1}}}}));
+}
+
+void verify_galerkin(const Target& target) {
+  Inputs inputs(target.scalar, 18);
+  const HostMatrix a = inputs.stencil(300, {-17, -1, 0, 1, 17});
+  const HostMatrix p = random_matrix(inputs, 300, 40, 4);
+  verify(target, galerkin_problem(p, a, p, Mode::conjugate_transpose));
+  verify(target, galerkin_problem(random_matrix(inputs, 30, 300, 20), a, p, Mode::normal));
+}
+
+void verify_jacobi(const Target& target) {
+  Inputs inputs(target.scalar, 19);
+  const HostMatrix a = random_matrix(inputs, 300, 300, 12);
+  verify(target, jacobi_problem(inputs, a, random_matrix(inputs, 300, 40, 4)));
+}
+
+void verify_transposes(const Target& target) {
+  Inputs inputs(target.scalar, 20, Values::special);
+  verify(target, transpose_problem(random_matrix(inputs, 50, 7, 5), Mode::conjugate_transpose));
+  ResultProblem large = transpose_problem(random_matrix(inputs, 3000, 70'000, 20));
+  large.storage = {true, true, true};
+  verify(target, large);
+}
+
+void verify_assembly(const Target& target) {
+  Inputs inputs(target.scalar, 21, Values::special);
+  verify(target, assembly_problem(inputs.coo(3, 2, 1000)));
+  verify(target, assembly_problem(inputs.coo(5000, 300, 20'000)));
+  ResultProblem wide = assembly_problem(inputs.coo(9, Index{1} << 50, 500));
+  wide.storage = {false, true, true};
+  verify(target, wide);
+}
+
+}  // namespace
+
+// Each row of C gets its own rows of B: `terms` times over, its columns are shuffled and cut up.
+ResultProblem product_with_rows(Inputs& inputs, const ProductShape& shape) {
+  HostMatrix a;
+  HostMatrix b{shape.cols, {}};
+  for (const Index size : shape.c_lengths) {
+    Row columns = inputs.row(size, 0, shape.cols);
+    Row& row = a.rows.emplace_back();
+    for (Index term = 0; term < shape.terms; ++term) {
+      inputs.shuffle(columns);
+      for (Index first = 0; first < length(columns); first += shape.b_length) {
+        row.push_back({length(b.rows), inputs.value()});
+        Row& piece = b.rows.emplace_back(
+            columns.begin() + first,
+            columns.begin() + std::min(first + shape.b_length, length(columns)));
+        std::sort(piece.begin(), piece.end(),
+                  [](const Entry& left, const Entry& right) { return left.column < right.column; });
+      }
+    }
+    inputs.shuffle(row);
+  }
+  a.cols = length(b.rows);
+  return product_problem(std::move(a), inputs.revalued(std::move(b)));
+}
+
+void add_result_checks(Checks& checks) {
+  const std::vector<Index> short_rows = around_powers_of_two(1, 512);
+  const std::vector<Index> long_rows = around_powers_of_two(1024, 4096);
+  constexpr Index narrow = 20'000;
+  constexpr Index wide = 1'000'000;
+  for (const Index b_length : {3, 7, 14, 27, 200}) {
+    const std::string rows_of_b = "_b" + std::to_string(b_length);
+    // With one term an entry, the number of products meets the limits too.
+    add_product(checks, "short_rows/one_term" + rows_of_b, {short_rows, b_length, 1, wide});
+    add_product(checks, "short_rows/four_terms" + rows_of_b, {short_rows, b_length, 4, narrow});
+  }
+  add_product(checks, "short_rows/many_terms", {around_powers_of_two(8, 64), 20, 80, wide});
+  add_product(checks, "short_rows/misaligned", {short_rows, 9, 3, narrow}, {true, true, true});
+  add_product(checks, "long_rows/one_term", {long_rows, 300, 1, narrow});
+  add_product(checks, "long_rows/three_terms", {long_rows, 50, 3, wide});
+  add_product(checks, "long_rows/short_rows_of_b", {{1000, 2000, 5000}, 4, 3, narrow});
+  add_product(checks, "long_rows/past_scratch", {{20'000, 0, 9000}, 4000, 3, wide}, {true, true});
+  add_product(checks, "long_rows/past_16_bits", {{65'537}, 30'000, 1, 70'000});
+  checks.insert(
+      checks.end(),
+      {{"spgemm/stencils", verify_stencils},
+       {"spgemm/dense", verify_dense},
+       {"spgemm/unsorted", [](auto& t) { verify_disorder(t, Columns::shuffled, Values::plain); }},
+       {"spgemm/duplicates", [](auto& t) { verify_disorder(t, Columns::repeated, Values::plain); }},
+       {"spgemm/heavy_duplicates", verify_heavy_duplicates},
+       {"spgemm/special_values",
+        [](auto& t) { verify_disorder(t, Columns::sorted, Values::special); }},
+       {"spgemm/huge_columns", verify_huge_columns},
+       {"spgemm/modes", verify_modes},
+       {"spgemm/empty", verify_empty},
+       {"spgemm/galerkin", verify_galerkin},
+       {"spgemm/jacobi", verify_jacobi},
+       {"transpose/small_and_large", verify_transposes},
+       {"assembly/duplicates", verify_assembly}});
+}
+
+}  // namespace reprosparse::checking

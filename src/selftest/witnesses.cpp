@@ -1,0 +1,113 @@
+// Sums of two products whose result, known without any arithmetic, changes if the products are
+// fused, subnormals are flushed or the rounding mode is another.
+#include <cmath>
+#include <limits>
+
+#include "selftest/checks.hpp"
+
+namespace reprosparse::checking {
+namespace {
+
+/// a * x + b * y is `sum`.
+struct Witness {
+  double a;
+  double x;
+  double b;
+  double y;
+  double sum;
+};
+
+/// Enough to give work to every thread of a host.
+constexpr Index witness_rows = 4000;
+
+/// Every row has the two terms, and seven zeros between them so that they share a running sum.
+void verify_witness(const Target& target, const Witness& w) {
+  Row row(9, {2, 0});
+  row.front() = {0, w.a};
+  row.back() = {1, w.b};
+  const Vector x{w.x, w.y, 0};
+  const Vectors sums{Vector(witness_rows, w.sum)};
+
+  SpmvProblem spmv;
+  spmv.a = {3, std::vector<Row>(witness_rows, row)};
+  spmv.x = {x};
+  spmv.y = {Vector(witness_rows, w.y)};
+  verify(target, spmv, sums);
+  spmv.options.summation = Summation::exact;
+  verify(target, spmv, sums);
+
+  SpmvProblem update = spmv;
+  update.options = {};
+  update.a = filled(witness_rows, 1, 1);
+  update.x = Vectors{Vector{w.x}};
+  update.alpha = w.a;
+  update.beta = w.b;
+  verify(target, update, sums);
+
+  const HostMatrix a{2, std::vector<Row>(witness_rows / 4, {row.front(), row.back()})};
+  const HostMatrix b{1, {{{0, w.x}}, {{0, w.y}}}};
+  verify(target, product_problem(a, b), filled(witness_rows / 4, 1, w.sum));
+
+  require_same("dot", Vectors{{device_dot(target, {w.a, w.b}, {w.x, w.y})}},
+               Vectors{{Value(w.sum)}});
+}
+
+int digits(const Target& target) {
+  return is_single(target.scalar) ? std::numeric_limits<float>::digits
+                                  : std::numeric_limits<double>::digits;
+}
+
+void nothing_is_fused(const Target& target) {
+  // a * a is square + small^2, and the last term is lost when the product is rounded.
+  const double small = std::ldexp(1.0, -(digits(target) / 2 + 1));
+  const double a = 1 + small;
+  const double square = 1 + 2 * small;
+  verify_witness(target, {-square, 1, a, a, 0});
+  verify_witness(target, {a, a, -square, 1, 0});
+  if (is_complex(target.scalar)) {
+    SpmvProblem problem;
+    problem.a = filled(witness_rows, 1, {a, a});
+    problem.x = Vectors{Vector{Value(a, a)}};
+    problem.y = {Vector(witness_rows)};
+    verify(target, problem, Vectors{Vector(witness_rows, {0, 2 * square})});
+    verify(target, product_problem(filled(1, 1, {a, a}), filled(1, 64, {a, a})),
+           filled(1, 64, {0, 2 * square}));
+  }
+}
+
+void subnormals_are_kept(const Target& target) {
+  const double normal = is_single(target.scalar) ? std::numeric_limits<float>::min()
+                                                 : std::numeric_limits<double>::min();
+  verify_witness(target, {normal, 0.5, normal, 0.25, 0.75 * normal});
+  verify_witness(target, {normal / 4, 8, 8, normal / 4, 4 * normal});
+}
+
+void rounding_is_to_nearest(const Target& target) {
+  const double half_step = std::ldexp(1.0, -digits(target));
+  verify_witness(target, {1, 1, half_step, 1, 1});
+  verify_witness(target, {1, 1, half_step, 3, 1 + 4 * half_step});
+}
+
+void rounding_ignores_the_callers_mode(const Target& target) {
+  for (const int mode : {FE_UPWARD, FE_TOWARDZERO}) {
+    std::fenv_t modes{};
+    {
+      const ScopedModes application(target.modes);
+      std::fesetround(mode);
+      std::fegetenv(&modes);
+    }
+    rounding_is_to_nearest({target.space, target.scalar, &modes});
+  }
+}
+
+}  // namespace
+
+void add_witnesses(Checks& checks) {
+  checks.push_back({"witness/nothing_is_fused", nothing_is_fused});
+  checks.push_back({"witness/subnormals_are_kept", subnormals_are_kept});
+  checks.push_back({"witness/rounding_is_to_nearest", rounding_is_to_nearest});
+  checks.push_back(
+      {"witness/rounding_ignores_the_callers_mode", rounding_ignores_the_callers_mode});
+}
+
+}  // namespace reprosparse::checking

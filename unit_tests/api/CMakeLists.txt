@@ -1,0 +1,53 @@
+reprosparse_add_test(api SOURCES huge_test.cpp instances_test.cpp operations_test.cpp
+                     LIBRARIES reprosparse reprosparse_suite_support KOKKOS_MAIN)
+# These files only pass arguments along, and Kokkos' templates are slow to optimise.
+target_compile_options(test_api PRIVATE -O0)
+if(REPROSPARSE_SANITIZE)
+  target_compile_definitions(test_api PRIVATE REPROSPARSE_SANITIZED)
+endif()
+
+# An application with flags of its own, which therefore gets none of ours.
+function(add_application name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FLAGS;ARGUMENTS")
+  add_executable(application_${name} application.cpp)
+  target_include_directories(application_${name} PRIVATE ..)
+  target_link_libraries(application_${name} PRIVATE reprosparse)
+  target_compile_options(application_${name} PRIVATE ${arg_FLAGS})
+  target_link_options(application_${name} PRIVATE ${arg_FLAGS})
+  reprosparse_run_test(application_${name} application_${name} ${arg_ARGUMENTS})
+endfunction()
+
+add_application(unoptimised FLAGS -O0)
+add_application(fast_math FLAGS -O2 -ffast-math ARGUMENTS selftest)
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-march=native REPROSPARSE_HAS_MARCH_NATIVE)
+if(REPROSPARSE_HAS_MARCH_NATIVE)
+  add_application(native FLAGS -O2 -march=native -ffp-contract=fast)
+endif()
+
+# A test that compiles sources.
+function(add_compile_test name)
+  add_library(${name} OBJECT EXCLUDE_FROM_ALL ${ARGN})
+  reprosparse_target_defaults(${name})
+  target_compile_options(${name} PRIVATE -O0)
+  target_link_libraries(${name} PRIVATE Kokkos::kokkos)
+  set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  add_test(NAME ${name} COMMAND
+           "${CMAKE_COMMAND}" --build "${CMAKE_BINARY_DIR}" --config $<CONFIG> --target ${name})
+  set_tests_properties(${name} PROPERTIES RESOURCE_LOCK build_tree)
+endfunction()
+
+file(GLOB headers RELATIVE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/src/reprosparse/*.hpp")
+set(lone_headers)
+foreach(header IN LISTS headers)
+  file(CONFIGURE OUTPUT "${header}.cpp" CONTENT "#include <${header}>\n")
+  list(APPEND lone_headers "${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp")
+endforeach()
+add_compile_test(each_header_alone ${lone_headers})
+
+set(REPROSPARSE_HAS_FLOAT OFF)
+configure_file("${PROJECT_SOURCE_DIR}/src/reprosparse/config.hpp.in" no_float/reprosparse/config.hpp)
+add_compile_test(unbuilt_type unbuilt_type.cc)
+target_include_directories(unbuilt_type BEFORE PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/no_float")
+set_tests_properties(unbuilt_type PROPERTIES
+                     PASS_REGULAR_EXPRESSION "add float to the CMake option REPROSPARSE_SCALARS")

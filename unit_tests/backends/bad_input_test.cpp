@@ -1,0 +1,229 @@
+// Bad input gets an error that names the cause. Outputs stay untouched and plans usable.
+#include "support/backend_test.hpp"
+#include "support/metered_backend.hpp"
+
+namespace reprosparse::test {
+namespace {
+
+ON_EACH_BACKEND(BadInput);
+
+/// Every call that must find a broken pattern.
+testing::AssertionResult all_refuse(Space space, const detail::Matrix& a,
+                                    const std::vector<std::string>& phrases) {
+  const auto plan = [&](Operation operation, Mode mode) {
+    detail::plan_result(space, operation, {a, a, a, {}, {}}, {}, {mode, Mode::normal, {}},
+                        Lifetime::call);
+  };
+  const std::vector<std::function<void()>> calls{
+      [&] { detail::validate(space, a); },
+      [&] { detail::plan_spmv(space, a, {}, {}); },
+      [&] { detail::plan_spmv(space, a, {}, {Mode::transpose}); },
+      [&] { plan(Operation::product, Mode::normal); },
+      [&] { plan(Operation::galerkin, Mode::normal); },
+      [&] { plan(Operation::jacobi, Mode::normal); },
+      [&] { plan(Operation::transpose, Mode::transpose); }};
+  for (std::size_t k = 0; k < calls.size(); ++k) {
+    if (testing::AssertionResult result = refuses(calls[k], phrases); !result) {
+      return result << " in call " << k;
+    }
+  }
+  return testing::AssertionSuccess();
+}
+
+void move_one_column(ResultProblem& problem) {
+  if (problem.operation == Operation::assembly) {
+    Index& column = problem.coo.entries[7].column;
+    column = (column + 1) % problem.coo.cols;
+  } else {
+    Index& column = problem.a.rows[0][1].column;
+    column = (column + 1) % problem.a.cols;
+  }
+}
+
+TEST_P(BadInput, BrokenOffsetsNameTheRow) {
+  for (const bool wide : {false, true}) {
+    const DeviceMatrix a(target, filled(3, 3, 1), {wide});
+    const auto refused = [&](const std::vector<Index>& offsets, const std::string& phrase) {
+      write_indices(space, a.raw().offsets, offsets);
+      return all_refuse(space, a.raw(), {phrase});
+    };
+    EXPECT_TRUE(refused({0, 6, 3, 9}, "row 1 has decreasing offsets"));
+    EXPECT_TRUE(refused({0, -4, 6, 9}, "row 0 has decreasing offsets"));
+    EXPECT_TRUE(refused({1, 3, 6, 9}, "row 0 starts at offset 1"));
+    EXPECT_TRUE(refused({0, 3, 6, 8}, "row 2 ends at offset 8"));
+    EXPECT_TRUE(refused({0, 3, 2'000'000'000, 9}, "row 1"));
+  }
+}
+
+TEST_P(BadInput, AColumnOutOfRangeNamesTheFirstSuchRow) {
+  for (const Index column : {Index{-1}, Index{5000}, Index{1} << 32}) {
+    HostMatrix a = inputs.stencil(5000, {-1, 0, 1});
+    a.rows[1234][2].column = column;
+    a.rows[4000][0].column = column;
+    const DeviceMatrix broken(target, a, {false, column > 5000});
+    EXPECT_TRUE(all_refuse(space, broken.raw(), {"row 1234", "column " + std::to_string(column)}));
+  }
+}
+
+TEST_P(BadInput, ArraysOfTheWrongLengthAreRefused) {
+  const DeviceMatrix good(target, filled(3, 3, 1));
+  detail::Matrix a = good.raw();
+  a.num_values = 8;
+  EXPECT_TRUE(all_refuse(space, a, {"9 column indices", "8 values"}));
+  a = good.raw();
+  a.offsets.size = 3;
+  EXPECT_TRUE(all_refuse(space, a, {"3 rows", "3 row offsets"}));
+  a = good.raw();
+  a.cols = -3;
+  EXPECT_TRUE(all_refuse(space, a, {"negative size"}));
+}
+
+TEST_P(BadInput, CoordinatesOutOfRangeNameTheEntry) {
+  const auto assemble = [&](const Triplet& bad) {
+    DeviceOperands(target, assembly_problem({2, 3, {{0, 0, 1}, bad}})).plan();
+  };
+  EXPECT_TRUE(refuses([&] { assemble({2, 0, 1}); }, {"entry 1", "row 2"}));
+  EXPECT_TRUE(refuses([&] { assemble({0, -1, 1}); }, {"entry 1", "column -1"}));
+}
+
+TEST_P(BadInput, BadVectorsAreRefusedAndYIsUntouched) {
+  const SpmvProblem problem = spmv_problem(inputs, filled(3, 4, 1), {}, 2);
+  const DeviceSpmv in(target, problem);
+  const auto plan = detail::plan_spmv(space, in.a.raw(), {}, {});
+  const auto expect_refusal = [&](const std::vector<std::string>& phrases, const auto& spoil) {
+    detail::SpmvOperands bad = in.operands;
+    spoil(bad);
+    EXPECT_TRUE(refuses([&] { detail::spmv(space, bad, {}); }, phrases));
+    EXPECT_TRUE(refuses([&] { plan->apply(space, bad); }, phrases));
+  };
+  expect_refusal({"A is 3 x 4", "x is 3 x 2"}, [](auto& bad) { bad.x.rows = 3; });
+  expect_refusal({"A is 3 x 4", "y is 2 x 2"}, [](auto& bad) { bad.y.rows = 2; });
+  expect_refusal({"x is 4 x 1", "y is 3 x 2"}, [](auto& bad) { bad.x.cols = 1; });
+  expect_refusal({"y overlaps x"}, [](auto& bad) { bad.y.data = bad.x.data; });
+  expect_refusal({"y overlaps A"}, [](auto& bad) { bad.y.data = bad.a.values; });
+  expect_refusal({"y overlaps itself"}, [](auto& bad) { bad.y.col_stride = 0; });
+  EXPECT_TRUE(same_bits(in.y.download(), problem.y));
+  plan->apply(space, in.operands);
+  EXPECT_TRUE(same_bits(in.y.download(), reference_result(target.scalar, problem)));
+}
+
+// x and y are random strided parts of one array. They overlap just if they share an element.
+TEST_P(BadInput, OverlapIsJudgedElementByElement) {
+  const DeviceMatrix a(target, filled(3, 3, 0));
+  const DeviceVectors pool(target, Vectors{Vector(100)});
+  for (int trial = 0; trial < 300; ++trial) {
+    const Index cols = 1 + inputs.below(3);
+    std::vector<int> users(100);
+    const auto random_part = [&] {
+      const Index first = inputs.below(12);
+      detail::Dense part{static_cast<char*>(pool.raw().data) + first * impl::size_of(target.scalar),
+                         3,
+                         cols,
+                         1 + inputs.below(3),
+                         0,
+                         target.scalar};
+      part.col_stride = 3 * part.row_stride + inputs.below(4);
+      if (inputs.below(2) == 0) {
+        std::swap(part.row_stride, part.col_stride);
+      }
+      for (Index k = 0; k < 3 * cols; ++k) {
+        ++users[first + k % 3 * part.row_stride + k / 3 * part.col_stride];
+      }
+      return part;
+    };
+    const detail::SpmvOperands in{{}, a.raw(), random_part(), {}, random_part()};
+    const auto multiply = [&] { detail::spmv(space, in, {}); };
+    const bool shared = std::count(users.begin(), users.end(), 2) > 0;
+    ASSERT_TRUE(shared ? refuses(multiply, {"overlaps"}) : succeeds(multiply)) << "trial " << trial;
+  }
+}
+
+TEST_P(BadInput, AnSpmvPlanRefusesAnotherPattern) {
+  for (const Mode mode : {Mode::normal, Mode::transpose}) {
+    const HostMatrix a{3, {{{0, 1}, {1, 1}}, {{2, 1}}, {}}};
+    const DeviceMatrix planned(target, a);
+    const auto plan = detail::plan_spmv(space, planned.raw(), planned.owner(), {mode});
+    for (const HostMatrix& other :
+         {HostMatrix{3, {{{0, 1}, {2, 1}}, {{2, 1}}, {}}},
+          HostMatrix{3, {{{1, 1}, {0, 1}}, {{2, 1}}, {}}},
+          HostMatrix{3, {{{0, 1}}, {{1, 1}, {2, 1}}, {}}}, filled(3, 3, 1)}) {
+      const SpmvProblem problem = spmv_problem(inputs, other);
+      const DeviceSpmv in(target, problem);
+      EXPECT_TRUE(refuses([&] { plan->apply(space, in.operands); }, {"another pattern"}));
+      EXPECT_TRUE(refuses([&] { plan->update_values(space, in.a.raw()); }, {"another pattern"}));
+      EXPECT_TRUE(same_bits(in.y.download(), problem.y));
+    }
+  }
+}
+
+TEST_P(BadInput, AResultPlanRefusesAnotherPatternAndStaysUsable) {
+  for (ResultProblem problem : one_of_each_operation()) {
+    const HostMatrix expected = reference_result(target.scalar, problem);
+    const DeviceOperands in(target, problem);
+    const auto plan = in.plan();
+    const DeviceMatrix c = in.fill(*plan);
+    c.spoil_values();
+    const auto before = c.bytes();
+    move_one_column(problem);
+    const DeviceOperands other(target, problem);
+    EXPECT_TRUE(refuses([&] { other.refresh(*plan, c); }, {"another pattern"}));
+    EXPECT_TRUE(refuses([&] { plan->fill(space, other.raw(), c.raw(), {}); }, {"another pattern"}));
+    EXPECT_EQ(c.bytes(), before);
+    in.refresh(*plan, c);
+    EXPECT_TRUE(same_bits(c.download(), expected));
+  }
+}
+
+TEST_P(BadInput, OnlyAResultOfThePlanCanBeRefreshed) {
+  const DeviceOperands in(target, product_problem(filled(1, 1, 1), {3, {{{0, 1}, {1, 1}}}}));
+  const auto plan = in.plan();
+  const DeviceMatrix other(target, HostMatrix{3, {{{0, 5}, {2, 5}}}});
+  const auto before = other.bytes();
+  EXPECT_TRUE(refuses([&] { in.refresh(*plan, other); }, {"no result yet"}));
+  in.fill(*plan);
+  EXPECT_TRUE(refuses([&] { in.refresh(*plan, other); }, {"another pattern", "the result"}));
+  EXPECT_EQ(other.bytes(), before);
+}
+
+TEST_P(BadInput, AResultMustHaveThePlannedSizeAndArraysOfItsOwn) {
+  const DeviceOperands in(target, product_problem(filled(2, 2, 1), filled(2, 2, 1)));
+  const auto plan = in.plan();
+  const auto fill = [&](const detail::Matrix& c) { plan->fill(space, in.raw(), c, {}); };
+  EXPECT_TRUE(refuses([&] { fill(DeviceMatrix(target, 2, 2, 3).raw()); }, {"4 entries", "with 3"}));
+  EXPECT_TRUE(refuses([&] { fill(in.raw().b); }, {"overlaps B"}));
+}
+
+TEST_P(BadInput, WideColumnsDoNotFitANarrowResult) {
+  ResultProblem problem = product_problem(filled(1, 1, 1), {Index{1} << 33, {{{5, 1}}}});
+  problem.storage.wide_columns = true;
+  const auto plan = DeviceOperands(target, problem).plan();
+  EXPECT_TRUE(refuses([&] { plan->require_fits(true, false); }, {"use 64-bit columns"}));
+}
+
+TEST_P(BadInput, ShapesThatDoNotMatchAreNamed) {
+  const auto run = [&](const ResultProblem& problem) {
+    return [this, problem] { verify(target, problem, {}); };
+  };
+  const HostMatrix wide = filled(2, 3, 1);
+  const HostMatrix square = filled(2, 2, 1);
+  EXPECT_TRUE(refuses(run(product_problem(wide, wide)), {"2 x 3 by 2 x 3"}));
+  EXPECT_TRUE(refuses(run(galerkin_problem(wide, square, wide, Mode::normal)), {"2 x 3 by 2 x 3"}));
+  EXPECT_TRUE(refuses(run(jacobi_problem(inputs, filled(3, 2, 1), wide)), {"3 x 2"}));
+  EXPECT_TRUE(refuses(run(transpose_problem(wide, Mode::normal)), {"Mode::transpose"}));
+  ResultProblem short_diagonal = jacobi_problem(inputs, square, wide);
+  short_diagonal.inverse_diagonal.pop_back();
+  EXPECT_TRUE(refuses(run(short_diagonal), {"inverse diagonal is 1 x 1"}));
+  EXPECT_TRUE(refuses([&] { device_dot(target, Vector(2), Vector(3)); }, {"2 x 1", "3 x 1"}));
+}
+
+TEST_P(BadInput, APlanBelongsToItsBackEndAndValueType) {
+  DeviceSpmv in(target, spmv_problem(inputs, filled(2, 2, 1)));
+  const auto plan = detail::plan_spmv(space, in.a.raw(), {}, {});
+  const MeteredBackend other(space);
+  EXPECT_TRUE(refuses([&] { plan->apply(other.space(), in.operands); }, {"back end"}));
+  in.operands.a.scalar = is_single(target.scalar) ? ScalarKind::real64 : ScalarKind::real32;
+  EXPECT_TRUE(refuses([&] { plan->apply(space, in.operands); }, {"values of type"}));
+}
+
+}  // namespace
+}  // namespace reprosparse::test

@@ -1,0 +1,73 @@
+// Exact summation against the reference, which mpfr_test.cpp holds to MPFR.
+#include <array>
+
+#include "selftest/reference.hpp"
+#include "support/backend_test.hpp"
+#include "support/hard_sums.hpp"
+
+namespace reprosparse::test {
+namespace {
+
+ON_EACH_BACKEND_AND_TYPE(Exact);
+
+TEST_P(Exact, SpmvRoundsHardSumsOnce) {
+  const std::vector<Terms> sums = hard_sums(target.scalar);
+  EXPECT_TRUE(agrees(as_rows(sums)));
+  EXPECT_TRUE(agrees(as_rows({sums.begin(), sums.begin() + 100})));
+}
+
+TEST_P(Exact, DotRoundsHardSumsOnce) {
+  for (const Terms& terms : is_single(target.scalar) ? edge_sums<float>() : edge_sums<double>()) {
+    EXPECT_TRUE(succeeds([&] {
+      verify_dot(target, {terms.begin(), terms.end()}, Vector(terms.size(), 1));
+    })) << testing::PrintToString(terms);
+  }
+}
+
+TEST_P(Exact, ShufflingARowKeepsItsBits) {
+  Inputs spread(target.scalar, 1, Values::spread);
+  SpmvProblem problem = spmv_problem(inputs, spread.matrix({5, 40, 256, 257, 3000}, 3000),
+                                     {Mode::normal, Summation::exact});
+  const Vector expected = reference_result(target.scalar, problem)[0];
+  for (int trial = 0; trial < 3; ++trial) {
+    for (Row& row : problem.a.rows) {
+      inputs.shuffle(row);
+    }
+    EXPECT_TRUE(gives(problem, expected));
+  }
+}
+
+TEST_P(Exact, ALaplacianCancelsANearlyConstantVector) {
+  SpmvProblem problem = spmv_problem(inputs, inputs.stencil(15'000, {-99, -1, 0, 1, 99}),
+                                     {Mode::normal, Summation::exact});
+  for (Index i = 0; i < length(problem.a.rows); ++i) {
+    for (Entry& entry : problem.a.rows[i]) {
+      entry.value = entry.column == i ? 4 : -1;
+    }
+    const double step = is_single(target.scalar) ? 0x1p-23 : 0x1p-52;
+    problem.x[0][i] = 1 + step * static_cast<double>(inputs.below(3));
+  }
+  EXPECT_TRUE(agrees(problem));
+}
+
+TEST_P(Exact, PartialDotsAddUpWordByWord) {
+  Inputs spread(target.scalar, 2, Values::spread);
+  const Vector x = spread.vector(3000);
+  const Vector y = inputs.vector(3000);
+  std::array<std::int64_t, detail::exact_sum_words> total{};
+  for (const auto& [first, end] : {std::pair{0, 1}, {1, 1}, {1, 2222}, {2222, 3000}}) {
+    const DeviceVectors left(target, {Vector(x.begin() + first, x.begin() + end)});
+    const DeviceVectors right(target, {Vector(y.begin() + first, y.begin() + end)});
+    std::array<std::int64_t, detail::exact_sum_words> part{};
+    detail::partial_dot(space, left.raw(), right.raw(), part.data());
+    for (std::size_t k = 0; k < total.size(); ++k) {
+      total[k] += part[k];
+    }
+  }
+  const Value sum =
+      from_number(target.scalar, detail::round_exact_sum(total.data(), target.scalar));
+  EXPECT_TRUE(same_bits(Vectors{{sum}}, Vectors{{Reference(target.scalar).dot(x, y)}}));
+}
+
+}  // namespace
+}  // namespace reprosparse::test

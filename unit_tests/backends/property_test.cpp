@@ -1,0 +1,142 @@
+// Random shapes, row lengths, values and storage, against the reference. A failure names its seed.
+#include <array>
+
+#include "selftest/reference.hpp"
+#include "support/backend_test.hpp"
+#include "support/hostile_modes.hpp"
+
+namespace reprosparse::test {
+namespace {
+
+ON_EACH_BACKEND_AND_TYPE(Property);
+
+class Draw {
+ public:
+  Draw(ScalarKind scalar, int seed) : inputs(scalar, 1000 + seed, static_cast<Values>(seed % 3)) {}
+
+  /// Below 2^bits, with small numbers as likely as large ones.
+  Index size(int bits) { return inputs.below(Index{2} << inputs.below(bits)); }
+  bool coin() { return inputs.below(2) == 0; }
+  Mode mode() { return all_modes[inputs.below(4)]; }
+  Storage storage() { return {coin(), coin(), coin(), all_layouts[inputs.below(5)]}; }
+  Value factor() { return coin() ? Value(static_cast<double>(inputs.below(2))) : inputs.value(); }
+
+  /// Rows of equal, uniform, heavy-tailed or mostly zero length, about `entries` in all.
+  HostMatrix matrix(Index rows, Index cols, Index entries) {
+    const Index mean = entries / (rows + 1) + 1;
+    const Index distribution = inputs.below(4);
+    std::vector<Index> lengths(rows);
+    for (Index& row : lengths) {
+      const std::array<Index, 4> choices{mean, inputs.below(2 * mean),
+                                         mean * 20 / (1 + inputs.below(100)),
+                                         inputs.below(30) == 0 ? 30 * mean : 0};
+      row = choices.at(distribution);
+    }
+    return inputs.matrix(lengths, cols, static_cast<Columns>(inputs.below(3)));
+  }
+
+  SpmvProblem spmv(int bits) {
+    const SpmvOptions options{mode(), all_summations[inputs.below(2)], false,
+                              1 + static_cast<int>(size(4))};
+    const Index rows = size(bits - 4);
+    const Index cols = size(bits);
+    HostMatrix a = matrix(rows, cols, inputs.below(Index{1} << bits));
+    SpmvProblem problem = spmv_problem(inputs, std::move(a), options, coin() ? 1 : 1 + size(3));
+    problem.alpha = factor();
+    problem.beta = factor();
+    problem.storage = storage();
+    return problem;
+  }
+
+  ResultProblem result() {
+    ResultProblem problem = any_operation();
+    problem.storage = storage();
+    if (problem.operation == Operation::product && coin()) {
+      problem.options.memory_budget = size(16);
+    }
+    return problem;
+  }
+
+  Inputs inputs;
+
+ private:
+  /// A matrix that has the given shape once `mode` is applied.
+  HostMatrix before(Mode mode, Index rows, Index cols, Index entries) {
+    const bool transposes = mode == Mode::transpose || mode == Mode::conjugate_transpose;
+    return transposes ? matrix(cols, rows, entries) : matrix(rows, cols, entries);
+  }
+
+  ResultProblem any_operation() {
+    const Index rows = size(8);
+    const Index inner = 8 + size(7);
+    const Index cols = size(13);
+    const SpgemmOptions options{mode(), mode(), {}};
+    const HostMatrix a = before(options.mode_a, rows, inner, size(9));
+    const HostMatrix square = matrix(inner, inner, size(7));
+    const HostMatrix b = matrix(inner, cols, size(10));
+    switch (inputs.below(8)) {
+      case 0:
+        return galerkin_problem(a, square, b, options.mode_a);
+      case 1:
+        return jacobi_problem(inputs, square, b);
+      case 2:
+        return transpose_problem(b, coin() ? Mode::transpose : Mode::conjugate_transpose);
+      case 3:
+        return assembly_problem(inputs.coo(rows + 1, cols + 1, size(13)));
+      default:
+        ResultProblem problem = product_problem(a, before(options.mode_b, inner, cols, size(12)));
+        problem.options = options;
+        return problem;
+    }
+  }
+};
+
+int trials(Load load, int usual) {
+  if (huge_tests_wanted()) {
+    return 20 * usual;
+  }
+  return load == Load::simulated ? usual / 5 : usual;
+}
+
+TEST_P(Property, SpmvHasTheReferencesBits) {
+  for (int seed = 0; seed < trials(load(), 50); ++seed) {
+    ASSERT_TRUE(agrees(Draw(target.scalar, seed).spmv(seed % 10 == 0 ? 17 : 11)))
+        << "seed " << seed;
+  }
+}
+
+TEST_P(Property, MatrixResultsHaveTheReferencesBits) {
+  for (int seed = 0; seed < trials(load(), 80); ++seed) {
+    ASSERT_TRUE(agrees(Draw(target.scalar, seed).result())) << "seed " << seed;
+  }
+}
+
+TEST_P(Property, TheCallersFlushingAndRoundingModesChangeNoBit) {
+  std::fenv_t modes{};
+  {
+    const ScopedModes scope(FE_DFL_ENV);
+    set_hostile_modes();
+    std::fegetenv(&modes);
+  }
+  target.modes = &modes;
+  for (int seed = 500; seed < 500 + trials(load(), 20); ++seed) {
+    Draw draw(target.scalar, seed);
+    ASSERT_TRUE(agrees(draw.spmv(12))) << "seed " << seed;
+    ASSERT_TRUE(agrees(draw.result())) << "seed " << seed;
+    const Vector x = draw.inputs.vector(draw.size(8));
+    ASSERT_TRUE(succeeds([&] { verify_dot(target, x, inputs.vector(length(x))); }));
+  }
+}
+
+TEST_P(Property, FingerprintsAreTheReferences) {
+  const Reference reference(target.scalar);
+  for (int seed = 0; seed < trials(load(), 15); ++seed) {
+    const SpmvProblem problem = Draw(target.scalar, seed).spmv(13);
+    const DeviceSpmv in(target, problem);
+    EXPECT_EQ(detail::fingerprint(space, in.a.raw()), reference.fingerprint(problem.a));
+    EXPECT_EQ(detail::fingerprint(space, in.x.raw()), reference.fingerprint(problem.x));
+  }
+}
+
+}  // namespace
+}  // namespace reprosparse::test

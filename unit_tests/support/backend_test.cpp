@@ -1,0 +1,101 @@
+#include "support/backend_test.hpp"
+
+#include <cstdlib>
+
+#include "impl/host/instruction_sets.hpp"
+#include "reprosparse/error.hpp"
+
+namespace reprosparse::test {
+
+using testing::AssertionFailure;
+using testing::AssertionResult;
+using testing::AssertionSuccess;
+
+std::vector<Setting> settings(bool every_type) {
+  std::vector<Setting> all;
+  for (const TestBackend& backend : test_backends()) {
+    for (const ScalarKind scalar : built_scalars()) {
+      if (scalar == usual_scalar() || (every_type && backend.load != Load::light)) {
+        all.push_back({backend, scalar});
+      }
+    }
+  }
+  return all;
+}
+
+Target enter(const Setting& setting) {
+  if (!setting.backend.instruction_set.empty()) {
+    impl::host::use_instruction_set(setting.backend.instruction_set);
+  }
+  return {setting.backend.space, setting.scalar};
+}
+
+bool huge_tests_wanted() {
+  const char* const wish = std::getenv("REPROSPARSE_HUGE_TESTS");
+  return wish != nullptr && std::string(wish) == "1";
+}
+
+AssertionResult succeeds(const std::function<void()>& call) {
+  try {
+    call();
+  } catch (const std::exception& error) {
+    return AssertionFailure() << error.what();
+  }
+  return AssertionSuccess();
+}
+
+AssertionResult refuses(const std::function<void()>& call,
+                        const std::vector<std::string>& phrases) {
+  try {
+    call();
+  } catch (const Error& error) {
+    const std::string message = error.what();
+    for (const std::string& phrase : phrases) {
+      if (message.find(phrase) == std::string::npos) {
+        return AssertionFailure() << '"' << message << "\" lacks \"" << phrase << '"';
+      }
+    }
+    return AssertionSuccess();
+  }
+  return AssertionFailure() << "nothing was thrown";
+}
+
+AssertionResult same_bits(const Vectors& got, const Vectors& expected) {
+  return succeeds([&] { require_same("the result", got, expected); });
+}
+
+AssertionResult same_bits(const HostMatrix& got, const HostMatrix& expected) {
+  return succeeds([&] { require_same("the result", got, expected); });
+}
+
+AssertionResult BackendTest::agrees(const SpmvProblem& problem) const {
+  return succeeds([&] { verify(target, problem); });
+}
+
+AssertionResult BackendTest::agrees(const ResultProblem& problem) const {
+  return succeeds([&] { verify(target, problem); });
+}
+
+AssertionResult BackendTest::gives(const SpmvProblem& problem, const Vector& y) const {
+  return succeeds([&] { verify(target, problem, Vectors{y}); });
+}
+
+AssertionResult BackendTest::gives(const ResultProblem& problem, const HostMatrix& c) const {
+  return succeeds([&] { verify(target, problem, c); });
+}
+
+HostMatrix BackendTest::random_matrix(Index rows, Index cols, Index longest) {
+  return inputs.matrix(inputs.lengths(rows, 0, longest), cols, Columns::repeated);
+}
+
+std::vector<ResultProblem> BackendTest::one_of_each_operation() {
+  HostMatrix a = random_matrix(40, 40, 9);
+  HostMatrix p = random_matrix(40, 12, 4);
+  a.rows.front() = inputs.row(3, 0, a.cols);
+  p.rows.front() = inputs.row(3, 0, p.cols);
+  return {product_problem(a, p), galerkin_problem(p, a, p, Mode::transpose),
+          jacobi_problem(inputs, a, p), transpose_problem(p),
+          assembly_problem(inputs.coo(20, 30, 200))};
+}
+
+}  // namespace reprosparse::test

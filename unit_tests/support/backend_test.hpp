@@ -1,0 +1,93 @@
+// Fixtures that run a test on every back end of the test program.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <functional>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "selftest/checks.hpp"
+
+namespace reprosparse::test {
+
+using namespace checking;
+
+/// How much work a back end gets. Tests with billions of products run where they take seconds.
+enum class Load {
+  simulated,  ///< Small cases only.
+  light,      ///< Repeats another back end at another thread count, for one value type.
+  normal,
+  heavy  ///< A GPU, or the host at its fastest.
+};
+
+struct TestBackend {
+  std::string name;
+  Space space;
+  Load load = Load::normal;
+  /// Empty unless it is a host.
+  std::string instruction_set;
+};
+
+/// Each test program defines this.
+std::vector<TestBackend> test_backends();
+
+struct Setting {
+  TestBackend backend;
+  ScalarKind scalar = ScalarKind::real64;
+
+  friend std::ostream& operator<<(std::ostream& out, const Setting& setting) {
+    return out << setting.backend.name << "_" << name_of(setting.scalar);
+  }
+};
+
+std::vector<Setting> settings(bool every_type);
+/// Switches to the setting's instruction set.
+Target enter(const Setting& setting);
+/// Whether REPROSPARSE_HUGE_TESTS=1 asks for the tests that take minutes or tens of gigabytes.
+bool huge_tests_wanted();
+
+testing::AssertionResult succeeds(const std::function<void()>& call);
+/// Whether `call` throws an `Error` whose message has all the phrases.
+testing::AssertionResult refuses(const std::function<void()>& call,
+                                 const std::vector<std::string>& phrases);
+testing::AssertionResult same_bits(const Vectors& got, const Vectors& expected);
+testing::AssertionResult same_bits(const HostMatrix& got, const HostMatrix& expected);
+
+constexpr Mode all_modes[] = {Mode::normal, Mode::conjugate, Mode::transpose,
+                              Mode::conjugate_transpose};
+constexpr Summation all_summations[] = {Summation::ordered, Summation::exact};
+constexpr Layout all_layouts[] = {Layout::left, Layout::right, Layout::padded_left,
+                                  Layout::padded_right, Layout::strided};
+
+class BackendTest : public testing::TestWithParam<Setting> {
+ protected:
+  /// Whether every way to run the problem gives the reference's bits.
+  testing::AssertionResult agrees(const SpmvProblem& problem) const;
+  testing::AssertionResult agrees(const ResultProblem& problem) const;
+  /// Whether every way to run the problem gives these bits.
+  testing::AssertionResult gives(const SpmvProblem& problem, const Vector& y) const;
+  testing::AssertionResult gives(const ResultProblem& problem, const HostMatrix& c) const;
+
+  static Load load() { return GetParam().backend.load; }
+  /// Up to `longest` entries a row, unsorted and with duplicates.
+  HostMatrix random_matrix(Index rows, Index cols, Index longest);
+  /// A small problem for each operation that makes a matrix.
+  std::vector<ResultProblem> one_of_each_operation();
+
+  Target target = enter(GetParam());
+  Space space = target.space;
+  Inputs inputs{target.scalar, 100};
+};
+
+}  // namespace reprosparse::test
+
+#define REPROSPARSE_SUITE(Suite, every_type)                                 \
+  using Suite = BackendTest;                                                 \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(settings(every_type)), \
+                           testing::PrintToStringParamName())
+
+/// Declares a suite whose tests run on each back end, for one value type or for each.
+#define ON_EACH_BACKEND(Suite) REPROSPARSE_SUITE(Suite, false)
+#define ON_EACH_BACKEND_AND_TYPE(Suite) REPROSPARSE_SUITE(Suite, true)
