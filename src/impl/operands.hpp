@@ -33,8 +33,18 @@ struct Indices {
   REPROSPARSE_INLINE Indices(const detail::IndexArray& a) : data(a.data), wide(a.wide) {}
 
   REPROSPARSE_INLINE Index operator[](Index i) const {
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+    // One address serves both widths, which halves the instructions. GPUs are little-endian.
+    const auto* const halves = reinterpret_cast<const std::int32_t*>(
+        static_cast<const char*>(data) + (i << (wide ? 3 : 2)));
+    const std::int32_t low = halves[0];
+    const std::int32_t high = wide ? halves[1] : low >> 31;
+    return static_cast<Index>(std::uint64_t{static_cast<std::uint32_t>(high)} << 32 |
+                              static_cast<std::uint32_t>(low));
+#else
     return wide ? static_cast<const std::int64_t*>(data)[i]
                 : static_cast<const std::int32_t*>(data)[i];
+#endif
   }
 
   REPROSPARSE_INLINE void set(Index i, Index value) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "impl/gpu/machine.hpp"
 #include "impl/operands.hpp"
@@ -9,6 +10,41 @@
 namespace reprosparse::impl::gpu {
 
 struct NoScratch {};
+
+/// Lane groups that share a wave and keep in step: the whole wave makes each call. A call under
+/// the wave's mask is nearly free, where one under each group's own mask is checked at run time
+/// and, for a ballot, served a group at a time.
+template <class Wave, int Width>
+struct Convoy {
+  static constexpr int width = Width;
+  Wave wave;
+
+  REPROSPARSE_DEVICE int lane() const { return wave.lane() & (Width - 1); }
+  REPROSPARSE_DEVICE void sync() const { wave.sync(); }
+
+  template <class T>
+  REPROSPARSE_DEVICE T shuffle(T value, int source) const {
+    return wave.shuffle(value, first_lane() + source);
+  }
+  template <class T>
+  REPROSPARSE_DEVICE T shuffle_xor(T value, int difference) const {
+    return wave.shuffle_xor(value, difference);
+  }
+  REPROSPARSE_DEVICE std::uint64_t ballot(bool predicate) const {
+    return wave.ballot(predicate) >> first_lane() & ~std::uint64_t{0} >> (64 - Width);
+  }
+  /// Whether the predicate holds in any lane of any group: the condition of the convoy's loops.
+  REPROSPARSE_DEVICE bool anywhere(bool predicate) const { return wave.ballot(predicate) != 0; }
+
+ private:
+  REPROSPARSE_DEVICE int first_lane() const { return wave.lane() & ~(Width - 1); }
+};
+
+template <class Gpu, int Width, class Team>
+REPROSPARSE_DEVICE auto convoy(const Team& team) {
+  const auto wave = team.template group<Gpu::lanes>();
+  return Convoy<std::remove_const_t<decltype(wave)>, Width>{wave};
+}
 
 /// The bits of a ballot that belong to lanes before this one.
 template <class Group>

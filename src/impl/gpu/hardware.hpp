@@ -26,7 +26,9 @@ class HardwareTeam {
   REPROSPARSE_DEVICE HardwareTeam(Index index, Index count) : index_(index), count_(count) {}
 
   REPROSPARSE_DEVICE int rank() const {
-    return static_cast<int>(threadIdx.y * hardware_lanes + threadIdx.x);
+    const auto rank = static_cast<int>(threadIdx.y * hardware_lanes + threadIdx.x);
+    __builtin_assume(rank >= 0 && rank < 1024);  // Divisions by powers of two become shifts.
+    return rank;
   }
   REPROSPARSE_DEVICE Index index() const { return index_; }
   REPROSPARSE_DEVICE Index count() const { return count_; }

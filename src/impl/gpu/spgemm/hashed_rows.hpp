@@ -44,9 +44,12 @@ struct CountHashedRows {
       return factors.b_columns[b_entry];
     }
     REPROSPARSE_DEVICE int locate(int column) {
+      if (full) {
+        return no_slot;
+      }
       const Claim claim = claim_slot<Gpu>(keys, Bits, column, tuning::counting_probes);
       found += claim.is_new ? 1 : 0;
-      full = full || claim.slot == no_slot;
+      full = claim.slot == no_slot;
       return claim.slot;
     }
     REPROSPARSE_DEVICE bool gave_up() const { return group.ballot(full) != 0; }
@@ -55,26 +58,27 @@ struct CountHashedRows {
   template <class Team>
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
     const Index task = team.index() * groups + team.rank() / Width;
-    if (task >= rows.count) {
-      return;
-    }
-    const auto group = team.template group<Width>();
+    const bool idle = task >= rows.count;
+    const auto group = convoy<Gpu, Width>(team);
     GroupScratch& own = scratch.of_group[team.rank() / Width];
-    const Index row = rows[task];
+    const Index row = rows[idle ? 0 : task];
     const Index begin = factors.a_offsets[row];
-    const Index end = factors.a_offsets[row + 1];
+    const Index end = idle ? begin : factors.a_offsets[row + 1];
     for (int slot = group.lane(); slot < 1 << Bits; slot += Width) {
       own.keys[slot] = no_key;
     }
-    // The walk synchronises before its first step, so all see the empty table.
+
     Counter<decltype(group)> counter{{factors}, group, own.keys, 0, false};
     own.walk(group, begin, end, counter);
     const bool full = counter.gave_up();
     const int found = group_total(group, counter.found);
-    if (group.lane() == 0 && full) {
+    if (idle || group.lane() != 0) {
+      return;
+    }
+    if (full) {
       tiers[row] = static_cast<Tier>(static_cast<int>(tiers[row]) + 1);
       *overflowed = 1;
-    } else if (group.lane() == 0) {
+    } else {
       counts.set(row, found);
     }
   }
@@ -155,14 +159,12 @@ struct FillHashedRows {
   template <class Team>
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
     const Index task = team.index() * groups + team.rank() / width;
-    if (task >= rows.count) {
-      return;
-    }
-    const auto group = team.template group<width>();
+    const bool idle = task >= rows.count;
+    const auto group = convoy<Gpu, width>(team);
     GroupScratch& own = scratch.of_group[team.rank() / width];
-    const Index row = rows[task];
+    const Index row = rows[idle ? 0 : task];
     const Index begin = factors.a_offsets[row];
-    const Index end = factors.a_offsets[row + 1];
+    const Index end = idle ? begin : factors.a_offsets[row + 1];
     const Index first = c_offsets[row];
     own.accumulator.clear(group);
     Adder<decltype(group)> adder{{factors}, group, values, own.accumulator};

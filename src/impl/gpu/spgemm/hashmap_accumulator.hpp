@@ -49,7 +49,7 @@ REPROSPARSE_DEVICE Claim claim_slot(int* keys, int bits, int key, int probes) {
   }
 }
 
-/// One step of the ordered sum. Every lane of the group calls it.
+/// One step of the ordered sum. The groups of a wave take their steps together, as a `Convoy`.
 template <class Group, class Scalar>
 REPROSPARSE_DEVICE void add_in_order(const Group& group, Scalar* sums, int slot, Scalar product,
                                      bool b_has_duplicates) {
@@ -57,7 +57,7 @@ REPROSPARSE_DEVICE void add_in_order(const Group& group, Scalar* sums, int slot,
     if (slot != no_slot) {
       sums[slot] = add(sums[slot], product);
     }
-    group.sync();  // The next step may add to this slot from another lane.
+    group.wave.sync();  // The next step may add to this slot from another lane.
     return;
   }
   // Two lanes may share a slot, so they take turns, in the order of B's row.
@@ -66,7 +66,7 @@ REPROSPARSE_DEVICE void add_in_order(const Group& group, Scalar* sums, int slot,
     if (turn == group.lane() && slot != no_slot) {
       sums[slot] = add(sums[slot], product);
     }
-    group.sync();  // The next turn may add to this slot.
+    group.wave.sync();  // The next turn may add to this slot.
   }
 }
 
@@ -84,7 +84,7 @@ struct HashmapAccumulator {
       keys[slot] = no_key;
       sums[slot] = Scalar{};
     }
-    group.sync();  // Any lane may claim any slot from here on.
+    group.wave.sync();  // Any lane may claim any slot from here on.
   }
 
   REPROSPARSE_DEVICE int claim(int key) { return claim_slot<Gpu>(keys, Bits, key, slots).slot; }

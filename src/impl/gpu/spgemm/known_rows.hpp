@@ -37,6 +37,9 @@ struct Tasks {
 
   template <bool Sliced>
   REPROSPARSE_DEVICE Task get(Index task) const {
+    if (task >= count) {
+      return {};  // An idle group of the last team.
+    }
     const Index owner = Sliced ? owners[task] : task;
     const Index row = rows[owner];
     const Index skipped = Sliced ? (task - first_tasks[owner]) * tuning::slice_entries : 0;
@@ -170,17 +173,15 @@ struct SumKnownRows {
   template <class Team>
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
     const Index number = team.index() * groups + team.rank() / width;
-    if (number >= tasks.count) {
-      return;
-    }
-    const auto group = team.template group<width>();
+    const auto group = convoy<Gpu, width>(team);
     GroupScratch& own = scratch.of_group[team.rank() / width];
     const Task task = tasks.get<Shape::sliced>(number);
     Adder<decltype(group)> adder{{tasks.factors}, *this, group, task, own, nullptr, nullptr};
     if constexpr (Replays) {
       adder.positions = static_cast<const typename Shape::Position*>(record.positions) +
-                        record.position_starts[number];
-      adder.spans = Shape::sliced ? record.spans + record.span_starts[number] : nullptr;
+                        record.position_starts[smaller(number, tasks.count)];
+      adder.spans =
+          Shape::sliced ? record.spans + record.span_starts[smaller(number, tasks.count)] : nullptr;
     } else {
       own.columns.load(group, tasks, task);
     }
@@ -188,7 +189,7 @@ struct SumKnownRows {
     for (int j = 0; j < Shape::capacity / width; ++j) {
       own.sums[j * width + group.lane()] = Scalar{};
     }
-    // The walk synchronises before its first step and after its last.
+
     own.walk(group, task.a_begin, task.a_end, adder);
     for (int i = group.lane(); i < task.entries; i += width) {
       values.c[task.c_begin + i] = canonical(own.sums[i]);
@@ -285,10 +286,7 @@ struct WriteRecord {
   template <class Team>
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
     const Index number = team.index() * groups + team.rank() / width;
-    if (number >= tasks.count) {
-      return;
-    }
-    const auto group = team.template group<width>();
+    const auto group = convoy<Gpu, width>(team);
     GroupScratch& own = scratch.of_group[team.rank() / width];
     const Task task = tasks.get<Shape::sliced>(number);
     own.columns.load(group, tasks, task);
@@ -297,8 +295,9 @@ struct WriteRecord {
         tasks,
         task,
         own.columns,
-        static_cast<typename Shape::Position*>(record.positions) + record.position_starts[number],
-        Shape::sliced ? record.spans + record.span_starts[number] : nullptr};
+        static_cast<typename Shape::Position*>(record.positions) +
+            record.position_starts[smaller(number, tasks.count)],
+        Shape::sliced ? record.spans + record.span_starts[smaller(number, tasks.count)] : nullptr};
     own.walk(group, task.a_begin, task.a_end, recorder);
   }
 };

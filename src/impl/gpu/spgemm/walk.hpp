@@ -31,7 +31,8 @@ struct Factors {
   REPROSPARSE_DEVICE Span span(Index a_entry) const {
     const Index row = a_columns[a_entry];
     const Index begin = b_offsets[row];
-    return {begin, static_cast<int>(b_offsets[row + 1] - begin)};
+    return {begin, static_cast<int>(static_cast<unsigned>(b_offsets[row + 1]) -
+                                    static_cast<unsigned>(begin))};
   }
 };
 
@@ -40,74 +41,108 @@ struct NoValue {};
 
 /// A visitor has:
 ///   span(a_entry), factor(a_entry)   which entries of B to visit, and A's value
-///   load(b_entry, product)           starts the loads for a product, numbered from the last
-///   `advance` advance(products)                that many are done locate(loaded) finds its slot;
-///   steps may overlap here add(slot, factor, loaded)        called by all lanes, step by step;
-///   idle ones have `no_slot` gave_up()                        the same in all lanes; ends the walk
+///   load(b_entry, product)           starts the loads of a product, numbered from `advance`
+///   locate(loaded)                   finds its slot; steps may overlap here
+///   add(slot, factor, loaded)        called by the whole wave, step by step; idle lanes have -1
+///   advance(products)                that many products are done
+///   gave_up()                        the same in a group's lanes; skips the rest of the row
 template <class Value, int Width>
 struct Walk {
+  static constexpr int ahead = smaller(Width, tuning::steps_ahead);
+
   Span spans[Width];
   Value factors[Width];
 
-  template <class Group, class Visitor>
-  REPROSPARSE_DEVICE void operator()(const Group& group, Index begin, Index end, Visitor& visitor) {
-    for (Index first = begin; first < end && !visitor.gave_up(); first += Width) {
+  /// Synchronises before the first step and after the last.
+  template <class Wave, class Visitor>
+  REPROSPARSE_DEVICE void operator()(const Convoy<Wave, Width>& group, Index begin, Index end,
+                                     Visitor& visitor) {
+    for (Index entry = begin + group.lane(); group.anywhere(entry < end); entry += Width) {
+      end = visitor.gave_up() ? begin : end;
       Span span{0, 0};
       Value factor{};
-      if (const Index entry = first + group.lane(); entry < end) {
+      if (entry < end) {
         factor = visitor.factor(entry);
         span = visitor.span(entry);
       }
+      // Empty spans go to the back.
       const std::uint64_t filled = group.ballot(span.length > 0);
-      if (span.length > 0) {
-        spans[count_before(group, filled)] = span;
-        factors[count_before(group, filled)] = factor;
-      }
+      const int before = count_before(group, filled);
+      const int count = count_bits(filled);
+      const int place = span.length > 0 ? before : count + group.lane() - before;
+      spans[place] = span;
+      factors[place] = factor;
       group.sync();
-      visit_spans(group, count_bits(filled), visitor);
+      unsigned product = 0;
+      REPROSPARSE_NO_UNROLL
+      for (int first = 0; group.anywhere(first < count); first += ahead) {
+        visit_spans(group, first, product, visitor);
+      }
+      visitor.advance(product);
       group.sync();  // All are done with the spans before the next ones replace them.
     }
   }
 
  private:
+  /// The first step of each span is loaded ahead; most spans have no other.
   template <class Group, class Visitor>
-  REPROSPARSE_DEVICE void visit_spans(const Group& group, int count, Visitor& visitor) const {
-    constexpr int steps = tuning::steps_ahead;
-    int entry = 0;
-    int done = 0;
-    unsigned product = 0;
-    while (entry < count) {
+  REPROSPARSE_DEVICE void visit_spans(const Group& group, int first, unsigned& product,
+                                      Visitor& visitor) const {
+    decltype(visitor.load(0, 0)) loaded[ahead] = {};
+    int lengths[ahead];
+    int longest = 0;
+    unsigned next = product;
+    REPROSPARSE_UNROLL
+    for (int s = 0; s < ahead; ++s) {
+      const Span span = spans[first + s];
+      lengths[s] = span.length;
+      if (group.lane() < span.length) {
+        loaded[s] = visitor.load(span.begin + group.lane(), next + group.lane());
+      }
+      next += span.length;
+      longest = larger(longest, span.length);
+    }
+    const bool any_longer = group.anywhere(longest > Width);
+    int slots[ahead];
+    REPROSPARSE_UNROLL
+    for (int s = 0; s < ahead; ++s) {
+      slots[s] = group.lane() < lengths[s] ? visitor.locate(loaded[s]) : -1;
+    }
+    REPROSPARSE_UNROLL
+    for (int s = 0; s < ahead; ++s) {
+      visitor.add(slots[s], factors[first + s], loaded[s]);
+      if (any_longer) {
+        visit_rest(group, first + s, product, visitor);
+      }
+      product += lengths[s];
+    }
+  }
+
+  template <class Group, class Visitor>
+  REPROSPARSE_DEVICE void visit_rest(const Group& group, int which, unsigned product,
+                                     Visitor& visitor) const {
+    constexpr unsigned steps = 2;
+    const Span span = spans[which];
+    const auto length = static_cast<unsigned>(span.length);
+    REPROSPARSE_NO_UNROLL
+    for (unsigned k = Width + group.lane(); group.anywhere(k < length); k += steps * Width) {
       decltype(visitor.load(0, 0)) loaded[steps] = {};
-      int entries[steps];
-      bool busy[steps];
       REPROSPARSE_UNROLL
-      for (int s = 0; s < steps; ++s) {
-        entries[s] = smaller(entry, count - 1);
-        const Span span = spans[entries[s]];
-        const int left = entry < count ? span.length - done : 0;
-        busy[s] = group.lane() < left;
-        if (busy[s]) {
-          loaded[s] = visitor.load(span.begin + static_cast<unsigned>(done + group.lane()),
-                                   product + group.lane());
+      for (unsigned s = 0; s < steps; ++s) {
+        if (const unsigned own = k + s * Width; own < length) {
+          loaded[s] = visitor.load(span.begin + own, product + own);
         }
-        product += smaller(left, Width);
-        entry += left > Width ? 0 : 1;
-        done = left > Width ? done + Width : 0;
       }
       int slots[steps];
       REPROSPARSE_UNROLL
-      for (int s = 0; s < steps; ++s) {
-        slots[s] = busy[s] ? visitor.locate(loaded[s]) : -1;
+      for (unsigned s = 0; s < steps; ++s) {
+        slots[s] = k + s * Width < length ? visitor.locate(loaded[s]) : -1;
       }
       REPROSPARSE_UNROLL
-      for (int s = 0; s < steps; ++s) {
-        visitor.add(slots[s], factors[entries[s]], loaded[s]);
-      }
-      if (entry < count && visitor.gave_up()) {
-        return;
+      for (unsigned s = 0; s < steps; ++s) {
+        visitor.add(slots[s], factors[which], loaded[s]);
       }
     }
-    visitor.advance(product);
   }
 };
 
