@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# The compile checks of both vendors. A stage defines `compile TARGET OUTPUT_STEM SOURCE FLAGS...`.
+# The compile checks of both vendors. A stage defines `compile TARGET OUTPUT_STEM SOURCE FLAGS...`
+# and `check TARGET`.
 # shellcheck source=.ci/roots.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../roots.sh"
 
@@ -27,43 +28,49 @@ write_headers() {
     >"$folder/reprosparse/config.hpp"
 }
 
-# compile_kernels TARGET SCALARS... leaves the output in $work/TARGET/kernels.
-compile_kernels() {
-  local target=$1 source scalar name
-  local flags=(-std=c++20 -O3 -DNDEBUG -fno-fast-math -ffp-contract=off -fno-strict-aliasing
-    -I"$work/$target/include" -Isrc)
-  mkdir -p "$work/$target/kernels"
-  in_background compile "$target" "$work/$target/controls" .ci/gpu/controls.cpp -O3
-  in_background compile "$target" "$work/$target/lane_sync" .ci/gpu/lane_sync.cpp "${flags[@]}"
+# One file with every GPU source, for every value type: Kokkos' headers are then parsed only once.
+write_all_kernels() {
+  local source scalar
   for source in src/impl/gpu/*.cpp; do
-    name=$work/$target/kernels/$(basename "$source" .cpp)
     if grep -q REPROSPARSE_SCALAR "$source"; then
-      for scalar in "${@:2}"; do
-        in_background compile "$target" "$name-$scalar" "$source" "${flags[@]}" \
-          -DREPROSPARSE_SCALAR="$scalar"
+      for scalar in float double ComplexFloat ComplexDouble; do
+        printf '#define REPROSPARSE_SCALAR %s\n#include "%s"\n#undef REPROSPARSE_SCALAR\n' \
+          "$scalar" "${source#src/}"
       done
     else
-      in_background compile "$target" "$name" "$source" "${flags[@]}"
+      printf '#include "%s"\n' "${source#src/}"
     fi
   done
 }
 
-running=0
-in_background() {
-  if ((running >= jobs)); then wait_for_one; fi
-  { "$@" || touch "$work/gpu-failed"; } &
-  running=$((running + 1))
+# compile_target TARGET Cuda|HIP ARCHITECTURE_MACROS...
+compile_target() {
+  local folder=$work/$1
+  local flags=(-std=c++20 -O3 -DNDEBUG -fno-fast-math -ffp-contract=off -fno-strict-aliasing
+    -I"$folder/include" -Isrc)
+  rm -rf "$folder"
+  write_headers "$folder/include" "${@:2}"
+  write_all_kernels >"$folder/kernels.cpp"
+  compile "$1" "$folder/controls" .ci/gpu/controls.cpp -O3
+  compile "$1" "$folder/lane_sync" .ci/gpu/lane_sync.cpp "${flags[@]}"
+  compile "$1" "$folder/kernels" "$folder/kernels.cpp" "${flags[@]}"
 }
 
-wait_for_one() {
-  wait -n || true
-  running=$((running - 1))
-}
-
-wait_for_compilers() {
-  wait
-  running=0
-  if rm "$work/gpu-failed" 2>/dev/null; then die "The GPU code does not compile."; fi
+# check_targets TARGET... calls the stage's `check TARGET` for each, side by side.
+check_targets() {
+  local target status=0
+  declare -A process
+  for target; do
+    check "$target" >"$work/$target.log" 2>&1 &
+    process[$target]=$!
+    if ((jobs == 1)); then wait $! || true; fi
+  done
+  for target; do
+    wait "${process[$target]}" || status=1
+    echo "$target"
+    cat "$work/$target.log"
+  done
+  return "$status"
 }
 
 # check_arithmetic TARGET SUFFIX...
@@ -73,8 +80,8 @@ check_arithmetic() {
     for type in double float; do
       fails_with "fused or fusable" "$check_code" no-fusion "fused_$type" "$folder/controls.$suffix"
     done
-    "$check_code" no-fusion . "$folder"/kernels/*."$suffix"
-    "$check_code" no-float-atomic . "$folder"/kernels/*."$suffix"
+    "$check_code" no-fusion . "$folder/kernels.$suffix"
+    "$check_code" no-float-atomic . "$folder/kernels.$suffix"
   done
   # The first form is the one to tell by: later, an atomic may have become an integer loop.
   fails_with "fused or fusable" "$check_code" no-fusion fusable_double "$folder/controls.$2"
