@@ -1,0 +1,3 @@
+add_executable(reprosparse_scaling scaling.cpp traffic.cpp)
+reprosparse_target_defaults(reprosparse_scaling)
+target_link_libraries(reprosparse_scaling PRIVATE reprosparse_tpetra)

@@ -1,0 +1,244 @@
+// Strong and weak scaling of ReproSparse::Tpetra beside stock Tpetra. One run measures one rank
+// count and prints a tab-separated line for each case.
+#include <BelosLinearProblem.hpp>
+#include <BelosSolverFactory.hpp>
+#include <BelosSolverFactory_Tpetra.hpp>
+#include <Teuchos_CommandLineProcessor.hpp>
+#include <TpetraExt_MatrixMatrix.hpp>
+#include <Tpetra_Core.hpp>
+#include <cinttypes>
+#include <cstdio>
+#include <ctime>
+#include <functional>
+#include <limits>
+#include <string>
+
+#include "problem.hpp"
+#include "reprosparse/tpetra.hpp"
+#include "traffic.hpp"
+
+namespace reprosparse::perf {
+namespace {
+
+/// Iterations of a timed solve, and GMRES's restart length.
+constexpr int solve_iterations = 30;
+
+struct Settings {
+  int side = 64;
+  int stencil = 27;
+  int repeats = 20;
+  bool weak = false;
+  bool cpu_time = false;
+  std::string filter;
+};
+
+/// One library's way to do a case.
+struct Contender {
+  std::function<void()> run;
+  /// The fingerprint of what `run` last computed.
+  std::function<std::uint64_t()> result;
+};
+
+class Bench {
+ public:
+  explicit Bench(const Settings& settings)
+      : settings_(settings),
+        grid_(Tpetra::getDefaultComm(), settings.side, settings.weak),
+        a_(grid_.matrix(settings.stencil)),
+        b_(grid_.vector()),
+        x_(grid_.vector()) {}
+
+  void run() {
+    if (a_->getComm()->getRank() == 0) {
+      std::puts(
+          "case\tranks\trows\tstock_seconds\tour_seconds\tratio\tmessages\tmessage_bytes\t"
+          "allreduces\tallreduce_bytes\tstock_allreduces\tstock_fingerprint\tour_fingerprint");
+    }
+    apply("apply", {});
+    apply("apply_unchecked", {Summation::ordered, false});
+    apply("apply_exact", {Summation::exact});
+    apply("apply_transpose", {}, Teuchos::TRANS);
+    dot();
+    solve("cg", "Block CG");
+    solve("gmres", "GMRES");
+    products();
+  }
+
+ private:
+  bool wanted(const std::string& name) const {
+    return name.find(settings_.filter) != std::string::npos;
+  }
+
+  Contender writing_x(std::function<void()> run) const {
+    return {std::move(run), [this] { return tpetra::fingerprint(*x_); }};
+  }
+
+  void apply(const char* name, const tpetra::OperatorOptions& options,
+             Teuchos::ETransp mode = Teuchos::NO_TRANS) {
+    if (wanted(name)) {
+      const tpetra::Operator<double> ours(a_, options);
+      compare(name, writing_x([&] { a_->apply(*b_, *x_, mode); }),
+              writing_x([&] { ours.apply(*b_, *x_, mode); }));
+    }
+  }
+
+  void dot() {
+    if (wanted("dot")) {
+      tpetra::Operator<double>(a_).apply(*b_, *x_);
+      std::vector<double> dots(1);
+      const auto result = [&] { return fingerprint_entry(0, 0, dots[0]); };
+      compare("dot", {[&] { b_->dot(*x_, Teuchos::arrayViewFromVector(dots)); }, result},
+              {[&] { dots = tpetra::dots(*b_, *x_); }, result});
+    }
+  }
+
+  template <class MV, class OP>
+  void iterate(const std::string& method, const Teuchos::RCP<const OP>& a,
+               const Teuchos::RCP<MV>& x, const Teuchos::RCP<const MV>& b) const {
+    x_->putScalar(0);
+    const auto problem = Teuchos::rcp(new Belos::LinearProblem<double, MV, OP>(a, x, b));
+    problem->setProblem();
+    const auto parameters = Teuchos::parameterList();
+    parameters->set("Convergence Tolerance", 0.0).set("Maximum Iterations", solve_iterations);
+    if (method == "GMRES") {
+      parameters->set("Num Blocks", solve_iterations);
+    }
+    const auto solver = Belos::SolverFactory<double, MV, OP>().create(method, parameters);
+    solver->setProblem(problem);
+    solver->solve();
+  }
+
+  void solve(const char* name, const char* method) {
+    if (wanted(name)) {
+      const auto a = tpetra::belos_operator(tpetra::make_operator(a_));
+      const auto stock = [&] {
+        iterate<MultiVector, Tpetra::Operator<double>>(method, a_, x_, b_);
+      };
+      const auto ours = [&] {
+        iterate(method, a, tpetra::belos_vector(x_), tpetra::belos_vector(b_));
+      };
+      compare(name, writing_x(stock), writing_x(ours));
+    }
+  }
+
+  void products() {
+    Teuchos::RCP<Crs> c;
+    const auto result = [&] { return tpetra::fingerprint(*c); };
+    const auto stock = [&] {
+      c = Teuchos::rcp(new Crs(a_->getRowMap(), 0));
+      Tpetra::MatrixMatrix::Multiply(*a_, false, *a_, false, *c);
+    };
+    if (wanted("square")) {
+      compare("square", {stock, result}, {[&] { c = tpetra::spgemm(*a_, *a_); }, result});
+    }
+    if (wanted("square_reuse")) {
+      stock();
+      const auto stock_reuse = [&] {
+        c->resumeFill();
+        Tpetra::MatrixMatrix::Multiply(*a_, false, *a_, false, *c);
+      };
+      tpetra::SpgemmPlan plan(*a_, *a_);
+      compare(
+          "square_reuse", {stock_reuse, result},
+          {[&] { plan.numeric(*a_, *a_); }, [&] { return tpetra::fingerprint(*plan.result()); }});
+    }
+  }
+
+  double now() const {
+    return settings_.cpu_time ? static_cast<double>(std::clock()) / CLOCKS_PER_SEC : MPI_Wtime();
+  }
+
+  template <class Number>
+  Number largest(Number mine) const {
+    Number all{};
+    Teuchos::reduceAll(*a_->getComm(), Teuchos::REDUCE_MAX, 1, &mine, &all);
+    return all;
+  }
+
+  /// The time of the slowest rank.
+  double seconds(const Contender& contender) const {
+    a_->getComm()->barrier();
+    const double start = now();
+    contender.run();
+    Kokkos::fence();
+    return largest(now() - start);
+  }
+
+  /// What the busiest rank sends in one run, after a run to warm up.
+  Traffic traffic_of(const Contender& contender) const {
+    contender.run();
+    take_traffic();
+    contender.run();
+    const Traffic mine = take_traffic();
+    return {largest(mine.messages), largest(mine.message_bytes), largest(mine.allreduces),
+            largest(mine.allreduce_bytes)};
+  }
+
+  /// The two take turns and each keeps its best time, so other load on the machine favours neither.
+  void compare(const char* name, const Contender& stock, const Contender& ours) const {
+    const Traffic stock_traffic = traffic_of(stock);
+    const std::uint64_t stock_result = stock.result();
+    const Traffic traffic = traffic_of(ours);
+    const std::uint64_t our_result = ours.result();
+    double stock_best = std::numeric_limits<double>::infinity();
+    double our_best = stock_best;
+    for (int repeat = 0; repeat < settings_.repeats; ++repeat) {
+      stock_best = std::min(stock_best, seconds(stock));
+      our_best = std::min(our_best, seconds(ours));
+    }
+    if (a_->getComm()->getRank() == 0) {
+      std::printf("%s\t%d\t%zu\t%.3e\t%.3e\t%.2f\t%" PRId64 "\t%" PRId64 "\t%" PRId64 "\t%" PRId64
+                  "\t%" PRId64 "\t%016" PRIx64 "\t%016" PRIx64 "\n",
+                  name, a_->getComm()->getSize(), static_cast<std::size_t>(a_->getGlobalNumRows()),
+                  stock_best, our_best, our_best / stock_best, traffic.messages,
+                  traffic.message_bytes, traffic.allreduces, traffic.allreduce_bytes,
+                  stock_traffic.allreduces, stock_result, our_result);
+      std::fflush(stdout);
+    }
+  }
+
+  Settings settings_;
+  Grid grid_;
+  Teuchos::RCP<const Crs> a_;
+  Teuchos::RCP<const MultiVector> b_;
+  Teuchos::RCP<MultiVector> x_;
+};
+
+int run(int argc, char** argv) {
+  Settings settings;
+  Teuchos::CommandLineProcessor options(false);
+  options.setOption("side", &settings.side, "Points along the side of the cube");
+  options.setOption("weak", "strong", &settings.weak, "A cube for each rank, or one for all");
+  options.setOption("stencil", &settings.stencil, "Entries in a row: 7 or 27");
+  options.setOption("repeats", &settings.repeats, "Timed runs, of which the fastest counts");
+  options.setOption("cpu-time", "wall-time", &settings.cpu_time,
+                    "The clock. CPU time suits one single-threaded rank on a busy machine");
+  options.setOption("filter", &settings.filter, "Only the cases whose name contains this");
+  const auto parsed = options.parse(argc, argv);
+  if (parsed != Teuchos::CommandLineProcessor::PARSE_SUCCESSFUL) {
+    return parsed == Teuchos::CommandLineProcessor::PARSE_HELP_PRINTED ? 0 : 1;
+  }
+  if (settings.side < 4 || settings.repeats < 1 ||
+      (settings.stencil != 7 && settings.stencil != 27)) {
+    if (Tpetra::getDefaultComm()->getRank() == 0) {
+      std::fputs("--side must be at least 4, --repeats at least 1, and --stencil 7 or 27\n",
+                 stderr);
+    }
+    return 1;
+  }
+  Bench(settings).run();
+  return 0;
+}
+
+}  // namespace
+}  // namespace reprosparse::perf
+
+int main(int argc, char** argv) {
+  const Tpetra::ScopeGuard scope(&argc, &argv);
+  try {
+    return reprosparse::perf::run(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    return MPI_Abort(MPI_COMM_WORLD, 1);
+  }
+}

@@ -1,0 +1,233 @@
+// A Tpetra::MultiVector as Belos sees it, with exact reductions and updates in a fixed order.
+// Belos already has traits for Tpetra::MultiVector, so ours needs a type of its own.
+#pragma once
+
+#include <BelosMultiVec.hpp>
+#include <Tpetra_MultiVector.hpp>
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <ostream>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "reprosparse/tpetra/detail/columns.hpp"
+#include "reprosparse/tpetra/detail/combine.hpp"
+#include "reprosparse/tpetra/reductions.hpp"
+
+namespace reprosparse::tpetra::detail {
+
+template <class MultiVector>
+class BelosVector : public Belos::MultiVec<typename MultiVector::scalar_type> {
+ public:
+  using Scalar = typename MultiVector::scalar_type;
+  using Real = typename MultiVector::mag_type;
+  using Base = Belos::MultiVec<Scalar>;
+  using Dense = Teuchos::SerialDenseMatrix<int, Scalar>;
+
+  explicit BelosVector(Teuchos::RCP<MultiVector> x,
+                       std::shared_ptr<std::int64_t> draws = std::make_shared<std::int64_t>(0))
+      : x_(std::move(x)), draws_(std::move(draws)) {}
+
+  static MultiVector& unwrap(const Base& vector) {
+    const auto* ours = dynamic_cast<const BelosVector*>(&vector);
+    if (ours == nullptr) {
+      throw Error("Belos was given a vector that does not come from belos_vector()");
+    }
+    return *ours->x_;
+  }
+
+  Base* Clone(int columns) const override {
+    return wrap(Teuchos::rcp(new MultiVector(x_->getMap(), columns)));
+  }
+
+  Base* CloneCopy() const override { return copy_of(*x_); }
+  Base* CloneCopy(const std::vector<int>& index) const override { return copy_of(*view(index)); }
+  Base* CloneViewNonConst(const std::vector<int>& index) override { return wrap(view(index)); }
+  const Base* CloneView(const std::vector<int>& index) const override { return wrap(view(index)); }
+
+  std::ptrdiff_t GetGlobalLength() const override {
+    return static_cast<std::ptrdiff_t>(x_->getGlobalLength());
+  }
+
+  int GetNumberVecs() const override { return static_cast<int>(x_->getNumVectors()); }
+
+  /// this = beta * this + A * (alpha * B)
+  void MvTimesMatAddMv(Scalar alpha, const Base& a, const Dense& b, Scalar beta) override {
+    require_count("the number of B's rows", b.numRows(), a.GetNumberVecs());
+    require_count("the number of B's columns", b.numCols(), GetNumberVecs());
+    const Input in(*this, a);
+    update([&](int j, const Value* y) {
+      Terms terms{{beta, y}};
+      for (int k = 0; k < b.numRows(); ++k) {
+        terms.push_back({Updates::scaled(alpha, b(k, j)), in[k]});
+      }
+      return terms;
+    });
+  }
+
+  /// this = alpha * A + beta * B
+  void MvAddMv(Scalar alpha, const Base& a, Scalar beta, const Base& b) override {
+    require_count("the number of A's columns", a.GetNumberVecs(), GetNumberVecs());
+    require_count("the number of B's columns", b.GetNumberVecs(), GetNumberVecs());
+    const Input first(*this, a);
+    const Input second(*this, b);
+    update([&](int j, const Value* /*y*/) { return Terms{{alpha, first[j]}, {beta, second[j]}}; });
+  }
+
+  void MvScale(Scalar alpha) override { MvScale(std::vector<Scalar>(GetNumberVecs(), alpha)); }
+
+  void MvScale(const std::vector<Scalar>& alpha) override {
+    require_count("the number of factors", alpha.size(), GetNumberVecs());
+    update([&](int j, const Value* y) { return Terms{{alpha[j], y}}; });
+  }
+
+  /// B = alpha * A^H * this
+  void MvTransMv(Scalar alpha, const Base& a, Dense& b) const override {
+    const auto sums = exact_dots(unwrap(a), *x_, Pairing::all);
+    const int rows = a.GetNumberVecs();
+    require_count("the number of B's rows", b.numRows(), rows);
+    require_count("the number of B's columns", b.numCols(), GetNumberVecs());
+    for (int k = 0; k < static_cast<int>(sums.size()); ++k) {
+      b(k % rows, k / rows) = Updates::scaled(alpha, sums[k].value());
+    }
+  }
+
+  /// b[j] = A[j]^H * this[j]
+  void MvDot(const Base& a, std::vector<Scalar>& b) const override {
+    store(tpetra::dots(unwrap(a), *x_), b);
+  }
+
+  void MvNorm(std::vector<Real>& norms, Belos::NormType type = Belos::TwoNorm) const override {
+    if (type == Belos::TwoNorm) {
+      store(tpetra::norms2(*x_), norms);
+    } else if (type == Belos::OneNorm) {
+      store(norms1(), norms);
+    } else if (type == Belos::InfNorm) {
+      // A maximum does not depend on the order.
+      std::vector<Real> largest(x_->getNumVectors());
+      x_->normInf(Teuchos::arrayViewFromVector(largest));
+      store(largest, norms);
+    } else {
+      throw Error("only the one, two and infinity norms are known");
+    }
+  }
+
+  /// Column `index[j]` of this becomes column j of A.
+  void SetBlock(const Base& a, const std::vector<int>& index) override {
+    require_columns(index);
+    if (static_cast<int>(index.size()) > a.GetNumberVecs()) {
+      require_count("the number of A's columns", a.GetNumberVecs(), index.size());
+    }
+    const Input in(*this, a);
+    const auto out = x_->getLocalViewDevice(Tpetra::Access::ReadWrite);
+    for (std::size_t j = 0; j < index.size(); ++j) {
+      const auto to = column(*x_, out, index[j]);
+      if (to.data() != in[j]) {
+        Kokkos::deep_copy(Exec(), to, in.column(j));
+      }
+    }
+  }
+
+  /// Entries in [-1, 1) that depend on the global row and on the columns drawn so far.
+  void MvRandom() override {
+    const std::vector<std::int64_t> rows = global_indices(*x_->getMap());
+    const auto out = x_->getLocalViewHost(Tpetra::Access::ReadWrite);
+    for (std::size_t j = 0; j < x_->getNumVectors(); ++j, ++*draws_) {
+      const auto values = column(*x_, out, j);
+      for (std::size_t i = 0; i < rows.size(); ++i) {
+        // 24 bits, so that nothing is rounded in any type.
+        const auto bits = static_cast<int>(fingerprint_entry(rows[i], *draws_, Value(0)) >> 40);
+        values(i) = static_cast<Real>(bits - (1 << 23)) * static_cast<Real>(0x1p-23);
+      }
+    }
+  }
+
+  void MvInit(Scalar alpha) override { x_->putScalar(alpha); }
+
+  void MvPrint(std::ostream& out) const override {
+    x_->describe(*Teuchos::getFancyOStream(Teuchos::rcpFromRef(out)), Teuchos::VERB_EXTREME);
+  }
+
+ private:
+  using Exec = typename MultiVector::execution_space;
+  using Value = typename MultiVector::impl_scalar_type;
+  using Updates = VectorUpdates<Exec, Value>;
+  using Terms = std::vector<Term<Value>>;
+
+  /// The columns of a vector that an update reads.
+  class Input {
+   public:
+    Input(const BelosVector& output, const Base& input)
+        : x_(unwrap(input)), local_(x_.getLocalViewDevice(Tpetra::Access::ReadOnly)) {
+      require_count("a vector's local length", x_.getLocalLength(), output.x_->getLocalLength());
+    }
+
+    auto column(std::size_t j) const { return detail::column(x_, local_, j); }
+    const Value* operator[](std::size_t j) const { return column(j).data(); }
+
+   private:
+    const MultiVector& x_;
+    typename MultiVector::dual_view_type::t_dev::const_type local_;
+  };
+
+  /// Sets each column y to the sum of `terms_of(j, y)`.
+  template <class TermsOf>
+  void update(const TermsOf& terms_of) {
+    const auto out = x_->getLocalViewDevice(Tpetra::Access::ReadWrite);
+    for (int j = 0; j < GetNumberVecs(); ++j) {
+      Value* const y = column(*x_, out, j).data();
+      Updates::combine(Exec(), x_->getLocalLength(), terms_of(j, y), y);
+    }
+  }
+
+  std::vector<Real> norms1() const {
+    MultiVector sizes(x_->getMap(), x_->getNumVectors());
+    MultiVector ones(x_->getMap(), 1);
+    sizes.abs(*x_);
+    ones.putScalar(Teuchos::ScalarTraits<Scalar>::one());
+    std::vector<Real> norms;
+    for (const auto& sum : exact_dots(sizes, ones, Pairing::all)) {
+      norms.push_back(Kokkos::ArithTraits<Value>::real(sum.value()));
+    }
+    return norms;
+  }
+
+  /// Belos may pass more room than it needs.
+  template <class Number>
+  static void store(const std::vector<Number>& from, std::vector<Number>& to) {
+    to.resize(std::max(to.size(), from.size()));
+    std::copy(from.begin(), from.end(), to.begin());
+  }
+
+  void require_columns(const std::vector<int>& index) const {
+    for (const int j : index) {
+      if (j < 0 || j >= GetNumberVecs()) {
+        throw Error("there is no column " + std::to_string(j) + " among " +
+                    std::to_string(GetNumberVecs()));
+      }
+    }
+  }
+
+  Teuchos::RCP<MultiVector> view(const std::vector<int>& index) const {
+    require_columns(index);
+    const std::vector<std::size_t> columns(index.begin(), index.end());
+    return x_->subViewNonConst(Teuchos::arrayViewFromVector(columns));
+  }
+
+  Base* wrap(Teuchos::RCP<MultiVector> x) const { return new BelosVector(std::move(x), draws_); }
+
+  Base* copy_of(const MultiVector& x) const {
+    auto copy = Teuchos::rcp(new MultiVector(x.getMap(), x.getNumVectors(), false));
+    Tpetra::deep_copy(*copy, x);
+    return wrap(copy);
+  }
+
+  Teuchos::RCP<MultiVector> x_;
+  /// Random columns drawn by this vector and its clones.
+  std::shared_ptr<std::int64_t> draws_;
+};
+
+}  // namespace reprosparse::tpetra::detail

@@ -1,0 +1,43 @@
+// Access to the columns of a Tpetra::MultiVector, which need not be neighbours in memory.
+#pragma once
+
+#include <Tpetra_MultiVector.hpp>
+#include <cstddef>
+#include <string>
+
+#include "reprosparse/error.hpp"
+
+namespace reprosparse::tpetra::detail {
+
+/// Column j of x, given one of x's local Views.
+template <class MultiVector, class View>
+auto column(const MultiVector& x, const View& local, std::size_t j) {
+  const std::size_t stored = x.isConstantStride() ? j : Tpetra::getMultiVectorWhichVectors(x)[j];
+  using Column =
+      Kokkos::View<typename View::value_type*, typename View::device_type, Kokkos::MemoryUnmanaged>;
+  const std::size_t rows = x.getLocalLength();
+  return Column(rows == 0 ? nullptr : local.data() + stored * local.stride(1), rows);
+}
+
+/// Throws, on this rank, unless x has the rows of `map`.
+template <class MultiVector, class Map>
+void require_map(const MultiVector& x, const char* x_name, const Map& map, const char* map_name) {
+  if (!x.getMap()->locallySameAs(map)) {
+    const auto sizes = [](const Map& of) {
+      return std::to_string(of.getLocalNumElements()) + " of " +
+             std::to_string(of.getGlobalNumElements());
+    };
+    throw Error(std::string(x_name) + " is not distributed by " + map_name + ": this rank has " +
+                sizes(*x.getMap()) + " rows in one and " + sizes(map) + " in the other");
+  }
+}
+
+/// Throws, on this rank, unless the two counts are equal.
+inline void require_count(const char* what, std::size_t given, std::size_t needed) {
+  if (given != needed) {
+    throw Error(std::string(what) + " is " + std::to_string(given) + " but must be " +
+                std::to_string(needed));
+  }
+}
+
+}  // namespace reprosparse::tpetra::detail

@@ -1,0 +1,143 @@
+// Dots, norms and fingerprints of distributed objects. Each call is one allreduce of integers, so
+// its result is the one-node result, on every rank. All ranks must pass equally many columns.
+#pragma once
+
+#include <Tpetra_CrsMatrix.hpp>
+#include <Tpetra_MultiVector.hpp>
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "reprosparse/inspect.hpp"
+#include "reprosparse/reductions.hpp"
+#include "reprosparse/tpetra/detail/collective.hpp"
+#include "reprosparse/tpetra/detail/columns.hpp"
+#include "reprosparse/tpetra/detail/pattern.hpp"
+
+namespace reprosparse::tpetra {
+namespace detail {
+
+/// Every rank holds all of a replicated object, and only the first counts.
+template <class Map>
+bool counts_here(const Map& map) {
+  return map.isDistributed() || map.getComm()->getRank() == 0;
+}
+
+/// Which columns of x and y are multiplied: j with j, or each with each, x's running fastest.
+enum class Pairing { alike, all };
+
+template <class MultiVector>
+auto exact_dots(const MultiVector& x, const MultiVector& y, Pairing pairing) {
+  using Sum = ExactSum<typename MultiVector::impl_scalar_type>;
+  const std::size_t width = x.getNumVectors();
+  std::vector<Sum> sums(pairing == Pairing::all ? width * y.getNumVectors() : width);
+  const std::size_t words_each = Sum().words.size();
+  std::vector<std::int64_t> words(sums.size() * words_each);
+  const auto add_up = [&] {
+    require_map(y, "y", *x.getMap(), "x's map");
+    if (pairing == Pairing::alike) {
+      require_count("the number of y's columns", y.getNumVectors(), width);
+    }
+    if (!counts_here(*x.getMap())) {
+      return;
+    }
+    const auto left = x.getLocalViewDevice(Tpetra::Access::ReadOnly);
+    const auto right = y.getLocalViewDevice(Tpetra::Access::ReadOnly);
+    for (std::size_t k = 0; k < sums.size(); ++k) {
+      const Sum sum = reprosparse::partial_dot(
+          typename MultiVector::execution_space(), column(x, left, k % width),
+          column(y, right, pairing == Pairing::all ? k / width : k));
+      std::copy(sum.words.begin(), sum.words.end(), words.data() + k * words_each);
+    }
+  };
+  const std::exception_ptr failure = attempt(add_up);
+  words = sum_over_ranks(*x.getMap()->getComm(), failure, std::move(words));
+  for (std::size_t k = 0; k < sums.size(); ++k) {
+    std::copy_n(words.data() + k * words_each, words_each, sums[k].words.begin());
+  }
+  return sums;
+}
+
+/// The sum over the ranks of what `share()` returns.
+template <class Map, class Share>
+std::uint64_t joined_fingerprint(const Map& map, const Share& share) {
+  std::uint64_t mine = 0;
+  const std::exception_ptr failure = attempt([&] { mine = share(); });
+  const auto word = static_cast<std::int64_t>(counts_here(map) ? mine : 0);
+  return static_cast<std::uint64_t>(sum_over_ranks(*map.getComm(), failure, {word})[0]);
+}
+
+}  // namespace detail
+
+/// For each column, the exact sum of the rounded products conj(x[i]) * y[i], rounded once.
+template <class Scalar, class... Rest>
+std::vector<Scalar> dots(const Tpetra::MultiVector<Scalar, Rest...>& x,
+                         const Tpetra::MultiVector<Scalar, Rest...>& y) {
+  std::vector<Scalar> result;
+  for (const auto& sum : detail::exact_dots(x, y, detail::Pairing::alike)) {
+    result.emplace_back(sum.value());
+  }
+  return result;
+}
+
+/// For each column, the square root of its dot with itself.
+template <class... Types>
+auto norms2(const Tpetra::MultiVector<Types...>& x) {
+  std::vector<typename Tpetra::MultiVector<Types...>::mag_type> result;
+  for (const auto& sum : detail::exact_dots(x, x, detail::Pairing::alike)) {
+    result.push_back(sum.root());
+  }
+  return result;
+}
+
+template <class Scalar, class... Rest>
+Scalar dot(const Tpetra::Vector<Scalar, Rest...>& x, const Tpetra::Vector<Scalar, Rest...>& y) {
+  return tpetra::dots(x, y)[0];
+}
+
+template <class... Types>
+auto norm2(const Tpetra::Vector<Types...>& x) {
+  return tpetra::norms2(x)[0];
+}
+
+/// The fingerprint of the whole vector or multivector, with rows counted from the index base.
+template <class... Types>
+std::uint64_t fingerprint(const Tpetra::MultiVector<Types...>& x) {
+  const auto map = x.getMap();
+  return detail::joined_fingerprint(*map, [&] {
+    const std::vector<std::int64_t> rows = detail::global_indices(*map);
+    const auto local = x.getLocalViewHost(Tpetra::Access::ReadOnly);
+    std::uint64_t sum = 0;
+    for (std::size_t j = 0; j < x.getNumVectors(); ++j) {
+      const auto values = detail::column(x, local, j);
+      for (std::size_t i = 0; i < rows.size(); ++i) {
+        sum += fingerprint_entry(rows[i] - map->getIndexBase(), static_cast<std::int64_t>(j),
+                                 values(i));
+      }
+    }
+    return sum;
+  });
+}
+
+/// The fingerprint of the whole matrix, with rows and columns counted from the index base.
+template <class... Types>
+std::uint64_t fingerprint(const Tpetra::CrsMatrix<Types...>& a) {
+  return detail::joined_fingerprint(*a.getRowMap(), [&] {
+    detail::require_fill_complete(a);
+    const std::vector<std::int64_t> rows = detail::global_indices(*a.getRowMap());
+    const std::vector<std::int64_t> columns = detail::global_indices(*a.getColMap());
+    const std::int64_t first_row = a.getRangeMap()->getIndexBase();
+    const std::int64_t first_column = a.getDomainMap()->getIndexBase();
+    const auto values = a.getLocalValuesHost(Tpetra::Access::ReadOnly);
+    std::uint64_t sum = 0;
+    detail::for_each_entry(a, [&](std::size_t entry, std::size_t row, std::size_t column) {
+      sum +=
+          fingerprint_entry(rows[row] - first_row, columns[column] - first_column, values(entry));
+    });
+    return sum;
+  });
+}
+
+}  // namespace reprosparse::tpetra
