@@ -1,0 +1,55 @@
+find_package(benchmark 1.7 REQUIRED)
+find_package(OpenMP QUIET COMPONENTS CXX)
+
+# The few sources that need Kokkos, and with it the GPU compiler.
+add_library(perf_kokkos OBJECT ours.cpp harness/device.cpp harness/tolerance.cpp)
+target_link_libraries(perf_kokkos PRIVATE reprosparse)
+
+add_library(perf_harness STATIC
+  harness/expected.cpp harness/inputs.cpp harness/measure.cpp harness/output.cpp
+  harness/settings.cpp harness/stage.cpp harness/suite.cpp $<TARGET_OBJECTS:perf_kokkos>)
+target_link_libraries(perf_harness
+  PUBLIC reprosparse_link_only reprosparse_generators benchmark::benchmark
+  PRIVATE reprosparse_io $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+set_property(SOURCE harness/settings.cpp PROPERTY COMPILE_DEFINITIONS
+  "REPROSPARSE_DATA_DIR=\"${REPROSPARSE_DATA_DIR}\"")
+
+add_library(perf_peers_found INTERFACE)
+add_executable(reprosparse_perf main.cpp libraries.cpp)
+target_link_libraries(reprosparse_perf PRIVATE perf_harness perf_peers_found)
+
+foreach(target perf_kokkos perf_harness reprosparse_perf)
+  reprosparse_target_defaults(${target})
+  target_include_directories(${target} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+endforeach()
+
+add_subdirectory(peers)
+if(REPROSPARSE_ENABLE_TPETRA)
+  reprosparse_add_subdirectory(mpi)
+endif()
+
+if(REPROSPARSE_ENABLE_TESTS AND REPROSPARSE_HAS_DOUBLE)
+  find_package(GTest REQUIRED)
+  add_executable(test_perf_harness harness_test.cpp)
+  reprosparse_target_defaults(test_perf_harness)
+  target_link_libraries(test_perf_harness PRIVATE perf_harness GTest::gtest)
+  add_test(NAME perf_harness COMMAND test_perf_harness)
+
+  # One checked run of each case on tiny matrices, whose output then goes through the report.
+  set(json "${CMAKE_CURRENT_BINARY_DIR}/smoke.json")
+  add_test(NAME perf_smoke COMMAND reprosparse_perf --scale=0.0002 --max_seconds=0
+    "--benchmark_filter=-tiled_|_100k|_1m" "--benchmark_out=${json}")
+  set_tests_properties(perf_smoke PROPERTIES FIXTURES_SETUP perf_json)
+  set_tests_properties(perf_harness perf_smoke PROPERTIES
+    ENVIRONMENT "OMP_NUM_THREADS=2;OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive")
+
+  find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
+  if(Python3_FOUND)
+    set(scripts "${PROJECT_SOURCE_DIR}/scripts")
+    add_test(NAME perf_report COMMAND Python3::Interpreter -B "${scripts}/report_test.py")
+    add_test(NAME perf_smoke_report COMMAND Python3::Interpreter -B "${scripts}/report.py" "${json}")
+    set_tests_properties(perf_smoke_report PROPERTIES FIXTURES_REQUIRED perf_json)
+  else()
+    message(STATUS "ReproSparse: the benchmark report's tests are skipped without Python 3.9")
+  endif()
+endif()

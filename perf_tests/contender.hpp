@@ -1,0 +1,109 @@
+// What the harness asks of a library, ours or a peer. It includes no library's headers.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace reprosparse::perf {
+
+enum class Operation { spmv, spmv_t, spmv_oneshot, spmv_exact, spmm, spgemm, spgemm_reuse, dot };
+
+enum class Scalar { real32, real64, complex32, complex64 };
+
+constexpr std::size_t size_of(Scalar scalar) {
+  if (scalar == Scalar::real32) {
+    return sizeof(float);
+  }
+  return scalar == Scalar::complex64 ? 2 * sizeof(double) : sizeof(double);
+}
+
+/// A CSR matrix with sorted rows. It owns nothing.
+struct Sparse {
+  int rows = 0;
+  int cols = 0;
+  int nnz = 0;
+  int* offsets = nullptr;
+  int* columns = nullptr;
+  void* values = nullptr;
+  Scalar scalar = Scalar::real64;
+};
+
+/// A vector or a multivector without padding. It owns nothing.
+struct Dense {
+  int rows = 0;
+  int cols = 1;
+  bool row_major = false;
+  void* data = nullptr;
+  Scalar scalar = Scalar::real64;
+};
+
+/// y = op(a) * x, a * b, or the dot product of x and y, on arrays of the default execution space.
+struct Problem {
+  Operation operation = Operation::spmv;
+  Sparse a;
+  Sparse b;
+  Dense x;
+  Dense y;
+};
+
+/// One library's way to solve one problem. Constructing it is the untimed preprocessing; under
+/// `spgemm_reuse` that includes the first product. Failures throw `std::exception`.
+class Solver {
+ public:
+  Solver() = default;
+  Solver(const Solver&) = delete;
+  Solver& operator=(const Solver&) = delete;
+  virtual ~Solver() = default;
+
+  /// The timed work. The harness fences around it.
+  virtual void run() = 0;
+  /// Frees the last run's matrix, if every run makes a new one. Not timed.
+  virtual void drop_product() {}
+  /// The last run's matrix. Not timed.
+  virtual Sparse product() { return {}; }
+  /// The last run's dot product.
+  virtual double dot() const { return 0; }
+  /// A remark for the output, such as the algorithm that it fell back on.
+  virtual std::string remark() const { return {}; }
+};
+
+/// Bytes allocated during some work: the most at one time, and those left at its end.
+struct Usage {
+  std::size_t peak = 0;
+  std::size_t left = 0;
+};
+
+using Meter = std::function<Usage(const std::function<void()>& work)>;
+
+struct Variant {
+  /// The LIBRARY part of a benchmark's name.
+  std::string name;
+  std::vector<Operation> operations;
+  std::function<std::unique_ptr<Solver>(const Problem&)> prepare;
+  std::vector<Scalar> scalars = {Scalar::real64};
+};
+
+struct Library {
+  std::string name;
+  std::string version;
+  std::vector<Variant> variants;
+  /// Empty if the library allocates through Kokkos or `allocate`.
+  Meter meter = {};
+};
+
+/// A `Variant::prepare` that constructs a `Type` from the problem and `settings`.
+template <class Type, class... Settings>
+auto solver(Settings... settings) {
+  return [=](const Problem& problem) -> std::unique_ptr<Solver> {
+    return std::make_unique<Type>(problem, settings...);
+  };
+}
+
+/// Uninitialised memory of the default execution space. Throws if there is none.
+std::shared_ptr<void> allocate(const char* label, std::size_t bytes);
+
+}  // namespace reprosparse::perf

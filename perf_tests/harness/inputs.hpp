@@ -1,0 +1,36 @@
+// A workload's operands on the host.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "contender.hpp"
+#include "generators/matrix.hpp"
+#include "harness/suite.hpp"
+
+namespace reprosparse::perf {
+
+using Bytes = generators::Array<unsigned char>;
+
+struct HostMatrix {
+  std::shared_ptr<generators::Matrix> real;
+  Scalar scalar = Scalar::real64;
+  /// The values, unless they are doubles and so those of `real`.
+  std::shared_ptr<Bytes> other_values = {};
+
+  Sparse view() const;
+};
+
+struct Inputs {
+  HostMatrix a;
+  HostMatrix b;
+  /// Element (i, j) of every x is `x[i + j]`. A dot product takes the two halves.
+  Bytes x;
+};
+
+/// `generated` is the matrix `workload.a` if it is at hand, and otherwise null.
+Inputs load_inputs(const Workload& workload, std::shared_ptr<generators::Matrix> generated);
+
+HostMatrix transposed(const Sparse& a);
+
+}  // namespace reprosparse::perf

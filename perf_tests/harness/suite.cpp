@@ -1,0 +1,216 @@
+#include "harness/suite.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <iostream>
+#include <stdexcept>
+#include <utility>
+
+#include "reprosparse/io.hpp"
+
+namespace reprosparse::perf {
+namespace {
+
+namespace fs = std::filesystem;
+using Tasks = std::vector<Task>;
+
+Tasks spmv_tasks() {
+  return {{Operation::spmv},
+          {Operation::spmv_oneshot},
+          {Operation::spmv_t},
+          {Operation::spmv_exact},
+          {Operation::spmm, 4, false},
+          {Operation::spmm, 4, true},
+          {Operation::spmm, most_vectors, false},
+          {Operation::spmm, most_vectors, true}};
+}
+
+Tasks spgemm_tasks() { return {{Operation::spgemm}, {Operation::spgemm_reuse}}; }
+
+Tasks joined(Tasks first, const Tasks& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+class Suite {
+ public:
+  explicit Suite(const Settings& settings) : scale_(settings.scale), data_(settings.data) {
+    add_spmv();
+    add_spgemm();
+    add_small();
+    add("vector", {{Operation::dot}}, "", Source::vectors).size = scaled(64e6);
+    add("small_vector_100k", {{Operation::dot}}, "", Source::vectors).size = 100000;
+    if (!missing_.empty()) {
+      std::cerr << "Skipped the tiled cases of" << missing_ << ": no such files in " << data_
+                << " (--data)\n";
+    }
+  }
+
+  std::vector<Workload> take() { return std::move(all_); }
+
+ private:
+  std::int64_t scaled(double size) const { return std::max(std::llround(size * scale_), 1LL); }
+
+  std::string rows(double size) const { return ":" + std::to_string(scaled(size)); }
+
+  /// The side of a grid with `scale` times the nodes of an n^3 grid.
+  static std::string side(int n, double scale) {
+    return ":" + std::to_string(std::max(std::llround(n * std::cbrt(scale)), 2LL));
+  }
+
+  /// R-MAT, whose work grows by a factor of `growth` with each level.
+  std::string rmat(int levels, double growth) const {
+    const long long more = std::llround(std::ceil(std::log(scale_) / std::log(growth) - 0.25));
+    return "rmat:" + std::to_string(std::max(levels + more, 2LL));
+  }
+
+  Workload& add(const std::string& name, const Tasks& tasks, const std::string& a,
+                Source source = Source::generator) {
+    all_.push_back({name, tasks, source, a});
+    return all_.back();
+  }
+
+  /// Repeats the last workload in the other value types.
+  void add_other_scalars(const Tasks& tasks) {
+    const Workload original = all_.back();
+    for (const auto& [prefix, scalar] :
+         {std::pair{"float_", Scalar::real32}, std::pair{"cfloat_", Scalar::complex32},
+          std::pair{"complex_", Scalar::complex64}}) {
+      add(prefix + original.name, tasks, original.a).scalar = scalar;
+    }
+  }
+
+  void add_tiled(const Tasks& tasks, Source source, double size) {
+    missing_.clear();
+    for (const std::string name :
+         {"pkustk02", "memplus", "wiki-Vote", "luxembourg_osm", "bayer10"}) {
+      const fs::path plain = data_ / (name + ".mtx");
+      const fs::path path = fs::exists(plain) ? plain : data_ / (name + ".mtx.gz");
+      if (fs::exists(path)) {
+        add("tiled_" + name, tasks, path, source).size = scaled(size);
+      } else {
+        missing_.append(" ").append(name);
+      }
+    }
+  }
+
+  void add_spmv() {
+    const Tasks tasks = spmv_tasks();
+    add("laplace7", tasks, "laplace7" + side(200, scale_));
+    add_other_scalars({{Operation::spmv}});
+    add("flat_poisson7", {{Operation::spmv}, {Operation::spmv_exact}},
+        "poisson7" + side(200, scale_))
+        .nearly_constant_x = true;
+    add("brick27", tasks, "brick27" + side(128, scale_));
+    add_other_scalars({{Operation::spmv}});
+    add("elasticity", tasks, "elasticity" + side(64, scale_));
+    add("geometric", tasks, "geometric" + rows(3e6));
+    add("rmat", tasks, rmat(21, 2));
+    add_other_scalars({{Operation::spmv}});
+    add("uniform", tasks, "uniform" + rows(4e6));
+    add("circuit", tasks, "circuit" + rows(8e6));
+    add("wide", tasks, "wide" + rows(16e3));
+    add_tiled(tasks, Source::tiled_to_entries, 40e6);
+  }
+
+  void add_spgemm() {
+    const Tasks tasks = spgemm_tasks();
+    add("laplace7", tasks, "laplace7" + side(128, scale_));
+    add_other_scalars(tasks);
+    add("brick27", tasks, "brick27" + side(80, scale_));
+    add_other_scalars(tasks);
+    add("elasticity", tasks, "elasticity" + side(32, scale_));
+    const std::string n = side(120, scale_);
+    add("ap", tasks, "brick27" + n).b = "prolongator" + n;
+    add("rap", tasks, "restrictor" + n).b = "ap" + n;
+    add("geometric", tasks, "geometric" + rows(1e6));
+    add("uniform", tasks, "uniform" + rows(1e6) + ":8");
+    add("rmat", tasks, rmat(16, 2.8));
+    add_tiled(tasks, Source::tiled_to_products, 300e6);
+    // It outgrows any cache as it is, and soon after that 32-bit offsets.
+    add("brick27_large", tasks, "brick27" + side(160, std::min(scale_, 1.0)));
+  }
+
+  /// Named after their numbers of entries.
+  void add_small() {
+    const Tasks tasks =
+        joined({{Operation::spmv}, {Operation::spmv_oneshot}, {Operation::spmv_t}}, spgemm_tasks());
+    const std::pair<const char*, const char*> matrices[] = {
+        {"laplace7_10k", "laplace7:12"},      {"brick27_10k", "brick27:8"},
+        {"geometric_10k", "geometric:620"},   {"rmat_10k", "rmat:10"},
+        {"laplace7_100k", "laplace7:25"},     {"brick27_100k", "brick27:16"},
+        {"geometric_100k", "geometric:5400"}, {"rmat_100k", "rmat:13"},
+        {"laplace7_1m", "laplace7:53"},       {"brick27_1m", "brick27:34"},
+        {"geometric_1m", "geometric:51000"}};
+    for (const auto& [name, generator] : matrices) {
+      add(std::string("small_") + name, tasks, generator);
+    }
+  }
+
+  double scale_;
+  fs::path data_;
+  std::string missing_;
+  std::vector<Workload> all_;
+};
+
+fs::path without_gz(const fs::path& path) {
+  return path.extension() == ".gz" ? path.stem() : path.filename();
+}
+
+std::vector<fs::path> matrix_files(const fs::path& place) {
+  if (!fs::exists(place)) {
+    throw std::runtime_error(place.string() + " does not exist");
+  }
+  if (!fs::is_directory(place)) {
+    return {place};
+  }
+  std::vector<fs::path> paths;
+  for (const fs::directory_entry& entry : fs::directory_iterator(place)) {
+    if (without_gz(entry.path()).extension() == ".mtx") {
+      paths.push_back(entry.path());
+    }
+  }
+  if (paths.empty()) {
+    throw std::runtime_error(place.string() + " has no .mtx or .mtx.gz file");
+  }
+  std::sort(paths.begin(), paths.end());
+  return paths;
+}
+
+Scalar scalar_of(const fs::path& path) {
+  try {
+    return io::Reader(path).info().is_complex ? Scalar::complex64 : Scalar::real64;
+  } catch (const Error&) {
+    // Its cases will meet the same error, and record it.
+    return Scalar::real64;
+  }
+}
+
+}  // namespace
+
+std::vector<Workload> workloads(const Settings& settings) {
+  if (settings.matrices.empty()) {
+    return Suite(settings).take();
+  }
+  std::vector<Workload> all;
+  for (const fs::path& path : matrix_files(settings.matrices)) {
+    all.push_back({"file_" + without_gz(path).stem().string(), joined(spmv_tasks(), spgemm_tasks()),
+                   Source::file, path});
+    all.back().scalar = scalar_of(path);
+  }
+  return all;
+}
+
+std::string case_name(const Task& task, const Variant& variant, const Workload& workload) {
+  constexpr const char* operations[] = {"spmv", "spmv_t", "spmv_oneshot", "spmv_exact",
+                                        "spmm", "spgemm", "spgemm_reuse", "dot"};
+  std::string name =
+      operations[static_cast<int>(task.operation)] + ("/" + variant.name + "/" + workload.name);
+  if (task.operation == Operation::spmm) {
+    name += "_" + std::to_string(task.vectors) + (task.row_major ? "right" : "left");
+  }
+  return name;
+}
+
+}  // namespace reprosparse::perf

@@ -1,0 +1,135 @@
+// The harness must refuse wrong results, so these tests hand it solvers that spoil right ones.
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "harness/device.hpp"
+#include "harness/measure.hpp"
+#include "impl/backend.hpp"
+#include "ours.hpp"
+
+namespace reprosparse::perf {
+namespace {
+
+template <class T, class Change>
+void change(void* array, std::int64_t index, const Change& how) {
+  const detail::Space space = impl::default_spaces().back();
+  T* address = static_cast<T*>(array) + index;
+  const T value = how(impl::read(space, address));
+  space.backend->copy(space, address, &value, sizeof value);
+}
+
+/// Takes the place of a run, and may call the real one.
+using Spoil = std::function<void(Solver& real, const Problem& problem)>;
+
+class Spoiled : public Solver {
+ public:
+  Spoiled(const Problem& problem, const Variant& variant, Spoil spoil)
+      : problem_(problem), real_(variant.prepare(problem)), spoil_(std::move(spoil)) {}
+
+  void run() override { spoil_(*real_, problem_); }
+  Sparse product() override { return real_->product(); }
+
+ private:
+  Problem problem_;
+  std::unique_ptr<Solver> real_;
+  Spoil spoil_;
+};
+
+Measurement measure_spoiled(const std::string& library, Task task, const Spoil& spoil) {
+  const Workload workload{"test", {task}, Source::generator, "brick27:5"};
+  Stage stage;
+  stage.set(workload, task);
+  const Variant real = reprosparse_library().variants.at(task.makes_matrix() ? 2 : 0);
+  Settings settings;
+  settings.max_seconds = 600;
+  return measure(stage, {library, "", {}}, {"spoiled", {}, solver<Spoiled>(real, spoil)}, settings);
+}
+
+std::string verdict(const std::string& library, Task task, const Spoil& spoil) {
+  try {
+    measure_spoiled(library, task, spoil);
+  } catch (const std::exception& error) {
+    return std::string(error.what()).substr(0, std::string(error.what()).find(':'));
+  }
+  return "passed";
+}
+
+void flip_last_bit(Solver& real, const Problem& problem) {
+  real.run();
+  void* values = problem.y.data != nullptr ? problem.y.data : real.product().values;
+  change<std::uint64_t>(values, 3, [](std::uint64_t bits) { return bits ^ 1U; });
+}
+
+TEST(Harness, HoldsUsToTheLastBitAndPeersToRounding) {
+  for (const Task task :
+       {Task{Operation::spmv}, Task{Operation::spmv_t}, Task{Operation::spmv_exact},
+        Task{Operation::spmm, 4, true}, Task{Operation::spgemm}}) {
+    EXPECT_EQ(verdict("reprosparse", task, flip_last_bit), "wrong bits");
+    EXPECT_EQ(verdict("peer", task, flip_last_bit), "passed");
+  }
+}
+
+TEST(Harness, NamesTheRowOfAWrongValue) {
+  const auto spoil = [](Solver& real, const Problem& problem) {
+    real.run();
+    change<double>(problem.y.data, 7 * 4 + 3, [](double y) { return y + 1e-7; });
+  };
+  EXPECT_EQ(verdict("peer", {Operation::spmm, 4, true}, spoil), "wrong result, first in row 7");
+}
+
+TEST(Harness, RefusesUnsortedRows) {
+  const auto swap_first_entries = [](Solver& real, const Problem& /*problem*/) {
+    real.run();
+    const Sparse c = real.product();
+    change<int>(c.columns, 0, [](int) { return 1; });
+    change<int>(c.columns, 1, [](int) { return 0; });
+    change<double>(c.values, 0, [&](double first) {
+      change<double>(c.values, 1, [&](double second) { return std::exchange(first, second); });
+      return first;
+    });
+  };
+  EXPECT_EQ(verdict("peer", {Operation::spgemm}, swap_first_entries),
+            "wrong result, first in row 0");
+}
+
+TEST(Harness, RefusesARepeatedProductThatDoesNothing) {
+  EXPECT_EQ(verdict("peer", {Operation::spgemm_reuse}, [](Solver&, const Problem&) {}),
+            "wrong result, first in row 0");
+}
+
+TEST(Harness, CountsDistinctResults) {
+  int run = 0;
+  const auto sometimes = [&](Solver& real, const Problem& problem) {
+    ++run % 5 == 0 ? flip_last_bit(real, problem) : real.run();
+  };
+  const Measurement result = measure_spoiled("peer", {Operation::spmv}, sometimes);
+  EXPECT_EQ(std::pair(result.distinct_results, result.compared_runs), std::pair(2, 20));
+  run = 0;
+  EXPECT_EQ(verdict("reprosparse", {Operation::spmv}, sometimes), "2 distinct results in 20 runs");
+}
+
+TEST(Harness, TellsPeakMemoryFromWhatIsLeft) {
+  constexpr std::size_t size = 1 << 20;
+  std::shared_ptr<void> earlier = allocate("earlier", size);
+  std::shared_ptr<void> kept;
+  const Usage usage = meter_kokkos([&] {
+    earlier.reset();
+    const auto passing = allocate("passing", 2 * size);
+    kept = allocate("kept", size);
+  });
+  EXPECT_EQ(std::pair(usage.peak, usage.left), std::pair(3 * size, size));
+}
+
+}  // namespace
+}  // namespace reprosparse::perf
+
+int main(int argc, char** argv) {
+  const auto kokkos = reprosparse::perf::start_kokkos(argc, argv);
+  testing::InitGoogleTest(&argc, argv);
+  return RUN_ALL_TESTS();
+}
