@@ -1,0 +1,142 @@
+"""Tests of the benchmark report, on results small enough to work out by hand."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import json
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+import report
+
+
+def run(name: str, milliseconds: float, label: str = "aa", **counters: float) -> dict[str, Any]:
+    return {
+        "name": name,
+        "real_time": milliseconds,
+        "time_unit": "ms",
+        "label": label,
+        "GB/s": 1,
+        "GFLOP/s": 1,
+        "rows": 10,
+        "setup_ms": 6,
+        "matrix_bytes": 1000,
+        "kept_bytes": 100,
+        "peak_workspace_bytes": 500,
+        **counters,
+    }
+
+
+def failed(name: str) -> dict[str, Any]:
+    return {"name": name, "error_occurred": True, "error_message": "out of memory", "real_time": 0}
+
+
+SPMV = [
+    run("spmv/reprosparse/a", 1),
+    run("spmv/cusparse_alg1/a", 9),
+    run("spmv/cusparse_alg2/a", 8),
+    run("spmv/reprosparse/b", 2),
+    run("spmv/cusparse_alg1/b", 1, distinct_results=3, compared_runs=20),
+    failed("spmv/cusparse_alg2/b"),
+]
+
+
+class Report(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def write(self, runs: list[dict[str, Any]], device: str = "GPU") -> Path:
+        path = self.folder / f"{len(list(self.folder.iterdir()))}.json"
+        context = {"device": device, "backend": "cuda", "scale": "1"}
+        path.write_text(json.dumps({"context": context, "benchmarks": runs}, indent=2))
+        return path
+
+    def output(self, *arguments: Path | str, status: int = 0) -> str:
+        text = io.StringIO()
+        with contextlib.redirect_stdout(text), contextlib.redirect_stderr(text):
+            self.assertEqual(report.main([str(argument) for argument in arguments]), status)
+        return text.getvalue()
+
+    def test_ratios_are_against_the_fastest_peer_that_finished(self) -> None:
+        text = self.output(self.write(SPMV))
+        self.assertIn("| spmv | suite | 2 | 2.00x | 0.50x `b` |", text)
+        self.assertIn("| `spmv/cusparse_alg2/b` | out of memory |", text)
+        self.assertIn("| cusparse | 1 | 20 | 1 |", text)
+
+    def test_a_peer_can_be_left_out(self) -> None:
+        text = self.output(self.write(SPMV), "--without", "cusparse_alg2")
+        self.assertIn("| spmv | suite | 2 | 2.12x |", text)
+
+    def test_small_matrices_stay_out_of_the_main_mean(self) -> None:
+        small = [run("spmv/reprosparse/small_a", 1), run("spmv/mkl/small_a", 7)]
+        text = self.output(self.write(SPMV + small))
+        self.assertIn("| spmv | suite | 2 | 2.00x |", text)
+        self.assertIn("| spmv | small | 1 | 7.00x |", text)
+
+    def test_optimised_mkl_meets_copied_values(self) -> None:
+        times = {"reprosparse": 2, "reprosparse_copied": 1, "mkl": 6, "mkl_optimized": 1.5}
+        text = self.output(self.write([run(f"spmv/{name}/a", ms) for name, ms in times.items()]))
+        self.assertIn("| spmv | suite | 1 | 3.00x |", text)
+        self.assertIn("| spmv, values copied | suite | 1 | 1.50x |", text)
+
+    def test_exact_sums_show_as_time_over_ordered_ones(self) -> None:
+        exact = [run("spmv_exact/reprosparse/a", 4), run("spmv_exact/reprosparse/b", 2)]
+        text = self.output(self.write(SPMV + exact))
+        self.assertIn("| spmv_exact | suite | 2 | 2.00x | 4.00x `a` |", text)
+
+    def test_costs_name_their_largest_case(self) -> None:
+        reuse = [
+            run("spgemm_reuse/reprosparse/a", 1),
+            run("spgemm_reuse/cusparse/a", 1, kept_bytes=400),
+        ]
+        text = self.output(self.write(SPMV + reuse))
+        self.assertIn("in products | 4.5 | 6.0 `a` |", text)
+        self.assertIn("over cuSPARSE's | 25.0% | 25.0% `a` |", text)
+
+    def test_a_later_file_replaces_cases_of_the_same_machine(self) -> None:
+        text = self.output(self.write(SPMV), self.write([run("spmv/reprosparse/b", 0.5)]))
+        self.assertIn("| spmv | suite | 2 | 4.00x | 2.00x `b` |", text)
+
+    def test_our_fingerprints_must_agree_between_machines(self) -> None:
+        other = [run("spmv/reprosparse/a", 1, "bb"), run("spmv/reprosparse/b", 1)]
+        text = self.output(self.write(SPMV), self.write(other, "CPU"), status=1)
+        self.assertIn("Of 2 cases that ran again on the same input, 1 differ", text)
+        self.assertIn("**DIFFERS** `spmv/reprosparse/a` | CPU (1.json) | bb", text)
+
+    def test_fingerprints_of_peers_and_of_other_sizes_may_differ(self) -> None:
+        other = [run("spmv/reprosparse/a", 1, "bb", rows=20), run("spmv/cusparse_alg1/a", 1, "cc")]
+        self.assertNotIn("DIFFERS", self.output(self.write(SPMV), self.write(other, "CPU")))
+
+    def test_a_failure_of_ours_fails_the_report(self) -> None:
+        self.output(self.write([failed("spgemm/reprosparse/a")]), status=1)
+
+    def test_a_killed_job_keeps_its_whole_cases(self) -> None:
+        path = self.write(SPMV[:3])
+        path.write_text(path.read_text()[:-40])
+        text = self.output(path)
+        self.assertIn("was cut short", text)
+        self.assertIn("| spmv | suite | 1 | 9.00x |", text)
+
+    def test_other_files_are_refused_by_name(self) -> None:
+        path = self.folder / "other.json"
+        self.assertIn("other.json", self.output(path, status=2))
+        for content in ("", "[]", '{"context": {}}'):
+            path.write_text(content)
+            self.assertIn("other.json is not", self.output(path, status=2))
+
+    def test_the_chart_puts_a_faster_case_further_right(self) -> None:
+        svg = self.folder / "chart.svg"
+        self.output(self.write(SPMV, "R&D <GPU>"), "--svg", svg)
+        dots = ElementTree.parse(svg).findall("{*}circle")
+        self.assertEqual([dot.findtext("{*}title") for dot in dots], ["a: 8.00x", "b: 0.50x"])
+        self.assertGreater(float(dots[0].attrib["cx"]), float(dots[1].attrib["cx"]))
+
+
+if __name__ == "__main__":
+    unittest.main()
