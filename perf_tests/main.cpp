@@ -41,6 +41,9 @@ std::vector<Case> all_cases(const std::vector<Workload>& workloads,
   std::vector<Case> cases;
   for (const Workload& workload : workloads) {
     if (!contains(built, workload.scalar)) {
+      if (workload.source == Source::file) {
+        std::cerr << "Skipped " << workload.a << ": its type is not in REPROSPARSE_SCALARS\n";
+      }
       continue;
     }
     for (const Task& task : workload.tasks) {

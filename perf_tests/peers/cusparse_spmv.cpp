@@ -1,5 +1,6 @@
 #include <memory>
 #include <string>
+#include <type_traits>
 
 #include "peers/cusparse.hpp"
 #include "peers/device_arrays.hpp"
@@ -21,89 +22,62 @@ cusparseHandle_t handle() {
 
 namespace {
 
-/// The buffer is allocated beforehand even for a one-shot product, which only skips preprocessing.
-class Spmv : public Solver {
+/// SpMV or SpMM, by the type of the algorithm. The buffer is allocated beforehand even for a
+/// one-shot product, which only skips preprocessing.
+template <class Algorithm>
+class Multiply : public Solver {
  public:
-  Spmv(const Problem& problem, cusparseSpMVAlg_t algorithm)
+  Multiply(const Problem& problem, Algorithm algorithm)
       : mode_(problem.operation == Operation::spmv_t ? CUSPARSE_OPERATION_TRANSPOSE : plain),
         scalar_(problem.a.scalar),
         algorithm_(algorithm),
         a_(describe(problem.a)),
-        x_(describe_vector(problem.x)),
-        y_(describe_vector(problem.y)) {
+        x_(describe_dense(problem.x)),
+        y_(describe_dense(problem.y)) {
     std::size_t bytes = 0;
-    call(cusparseSpMV_bufferSize, &bytes);
+    call(cusparseSpMV_bufferSize, cusparseSpMM_bufferSize, &bytes);
     buffer_ = workspace_.take(0, bytes);
     if (problem.operation != Operation::spmv_oneshot) {
-      call(cusparseSpMV_preprocess, buffer_);
+      call(cusparseSpMV_preprocess, cusparseSpMM_preprocess, buffer_);
     }
   }
 
-  void run() override { call(cusparseSpMV, buffer_); }
+  void run() override { call(cusparseSpMV, cusparseSpMM, buffer_); }
 
  private:
-  using Vector = std::shared_ptr<cusparseDnVecDescr>;
+  static constexpr bool is_spmm = std::is_same_v<Algorithm, cusparseSpMMAlg_t>;
+  using Descriptor = std::conditional_t<is_spmm, cusparseDnMatDescr, cusparseDnVecDescr>;
 
-  static Vector describe_vector(const Dense& x) {
-    cusparseDnVecDescr_t vector = nullptr;
-    check(cusparseCreateDnVec(&vector, x.rows, x.data, data_type(x.scalar)));
-    return {vector, cusparseDestroyDnVec};
+  static std::shared_ptr<Descriptor> describe_dense(const Dense& x) {
+    Descriptor* dense = nullptr;
+    if constexpr (is_spmm) {
+      check(cusparseCreateDnMat(&dense, x.rows, x.cols, x.row_major ? x.cols : x.rows, x.data,
+                                data_type(x.scalar),
+                                x.row_major ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL));
+      return {dense, cusparseDestroyDnMat};
+    } else {
+      check(cusparseCreateDnVec(&dense, x.rows, x.data, data_type(x.scalar)));
+      return {dense, cusparseDestroyDnVec};
+    }
   }
 
-  template <class Function, class Last>
-  void call(Function function, Last last) {
-    check(function(handle(), mode_, one(scalar_), a_.get(), x_.get(), zero(), y_.get(),
-                   data_type(scalar_), algorithm_, last));
+  template <class ForSpmv, class ForSpmm, class Last>
+  void call([[maybe_unused]] ForSpmv for_spmv, [[maybe_unused]] ForSpmm for_spmm, Last last) {
+    if constexpr (is_spmm) {
+      check(for_spmm(handle(), mode_, plain, one(scalar_), a_.get(), x_.get(), zero(), y_.get(),
+                     data_type(scalar_), algorithm_, last));
+    } else {
+      check(for_spmv(handle(), mode_, one(scalar_), a_.get(), x_.get(), zero(), y_.get(),
+                     data_type(scalar_), algorithm_, last));
+    }
   }
 
   cusparseOperation_t mode_;
   Scalar scalar_;
-  cusparseSpMVAlg_t algorithm_;
+  Algorithm algorithm_;
   Matrix a_;
-  Vector x_;
-  Vector y_;
-  Workspace workspace_;
-  void* buffer_ = nullptr;
-};
-
-class Spmm : public Solver {
- public:
-  Spmm(const Problem& problem, cusparseSpMMAlg_t algorithm)
-      : scalar_(problem.a.scalar),
-        algorithm_(algorithm),
-        a_(describe(problem.a)),
-        x_(describe_block(problem.x)),
-        y_(describe_block(problem.y)) {
-    std::size_t bytes = 0;
-    call(cusparseSpMM_bufferSize, &bytes);
-    buffer_ = workspace_.take(0, bytes);
-    call(cusparseSpMM_preprocess, buffer_);
-  }
-
-  void run() override { call(cusparseSpMM, buffer_); }
-
- private:
-  using Block = std::shared_ptr<cusparseDnMatDescr>;
-
-  static Block describe_block(const Dense& x) {
-    cusparseDnMatDescr_t block = nullptr;
-    check(cusparseCreateDnMat(&block, x.rows, x.cols, x.row_major ? x.cols : x.rows, x.data,
-                              data_type(x.scalar),
-                              x.row_major ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL));
-    return {block, cusparseDestroyDnMat};
-  }
-
-  template <class Function, class Last>
-  void call(Function function, Last last) {
-    check(function(handle(), plain, plain, one(scalar_), a_.get(), x_.get(), zero(), y_.get(),
-                   data_type(scalar_), algorithm_, last));
-  }
-
-  Scalar scalar_;
-  cusparseSpMMAlg_t algorithm_;
-  Matrix a_;
-  Block x_;
-  Block y_;
+  std::shared_ptr<Descriptor> x_;
+  std::shared_ptr<Descriptor> y_;
   Workspace workspace_;
   void* buffer_ = nullptr;
 };
@@ -122,8 +96,8 @@ std::string version() {
 }  // namespace cusparse
 
 Library cusparse_library() {
-  using cusparse::Spmm;
-  using cusparse::Spmv;
+  using Spmm = cusparse::Multiply<cusparseSpMMAlg_t>;
+  using Spmv = cusparse::Multiply<cusparseSpMVAlg_t>;
   const std::vector<Operation> spmv = {Operation::spmv, Operation::spmv_t, Operation::spmv_oneshot};
   Library library{"cusparse",
                   cusparse::version(),

@@ -5,6 +5,8 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "peers/device_arrays.hpp"
@@ -43,83 +45,62 @@ Matrix describe(const Sparse& a) {
   return {matrix, rocsparse_destroy_spmat_descr};
 }
 
-class Spmv : public Solver {
+/// SpMV or SpMM, by the type of the algorithm.
+template <class Algorithm>
+class Staged : public Solver {
  public:
-  Spmv(const Problem& problem, rocsparse_spmv_alg algorithm)
+  Staged(const Problem& problem, Algorithm algorithm)
       : mode_(problem.operation == Operation::spmv_t ? rocsparse_operation_transpose : plain),
         algorithm_(algorithm),
         a_(describe(problem.a)),
-        x_(describe_vector(problem.x)),
-        y_(describe_vector(problem.y)) {
-    call(rocsparse_spmv_stage_buffer_size);
+        x_(describe_dense(problem.x)),
+        y_(describe_dense(problem.y)) {
+    call({rocsparse_spmv_stage_buffer_size, rocsparse_spmm_stage_buffer_size});
     buffer_ = workspace_.take(0, bytes_);
-    call(rocsparse_spmv_stage_preprocess);
+    call({rocsparse_spmv_stage_preprocess, rocsparse_spmm_stage_preprocess});
   }
 
-  void run() override { call(rocsparse_spmv_stage_compute); }
+  void run() override { call({rocsparse_spmv_stage_compute, rocsparse_spmm_stage_compute}); }
 
  private:
-  using Vector = std::shared_ptr<_rocsparse_dnvec_descr>;
+  static constexpr bool is_spmm = std::is_same_v<Algorithm, rocsparse_spmm_alg>;
 
-  static Vector describe_vector(const Dense& x) {
-    rocsparse_dnvec_descr vector = nullptr;
-    check(rocsparse_create_dnvec_descr(&vector, x.rows, x.data, real64));
-    return {vector, rocsparse_destroy_dnvec_descr};
+  static auto describe_dense(const Dense& x) {
+    if constexpr (is_spmm) {
+      rocsparse_dnmat_descr block = nullptr;
+      check(rocsparse_create_dnmat_descr(
+          &block, x.rows, x.cols, x.row_major ? x.cols : x.rows, x.data, real64,
+          x.row_major ? rocsparse_order_row : rocsparse_order_column));
+      return std::shared_ptr<_rocsparse_dnmat_descr>(block, rocsparse_destroy_dnmat_descr);
+    } else {
+      rocsparse_dnvec_descr vector = nullptr;
+      check(rocsparse_create_dnvec_descr(&vector, x.rows, x.data, real64));
+      return std::shared_ptr<_rocsparse_dnvec_descr>(vector, rocsparse_destroy_dnvec_descr);
+    }
   }
 
-  void call(rocsparse_spmv_stage stage) {
-    check(rocsparse_spmv(handle(), mode_, one(Scalar::real64), a_.get(), x_.get(), zero(), y_.get(),
-                         real64, algorithm_, stage, &bytes_, buffer_));
+  void call(std::pair<rocsparse_spmv_stage, rocsparse_spmm_stage> stage) {
+    if constexpr (is_spmm) {
+      check(rocsparse_spmm(handle(), mode_, plain, one(Scalar::real64), a_.get(), x_.get(), zero(),
+                           y_.get(), real64, algorithm_, stage.second, &bytes_, buffer_));
+    } else {
+      check(rocsparse_spmv(handle(), mode_, one(Scalar::real64), a_.get(), x_.get(), zero(),
+                           y_.get(), real64, algorithm_, stage.first, &bytes_, buffer_));
+    }
   }
 
   rocsparse_operation mode_;
-  rocsparse_spmv_alg algorithm_;
+  Algorithm algorithm_;
   Matrix a_;
-  Vector x_;
-  Vector y_;
+  decltype(describe_dense({})) x_;
+  decltype(describe_dense({})) y_;
   Workspace workspace_;
   std::size_t bytes_ = 0;
   void* buffer_ = nullptr;
 };
 
-class Spmm : public Solver {
- public:
-  Spmm(const Problem& problem, rocsparse_spmm_alg algorithm)
-      : algorithm_(algorithm),
-        a_(describe(problem.a)),
-        x_(describe_block(problem.x)),
-        y_(describe_block(problem.y)) {
-    call(rocsparse_spmm_stage_buffer_size);
-    buffer_ = workspace_.take(0, bytes_);
-    call(rocsparse_spmm_stage_preprocess);
-  }
-
-  void run() override { call(rocsparse_spmm_stage_compute); }
-
- private:
-  using Block = std::shared_ptr<_rocsparse_dnmat_descr>;
-
-  static Block describe_block(const Dense& x) {
-    rocsparse_dnmat_descr block = nullptr;
-    check(rocsparse_create_dnmat_descr(&block, x.rows, x.cols, x.row_major ? x.cols : x.rows,
-                                       x.data, real64,
-                                       x.row_major ? rocsparse_order_row : rocsparse_order_column));
-    return {block, rocsparse_destroy_dnmat_descr};
-  }
-
-  void call(rocsparse_spmm_stage stage) {
-    check(rocsparse_spmm(handle(), plain, plain, one(Scalar::real64), a_.get(), x_.get(), zero(),
-                         y_.get(), real64, algorithm_, stage, &bytes_, buffer_));
-  }
-
-  rocsparse_spmm_alg algorithm_;
-  Matrix a_;
-  Block x_;
-  Block y_;
-  Workspace workspace_;
-  std::size_t bytes_ = 0;
-  void* buffer_ = nullptr;
-};
+using Spmv = Staged<rocsparse_spmv_alg>;
+using Spmm = Staged<rocsparse_spmm_alg>;
 
 /// C = A * B + beta * D, where a null beta leaves D out.
 class Spgemm : public Solver {
