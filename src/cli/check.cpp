@@ -58,12 +58,12 @@ std::int64_t affordable_rows(Space space, const Sparse& host, const SpgemmOption
 class Column {
  public:
   std::string cell(double seconds, std::uint64_t fingerprint) {
-    constexpr std::size_t time_width = 13;
+    constexpr std::size_t time_width = 14;
     first_ = first_.value_or(fingerprint);
     agrees_ = agrees_ && fingerprint == *first_;
     const std::string time = milliseconds_text(seconds);
     return std::string(time_width - std::min(time_width, time.size()), ' ') + time + "  " +
-           hex_text(fingerprint) + (fingerprint == *first_ ? " " : "!");
+           hex_text(fingerprint) + (fingerprint == *first_ ? "" : "!");
   }
 
   bool agrees() const { return agrees_; }
@@ -107,7 +107,7 @@ bool check(const Settings& settings, const std::vector<Space>& spaces, std::ostr
       << (rows < host.rows ? "the first " + counted(rows, "row", "rows") + " of " : "")
       << (square ? "A * A" : "A * A^T")
       << (rows < host.rows ? ", since all of it is too big for a check" : "")
-      << "\n\nbackend threads    spmv time  fingerprint        spgemm time  fingerprint\n";
+      << "\n\nbackend threads     spmv time  fingerprint        spgemm time  fingerprint\n";
   Column spmv_column;
   Column spgemm_column;
   for (const Space space : spaces) {

@@ -9,7 +9,15 @@
 namespace reprosparse::cli {
 namespace {
 
-/// Writes the result if asked to, then the last lines of the report.
+/// Loads a matrix onto a back end, and adds the time of reading or generating it to `seconds`.
+Sparse load(Space space, Input& input, ScalarKind scalar, double& seconds) {
+  const Stopwatch watch;
+  const Sparse host = input.load_sparse(scalar);
+  seconds += watch.seconds();
+  return upload(space, host);
+}
+
+/// Writes the result if asked to, and returns the last line of the report.
 template <class Value>
 std::string finish(const Settings& settings, Space space, const Timed<Value>& result) {
   if (!settings.output.empty()) {
@@ -45,7 +53,8 @@ void spmv(const Settings& settings, Space space, std::ostream& out) {
   const detail::Number alpha = parse_number("--alpha", settings.alpha, scalar);
   const detail::Number beta = parse_number("--beta", settings.beta, scalar);
 
-  const Sparse a = upload(space, a_input.load_sparse(scalar));
+  double input_seconds = 0;
+  const Sparse a = load(space, a_input, scalar, input_seconds);
   SpmvProblem problem = default_problem(a, {settings.mode, settings.summation});
   problem.alpha = alpha;
   problem.beta = beta;
@@ -74,6 +83,7 @@ void spmv(const Settings& settings, Space space, std::ostream& out) {
   out << "A: " << describe(a) << "\nx: " << shape_text(x.rows, x.cols)
       << "\ny: " << shape_text(y.value.rows, y.value.cols) << "\nmode: " << mode_text(settings.mode)
       << "\nsummation: " << summation_text(settings.summation) << "\nbackend: " << describe(space)
+      << "\ninput: " << milliseconds_text(input_seconds)
       << "\ntime: " << milliseconds_text(y.seconds) << " (after "
       << milliseconds_text(y.setup_seconds) << " for the plan)\n"
       << fingerprint;
@@ -87,14 +97,15 @@ void spgemm(const Settings& settings, Space space, std::ostream& out) {
     complex |= b_input.emplace(settings.b).is_complex();
   }
   const ScalarKind scalar = scalar_kind(settings.single_precision, complex);
-  const Sparse a = upload(space, a_input.load_sparse(scalar));
-  const Sparse b = b_input ? upload(space, b_input->load_sparse(scalar)) : a;
+  double input_seconds = 0;
+  const Sparse a = load(space, a_input, scalar, input_seconds);
+  const Sparse b = b_input ? load(space, *b_input, scalar, input_seconds) : a;
 
   const SpgemmOptions options{settings.mode, settings.mode_b, {}};
   const auto c = warmed_up([&] { return run_spgemm(space, a, b, options); });
   const std::string fingerprint = finish(settings, space, c);
   out << "A: " << describe(a) << "\nB: " << describe(b) << "\nC: " << describe(c.value)
-      << "\nbackend: " << describe(space)
+      << "\nbackend: " << describe(space) << "\ninput: " << milliseconds_text(input_seconds)
       << "\ntime: " << milliseconds_text(c.setup_seconds + c.seconds) << " (of which "
       << milliseconds_text(c.setup_seconds) << " symbolic)\n"
       << fingerprint;

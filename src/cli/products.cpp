@@ -1,7 +1,6 @@
 #include "cli/products.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <memory>
 
 #include "cli/input.hpp"
@@ -12,10 +11,10 @@ namespace {
 
 template <class Work>
 double seconds_of(Space space, Work work) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch watch;
   work();
   space.backend->fence(space);
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return watch.seconds();
 }
 
 detail::Operands factors(const Sparse& a, const Sparse& b) {

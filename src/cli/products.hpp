@@ -1,12 +1,22 @@
-// Timed products on one back end. Each operand is already there, unless its name says otherwise.
+// Timed products on one back end. The matrices must already be there.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 
 #include "cli/arrays.hpp"
 #include "reprosparse/options.hpp"
 
 namespace reprosparse::cli {
+
+class Stopwatch {
+ public:
+  double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
 
 template <class Value>
 struct Timed {

@@ -72,7 +72,9 @@ std::int64_t take_integer(Lines& lines, const char* what, std::int64_t least, st
   if (value == 0 && error == std::errc{}) {
     lines.fail(subject + " is zero, but indices start at 1");
   }
-  lines.fail(subject + (word[0] == '-' ? " is negative" : " is above " + std::to_string(most)));
+  lines.fail(subject + (word[0] == '-'
+                            ? " is negative"
+                            : " is out of range: it must be at most " + std::to_string(most)));
 }
 
 template <class Real>

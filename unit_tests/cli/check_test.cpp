@@ -5,7 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
-#include "impl/backend.hpp"
+#include "impl/host/backend.hpp"
 #include "reprosparse/config.hpp"
 
 namespace reprosparse::impl {
@@ -13,35 +13,22 @@ namespace {
 
 using testing::HasSubstr;
 
-/// A real back end, except that its SpMV plans always sum exactly.
-class Faulty final : public Backend {
+/// A host back end, except that its SpMV plans always sum exactly.
+class Faulty final : public host::HostBackend {
  public:
   explicit Faulty(const Backend& real) : real_(real) {}
 
   const char* name() const override { return "faulty"; }
-  BackendInfo info(Space s) const override { return real_.info(s); }
   Buffer allocate(Space s, const char* label, std::size_t bytes, Lifetime life) const override {
     return real_.allocate(s, label, bytes, life);
   }
-  void copy(Space s, void* to, const void* from, std::size_t bytes) const override {
-    real_.copy(s, to, from, bytes);
-  }
-  void fence(Space s) const override { real_.fence(s); }
-  void for_each(Space s, Index n, const Step& step) const override { real_.for_each(s, n, step); }
-  Totals total(Space s, Index n, const Tally& t) const override { return real_.total(s, n, t); }
-  Index prefix_sums(Space s, Indices v, Index n) const override {
-    return real_.prefix_sums(s, v, n);
-  }
-  Sorted sort(Space s, Indices keys, Index n, Index bound, Lifetime life) const override {
-    return real_.sort(s, keys, n, bound, life);
-  }
-  void spmv(Space s, const SpmvCall& call) const override { real_.spmv(s, call); }
-  void dot(Space s, const Dense& x, const Dense& y, std::int64_t* words) const override {
-    real_.dot(s, x, y, words);
-  }
-  std::unique_ptr<SpgemmKernel> plan_spgemm(Space s, const Pattern& a, const Pattern& b,
-                                            const SpgemmSetup& setup) const override {
-    return real_.plan_spgemm(s, a, b, setup);
+  void fence(Space /*space*/) const override {}
+  int concurrency(Space /*space*/) const override { return 1; }
+  void launch(Space /*space*/, const std::string& /*label*/, int workers,
+              host::Job job) const override {
+    for (int worker = 0; worker < workers; ++worker) {
+      job(worker);
+    }
   }
   std::unique_ptr<SpmvKernel> plan_spmv(Space /*space*/, const Pattern& /*a*/,
                                         const SpmvSetup& /*setup*/) const override {
