@@ -44,9 +44,10 @@ def main() -> int:
     for build in arguments.builds:
         for entry in json.loads((build / "compile_commands.json").read_text()):
             path = Path(entry["file"]).resolve()
-            if path.is_relative_to(CHECKOUT) and not path.is_relative_to(build.resolve()):
-                if re.search(arguments.only, str(path.relative_to(CHECKOUT))):
-                    sources[str(path)] = flags_of(entry["command"], arguments.root)
+            # Unity builds keep their source in the build folder, under the same relative path.
+            base = build.resolve() if path.is_relative_to(build.resolve()) else CHECKOUT
+            if re.search(arguments.only, str(path.relative_to(base))):
+                sources[str(path)] = flags_of(entry["command"], arguments.root)
     if not sources:
         sys.exit("There is no source to lint.")
     with ThreadPoolExecutor(arguments.jobs) as pool:
