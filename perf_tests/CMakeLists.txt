@@ -25,7 +25,7 @@ endforeach()
 
 add_subdirectory(peers)
 if(REPROSPARSE_ENABLE_TPETRA)
-  reprosparse_add_subdirectory(mpi)
+  add_subdirectory(mpi)
 endif()
 
 if(REPROSPARSE_ENABLE_TESTS AND REPROSPARSE_HAS_DOUBLE)

@@ -57,7 +57,7 @@ KOKKOS_INLINE_FUNCTION void add_atomically(Estimate& sum, Estimate term) {
 }
 
 Estimates weights(int count) {
-  const Estimates v("ReproSparse::perf::weights", count);
+  Estimates v("ReproSparse::perf::weights", count);
   Kokkos::parallel_for(
       "ReproSparse::perf::weights", Range(0, count),
       KOKKOS_LAMBDA(std::int64_t j) { v(j) = weight(j); });
@@ -65,7 +65,7 @@ Estimates weights(int count) {
 }
 
 Estimates weigh(const Dense& x) {
-  const Estimates sums("ReproSparse::perf::weighed", x.rows);
+  Estimates sums("ReproSparse::perf::weighed", x.rows);
   Kokkos::parallel_for(
       "ReproSparse::perf::weigh", Range(0, x.rows), KOKKOS_LAMBDA(std::int64_t i) {
         Estimate sum{0, 0, 0};
@@ -80,7 +80,7 @@ Estimates weigh(const Dense& x) {
 
 /// Threads take equal pieces of the entries. A column out of order or range spoils its row's sum.
 Estimates multiply(const Sparse& a, bool transposed, const Estimates& x) {
-  const Estimates y("ReproSparse::perf::estimates", transposed ? a.cols : a.rows);
+  Estimates y("ReproSparse::perf::estimates", transposed ? a.cols : a.rows);
   const std::int64_t piece = on_gpu() ? 8 : 4096;
   Kokkos::parallel_for(
       "ReproSparse::perf::estimate", Range(0, (a.nnz + piece - 1) / piece),

@@ -2,8 +2,8 @@
 # Runs the suite on one node. Add your site's partition and account, and submit it from the root
 # of the checkout, with any options of reprosparse_perf:
 #
-#   sbatch --gpus=1 perf_tests/benchmark.sbatch
-#   sbatch --cpus-per-task=64 perf_tests/benchmark.sbatch --matrices="$HOME/matrices"
+#   sbatch --gpus=1 perf_tests/benchmark.slurm
+#   sbatch --cpus-per-task=64 perf_tests/benchmark.slurm --matrices="$HOME/matrices"
 #
 #SBATCH --job-name=reprosparse-perf
 #SBATCH --nodes=1
