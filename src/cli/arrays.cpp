@@ -69,7 +69,7 @@ bool is_host(Space space) { return space.backend->info(space).lanes == 0; }
 
 void require_memory(const std::string& what, double bytes) {
   if (bytes > static_cast<double>(io::usable_memory())) {
-    throw Error("out of memory: " + what + " " + io::describe_shortage(bytes, io::usable_memory()));
+    throw Error(what + " " + io::describe_shortage(bytes, io::usable_memory()));
   }
 }
 

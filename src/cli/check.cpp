@@ -96,7 +96,9 @@ std::vector<Space> with_thread_counts(const std::vector<Space>& spaces, int usua
 bool check(const Settings& settings, const std::vector<Space>& spaces, std::ostream& out,
            const CheckLimits& limits) {
   Input input(settings.a);
-  const Sparse host = input.load_sparse(scalar_kind(settings.single_precision, input.is_complex()));
+  const ScalarKind scalar = scalar_kind(settings.single_precision, input.is_complex());
+  input.require_room(scalar, true);
+  const Sparse host = input.load_sparse(scalar);
   const SpmvProblem problem = default_problem(host, {settings.mode, settings.summation});
   const bool square = host.rows == host.cols;
   const SpgemmOptions options{Mode::normal, square ? Mode::normal : Mode::transpose, {}};

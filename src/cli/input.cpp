@@ -8,6 +8,7 @@
 #include <iostream>
 #include <limits>
 
+#include "cli/text.hpp"
 #include "generators/generators.hpp"
 #include "io/numbers.hpp"
 
@@ -37,6 +38,11 @@ Sparse generate(const std::string& name, ScalarKind scalar) {
   return with_scalar(scalar, [&](auto zero) {
     return adopt(a, std::vector<decltype(zero)>(a.values.begin(), a.values.end()), scalar);
   });
+}
+
+bool needs_wide_indices(const io::FileInfo& info) {
+  return std::max({info.rows, info.cols, info.max_entries}) >
+         std::numeric_limits<std::int32_t>::max();
 }
 
 template <class Index>
@@ -101,13 +107,29 @@ Input::Input(const std::string& name)
   reader_.emplace(name == "-" ? "/dev/stdin" : name, options);
 }
 
+void Input::require_room(ScalarKind scalar, bool with_vectors) const {
+  if (!reader_) {
+    return;
+  }
+  const io::FileInfo& info = reader_->info();
+  const double index = needs_wide_indices(info) ? sizeof(std::int64_t) : sizeof(std::int32_t);
+  const auto value = static_cast<double>(bytes_of(scalar));
+  const auto rows = static_cast<double>(info.rows);
+  // SpGEMM keeps a few indices a row: the result's offsets, and counts of its work.
+  const double besides =
+      with_vectors ? (rows + static_cast<double>(info.cols)) * value : rows * 3 * index;
+  // Each array is held on the host and on the back end.
+  require_memory(
+      name_ + ":" + std::to_string(info.size_line) + ": a product with a matrix of " +
+          shape_text(info.rows, info.cols),
+      2 * (rows * index + static_cast<double>(info.max_entries) * (index + value) + besides));
+}
+
 Sparse Input::load_sparse(ScalarKind scalar) {
   if (!reader_) {
     return generate(name_, scalar);
   }
-  const io::FileInfo& info = reader_->info();
-  const bool wide =
-      std::max({info.rows, info.cols, info.max_entries}) > std::numeric_limits<std::int32_t>::max();
+  const bool wide = needs_wide_indices(reader_->info());
   progress_.restart();
   Sparse a = wide ? read<std::int64_t>(*reader_, scalar) : read<std::int32_t>(*reader_, scalar);
   progress_.erase();

@@ -18,6 +18,10 @@ class Input {
   bool is_complex() const { return reader_ && reader_->info().is_complex; }
   bool is_array() const { return reader_ && reader_->info().is_array; }
 
+  /// Throws if a product with this file's matrix cannot fit in memory, before any is spent on it.
+  /// The product has a value for each row and column if `with_vectors`.
+  void require_room(ScalarKind scalar, bool with_vectors) const;
+
   /// Loads onto the host, with 64-bit indices if the sizes may need them.
   Sparse load_sparse(ScalarKind scalar);
   Dense load_dense(ScalarKind scalar);

@@ -52,6 +52,7 @@ void spmv(const Settings& settings, Space space, std::ostream& out) {
   const ScalarKind scalar = scalar_kind(settings.single_precision, complex);
   const detail::Number alpha = parse_number("--alpha", settings.alpha, scalar);
   const detail::Number beta = parse_number("--beta", settings.beta, scalar);
+  a_input.require_room(scalar, true);
 
   double input_seconds = 0;
   const Sparse a = load(space, a_input, scalar, input_seconds);
@@ -97,6 +98,10 @@ void spgemm(const Settings& settings, Space space, std::ostream& out) {
     complex |= b_input.emplace(settings.b).is_complex();
   }
   const ScalarKind scalar = scalar_kind(settings.single_precision, complex);
+  a_input.require_room(scalar, false);
+  if (b_input) {
+    b_input->require_room(scalar, false);
+  }
   double input_seconds = 0;
   const Sparse a = load(space, a_input, scalar, input_seconds);
   const Sparse b = b_input ? load(space, *b_input, scalar, input_seconds) : a;

@@ -82,6 +82,7 @@ void read_sizes(Lines& lines, Header& header) {
     lines.fail("the file ends before the size line");
   }
   FileInfo& info = header.info;
+  info.size_line = lines.number();
   const bool general = header.symmetry == Symmetry::general;
   info.rows = take_integer(lines, header.is_vector ? "length" : "row count", 0, largest_count);
   info.cols = header.is_vector ? 1 : take_integer(lines, "column count", 0, largest_count);

@@ -74,6 +74,7 @@ class Lines {
 
   [[noreturn]] void fail(const std::string& cause) const;
 
+  std::int64_t number() const { return line_; }
   const std::string& path() const { return path_; }
   const ByteSource& source() const { return source_; }
 

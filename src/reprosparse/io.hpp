@@ -43,6 +43,8 @@ struct FileInfo {
   bool is_complex = false;
   /// Whether it lists all values, as an `array`, rather than entries with their coordinates.
   bool is_array = false;
+  /// The line that gives the sizes, counted from 1.
+  std::int64_t size_line = 0;
 };
 
 struct ReadOptions {

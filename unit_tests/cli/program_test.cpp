@@ -193,24 +193,25 @@ TEST_F(Program, PassesItsSelftest) {
 TEST_F(Program, FailsWithOneLineThatNamesTheCause) {
   save("x", real_array, "1 3\n1\n2\n3\n");
   save("huge", coordinate, "1 100000000000000 0\n");
-  for (const auto& [arguments, cause] : {std::pair("", "name a command"),
-                                         {"multiply a", "multiply"},
-                                         {"spgemm a", "B is required"},
-                                         {"spmv missing.mtx", "missing.mtx: cannot open"},
-                                         {"spmv brick27:x", "brick27"},
-                                         {"spmv a --backend sycl", "no back end 'sycl'"},
-                                         {"spmv a --mode X", "one of N, T, C, H"},
-                                         {"spmv a --precision half", "--precision is 'half'"},
-                                         {"spmv a --summation kahan", "one of ordered, exact"},
-                                         {"spmv a --alpha 1,5", "'1,5' has a comma"},
-                                         {"spmv a --x ''", "--x: is empty"},
-                                         {"spmv a --x x", "is 1 x 3, but must be 3 x 1"},
-                                         {"spmv a --y x", "is 1 x 3, but must be 2 x 1"},
-                                         {"spmv a -o no/y", "no/y: cannot write"},
-                                         {"spmv huge", "out of memory"},
-                                         {"spgemm a a", "2 x 3"},
-                                         {"diff a x", "sizes differ"},
-                                         {"info --arch gfx9", "malformed"}}) {
+  for (const auto& [arguments, cause] :
+       {std::pair("", "name a command"),
+        {"multiply a", "multiply"},
+        {"spgemm a", "B is required"},
+        {"spmv missing.mtx", "missing.mtx: cannot open"},
+        {"spmv brick27:x", "brick27"},
+        {"spmv a --backend sycl", "no back end 'sycl'"},
+        {"spmv a --mode X", "one of N, T, C, H"},
+        {"spmv a --precision half", "--precision is 'half'"},
+        {"spmv a --summation kahan", "one of ordered, exact"},
+        {"spmv a --alpha 1,5", "'1,5' has a comma"},
+        {"spmv a --x ''", "--x: is empty"},
+        {"spmv a --x x", "is 1 x 3, but must be 3 x 1"},
+        {"spmv a --y x", "is 1 x 3, but must be 2 x 1"},
+        {"spmv a -o no/y", "no/y: cannot write"},
+        {"spmv huge", "huge:2: a product with a matrix of 1 x 1000"},
+        {"spgemm a a", "2 x 3"},
+        {"diff a x", "sizes differ"},
+        {"info --arch gfx9", "malformed"}}) {
     EXPECT_THAT(error(arguments), HasSubstr(cause));
   }
 }

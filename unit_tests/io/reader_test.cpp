@@ -115,10 +115,10 @@ TEST_F(Reading, ExpandsSymmetries) {
   for (const auto& [symmetry, mirror] :
        {std::pair("symmetric", z), {"skew-symmetric", -z}, {"hermitian", std::conj(z)}}) {
     const std::string kind = std::string(" complex ") + symmetry;
-    const std::string zero = mirror == -z ? "" : "0 0\n";
+    const char* const lower_triangle = mirror == -z ? "1 2" : "0 0\n1 2\n0 0";
     EXPECT_THAT(dense<Complex>(banner("matrix coordinate" + kind) + "2 2 1\n2 1 1 2"),
                 ElementsAre(0.0, z, mirror, 0.0));
-    const std::string array = banner("matrix array" + kind) + "2 2\n" + zero + "1 2\n" + zero;
+    const std::string array = banner("matrix array" + kind) + "2 2\n" + lower_triangle;
     EXPECT_THAT(dense<Complex>(array), ElementsAre(0.0, z, mirror, 0.0));
     EXPECT_THAT(sparse<Complex>(array).values, ElementsAre(mirror, z));
   }
