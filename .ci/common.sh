@@ -10,7 +10,7 @@ work=$checkout/build-ci
 export CCACHE_DIR=${CCACHE_DIR:-$cache/ccache} CCACHE_BASEDIR=$checkout CCACHE_NOHASHDIR=1
 export CMAKE_CXX_COMPILER_LAUNCHER=ccache
 # The tests start more threads than there are cores, and spinning would starve the others.
-export OMP_WAIT_POLICY=passive
+export OMP_WAIT_POLICY=passive OMP_PROC_BIND=false
 mkdir -p "$work" "$CCACHE_DIR"
 
 readonly skipped_status=77

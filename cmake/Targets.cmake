@@ -88,7 +88,3 @@ function(reprosparse_export target component)
     NAMESPACE ReproSparse:: DESTINATION "${REPROSPARSE_INSTALL_CMAKEDIR}")
   set_property(GLOBAL APPEND PROPERTY REPROSPARSE_COMPONENTS ${component})
 endfunction()
-
-macro(reprosparse_add_subdirectory folder)
-  add_subdirectory(${folder})
-endmacro()
