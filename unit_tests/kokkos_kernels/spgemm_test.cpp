@@ -183,6 +183,15 @@ TEST_F(SpgemmHook, JacobiGivesOurBitsEachTime) {
   EXPECT_EQ(bits(c), product_fingerprint);
 }
 
+TEST_F(SpgemmHook, JacobiTakesTheWideLocalMatrixOfADistributedOne) {
+  a = random_matrix(53, 101, 1);
+  const auto inverse_diagonal = randomised(Dense<double**>("inverse", 53, 1), 9);
+  symbolic();
+  jacobi(0.7, inverse_diagonal);
+  EXPECT_EQ(c.numRows(), 53);
+  EXPECT_EQ(bits(c), bits(reprosparse::jacobi(Exec(), 0.7, inverse_diagonal, a, b)));
+}
+
 TEST_F(SpgemmHook, JacobiRefusesAMatrixWithNoDiagonal) {
   a = Crs<>("A", 101, 101, 0, Crs<>::values_type(), Dense<std::size_t*>("offsets", 102),
             Crs<>::index_type());
