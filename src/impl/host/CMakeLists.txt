@@ -12,5 +12,6 @@ reprosparse_add_plain_sources(host
   spgemm/workspaces.cpp
   spmv/dispatch.cpp
   spmv/encoder.cpp
-  spmv/shared_rows.cpp)
+  spmv/shared_rows.cpp
+  survey.cpp)
 reprosparse_add_kokkos_sources(host_spaces spaces.cpp)

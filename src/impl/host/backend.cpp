@@ -2,9 +2,11 @@
 
 #include <cstring>
 #include <mutex>
+#include <type_traits>
 #include <variant>
 
 #include "impl/host/instruction_sets.hpp"
+#include "impl/host/survey.hpp"
 #include "impl/host/workers.hpp"
 
 namespace reprosparse::impl::host {
@@ -49,6 +51,9 @@ Totals run_tally(Space space, Index count, const Functor& shared) {
   Workers(space, count).run_ranges(label_of<Functor>, count, [&](Range range, int /*worker*/) {
     const Functor tally = shared;
     Totals totals{};
+    if constexpr (std::is_same_v<Functor, SurveyPattern>) {
+      range.begin = survey_sound_range(tally, range, totals) ? range.end : range.begin;
+    }
     for (Index i = range.begin; i < range.end; ++i) {
       tally(i, totals);
     }

@@ -4,7 +4,11 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "impl/host/kernels.hpp"
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
+
+#include "impl/host/loops.hpp"
 
 namespace reprosparse::impl::host {
 namespace {
@@ -12,8 +16,12 @@ namespace {
 struct InstructionSet {
   const char* name;
   bool (*supported)();
-  const Kernels& (*kernels)(ScalarKind);
+  /// Whether it beats the sets before it.
+  bool (*pays_off)();
+  Loops (*loops)(ScalarKind);
 };
+
+bool always() { return true; }
 
 #if defined(__x86_64__)
 bool has_avx2() {
@@ -26,23 +34,34 @@ bool has_avx512() {
   return has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
          __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq");
 }
+
+/// AMD's cores, and Intel's under the microcode against gather data sampling, gather more slowly
+/// than they load. AVX512-FP16 marks the Intel cores that came after those.
+bool gathers_quickly() {
+  unsigned eax = 0;
+  unsigned ebx = 0;
+  unsigned ecx = 0;
+  unsigned edx = 0;
+  return __builtin_cpu_is("intel") && __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) != 0 &&
+         (edx & bit_AVX512FP16) != 0;
+}
 #endif
 
 constexpr InstructionSet known_sets[] = {
-    {"portable", [] { return true; }, portable_kernels},
+    {"portable", always, always, portable_loops},
 #if defined(__x86_64__)
-    {"avx2", has_avx2, avx2_kernels},
-    {"avx512", has_avx512, avx512_kernels},
+    {"avx2", has_avx2, always, avx2_loops},
+    {"avx512", has_avx512, gathers_quickly, avx512_loops},
 #endif
 };
 
 std::atomic<const InstructionSet*> chosen{nullptr};
 
-/// The set with this name, or the widest if the name is empty.
+/// The set with this name, or the fastest if the name is empty.
 const InstructionSet& find(std::string_view name) {
   const InstructionSet* found = nullptr;
   for (const InstructionSet& set : known_sets) {
-    if (set.supported() && (name.empty() || name == set.name)) {
+    if (set.supported() && (name.empty() ? set.pays_off() : name == set.name)) {
       found = &set;
     }
   }
@@ -84,6 +103,6 @@ std::string instruction_set() { return current().name; }
 
 void use_instruction_set(const std::string& name) { chosen.store(&find(name)); }
 
-const Kernels& kernels_for(ScalarKind scalar) { return current().kernels(scalar); }
+Loops loops_for(ScalarKind scalar) { return current().loops(scalar); }
 
 }  // namespace reprosparse::impl::host

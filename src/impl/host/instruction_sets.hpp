@@ -9,7 +9,7 @@ namespace reprosparse::impl::host {
 /// Those of "portable", "avx2" and "avx512" that this CPU runs, the widest last.
 std::vector<std::string> instruction_sets();
 
-/// The one in use: the widest, unless the variable REPROSPARSE_CPU_ISA names another.
+/// The one in use: the fastest, unless the variable REPROSPARSE_CPU_ISA names another.
 /// Throws if that name is unknown or the CPU lacks the instructions.
 std::string instruction_set();
 

@@ -1,4 +1,7 @@
 // Tuning constants of the host back ends. None of them changes a result.
+//
+// Measurements are from 16 threads of a Xeon with AVX-512, unless they say otherwise. A constant
+// with none follows from the size of a cache or a buffer.
 #pragma once
 
 #include <cstddef>
@@ -9,40 +12,72 @@ namespace reprosparse::impl::host {
 
 constexpr std::size_t cache_line_bytes = 64;
 
-/// Less work than this stays on the calling thread.
+// Threads. Work counts the entries and rows of an SpMV.
+
+/// A parallel region takes 5 us. One thread won at 4,000 entries and lost at 10,000.
 constexpr Index least_threaded_work = 6144;
-/// A worker gets at least this much.
+/// Lets eight workers share the least threaded work.
 constexpr Index least_work_share = 768;
-/// A task that another worker may take over holds at least this much.
+/// A task that another worker may take over runs for some 20 us, far longer than taking it does.
 constexpr Index least_task_work = 16384;
+/// The last task to finish then idles the others for at most 6% of the call.
 constexpr Index tasks_per_worker = 16;
 
-/// An SpMV tile's columns and products stay in the first-level cache.
+// SpMV
+
+/// A tile's columns and products take 12 KiB of the first-level cache.
 constexpr int tile_entries = 1024;
 constexpr int tile_rows = 256;
-/// How far ahead the matrix is prefetched.
+/// No prefetching was 1.15 to 1.4 times slower, and 1,024 bytes up to 1.2 times.
 constexpr int prefetch_bytes = 4096;
-/// A plan encodes the columns of matrices from this size up.
-constexpr Index least_encoded_entries = 32768;
+/// The mean row length from which products go straight into the sums, with a gather instruction
+/// and without. That won by up to 1.25x at 21 entries a row, and lost by 1.3x or more at 2.
+constexpr int least_gathered_row = 4;
+constexpr int least_fused_row = 14;
+/// Summing across rows was 1.6 times faster on a 7-point stencil, but the other rows are scalar.
+constexpr int least_stencil_percent = 75;
+/// Below this, a plan's fixed size would pass a quarter of the matrix.
+constexpr Index least_encoded_entries = 2048;
+/// 16-bit columns gained 8% on a mesh of 62M entries, and nothing inside the caches.
+constexpr Index least_windowed_entries = 32768;
 /// A plan's tasks hold at most this much work.
 constexpr Index segment_work = 65536;
 
-/// The widest dense window of an SpGEMM worker, in columns.
+// SpGEMM
+
+/// A product took about as long as this many entries of an SpMV, over both phases.
+constexpr Index work_per_product = 4;
+/// Rows differ in work far more than their entries show.
+constexpr Index spgemm_tasks_per_worker = 64;
+/// A task's first rows have nothing to repeat. Tasks of 7 rows halved the speed on a small stencil.
+constexpr Index least_repeating_task_rows = 128;
+/// The dense window, in columns. The widest holds 2 MiB of doubles, a second-level cache.
 constexpr Index widest_window = Index{1} << 18;
 constexpr Index narrowest_window = 4096;
-/// Up to this many columns are put in order by counting the smaller ones.
+/// A short row that spans more columns than this would miss the cache on most products.
+constexpr Index cached_window = 32768;
+/// Ranking by comparison is quadratic. Up to these sizes it takes fewer instructions than the
+/// radix sort, and than the window's bitmap.
 constexpr int most_ranked_keys = 128;
 constexpr int most_ranked_in_window = 32;
-constexpr Index cached_window = 32768;
+/// A `ShortRow` has one bit for each product.
+constexpr int most_listed_products = 64;
+/// Listing such rows without an outline was 1.8 times faster on a road network.
+constexpr int tiny_row_products = 24;
+/// A sweep searches each row of B once for each stretch, which many products have to pay for.
 constexpr Index least_swept_products = 2048;
 constexpr Index products_per_search = 4;
+/// One probe in 16 or fewer collides, while the table takes at most 96 KiB.
 constexpr Index slots_per_key = 16;
 constexpr Index cached_slots = 8192;
+/// As many cache misses as a core can have under way.
 constexpr Index b_rows_ahead = 16;
+/// Prolongators from 3x3x3 aggregates repeat every third row.
 constexpr int repeat_period = 3;
+/// Products for each row of A and B, below which looking for repeats costs what it can save.
 constexpr Index least_repeated_products = 8;
-constexpr Index work_per_product = 4;
-/// SpGEMM rows differ in work far more than their entries show.
-constexpr Index spgemm_tasks_per_worker = 64;
+/// The sums of a `RowGroup` take 32 KiB of stack. Groups were 1.1 to 1.5 times faster on meshes,
+/// on one EPYC core.
+constexpr Index longest_grouped_row = 1024;
 
 }  // namespace reprosparse::impl::host

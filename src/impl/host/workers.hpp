@@ -6,6 +6,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
 #include <string>
 
 #include "impl/host/backend.hpp"
@@ -73,7 +74,7 @@ class Workers {
   void run(const std::string& label, Index tasks, const Body& body) const {
     if (tasks <= count_ || count_ == 1) {
       const int workers = static_cast<int>(smaller<Index>(tasks, count_));
-      launch(label, workers, [&](int worker) {
+      launch(label, workers, [tasks, workers, body](int worker) {
         for (Index task = worker; task < tasks; task += workers) {
           body(task, worker);
         }
@@ -125,6 +126,10 @@ class Workers {
   template <class Work>
   void launch(const std::string& label, int workers, const Work& work) const {
     const auto run = [](const void* context, int worker) {
+      // All of the closure at once: each line of it comes from the caller's cache.
+      for (std::size_t byte = 0; byte < sizeof(Work) + cache_line_bytes; byte += cache_line_bytes) {
+        __builtin_prefetch(static_cast<const char*>(context) + smaller(byte, sizeof(Work) - 1));
+      }
       const FloatEnvironment environment;
       (*static_cast<const Work*>(context))(worker);
     };

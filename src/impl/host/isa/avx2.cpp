@@ -1,5 +1,5 @@
 // The inner loops for x86 CPUs with AVX2.
-#include "impl/host/kernels.hpp"
+#include "impl/host/loops.hpp"
 
 #if defined(__x86_64__)
 #include <immintrin.h>
@@ -10,13 +10,14 @@
 #pragma GCC target("avx2,bmi,bmi2,popcnt")
 #endif
 
-#include "impl/host/isa/kernel_set.hpp"
+#include "impl/host/isa/all_loops.hpp"
 
 namespace reprosparse::impl::host {
 namespace {
 
 struct Avx2 {
   static constexpr int vector_bytes = 32;
+  static constexpr bool has_fast_gather = false;
   using Integers = VectorOf<std::uint32_t, 8>::Type;
 
   REPROSPARSE_HOT static Integers widen(const std::uint16_t* from) {
@@ -34,7 +35,7 @@ struct Avx2 {
 
 }  // namespace
 
-const Kernels& avx2_kernels(ScalarKind scalar) { return *visit_scalar(scalar, KernelSets<Avx2>{}); }
+Loops avx2_loops(ScalarKind scalar) { return visit_scalar(scalar, AllLoops<Avx2>{}); }
 
 }  // namespace reprosparse::impl::host
 

@@ -1,5 +1,5 @@
 // The inner loops for x86 CPUs with AVX-512.
-#include "impl/host/kernels.hpp"
+#include "impl/host/loops.hpp"
 
 #if defined(__x86_64__)
 #include <immintrin.h>
@@ -12,18 +12,30 @@
 #pragma GCC target("avx512f,avx512vl,avx512bw,avx512dq,bmi,bmi2,popcnt")
 #endif
 
-#include "impl/host/isa/kernel_set.hpp"
+#include "impl/host/isa/all_loops.hpp"
 
 namespace reprosparse::impl::host {
 namespace {
 
 struct Avx512 {
   static constexpr int vector_bytes = 64;
+  static constexpr bool has_fast_gather = true;
   using Integers = VectorOf<std::uint32_t, 16>::Type;
 
   REPROSPARSE_HOT static Integers widen(const std::uint16_t* from) {
-    return reinterpret_cast<Integers>(_mm512_maskz_cvtepu16_epi32(
-        0xffff, _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from))));
+    return reinterpret_cast<Integers>(_mm512_maskz_cvtepu16_epi32(0xffff, load(from)));
+  }
+
+  REPROSPARSE_HOT static __m512d gather(const double* from, const std::int32_t* indices) {
+    return _mm512_mask_i32gather_pd(_mm512_setzero_pd(), 0xff, load(indices), from, 8);
+  }
+
+  REPROSPARSE_HOT static __m256 gather(const float* from, const std::int32_t* indices) {
+    return _mm256_i32gather_ps(from, load(indices), 4);
+  }
+
+  REPROSPARSE_HOT static __m256i load(const void* from) {
+    return _mm256_loadu_si256(static_cast<const __m256i*>(from));
   }
 
   /// In a table of eight.
@@ -35,8 +47,16 @@ struct Avx512 {
 
 }  // namespace
 
-const Kernels& avx512_kernels(ScalarKind scalar) {
-  return *visit_scalar(scalar, KernelSets<Avx512>{});
+/// Only the real SpMV gains from the wider vectors and the gather instruction.
+Loops avx512_loops(ScalarKind scalar) {
+  Loops loops = avx2_loops(scalar);
+  visit_scalar(scalar, [&](auto zero) {
+    if constexpr (!is_complex<decltype(zero)>) {
+      static constexpr SpmvLoopsFor<Avx512, decltype(zero)> spmv{};
+      loops.spmv = &spmv;
+    }
+  });
+  return loops;
 }
 
 }  // namespace reprosparse::impl::host

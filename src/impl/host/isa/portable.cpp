@@ -1,5 +1,5 @@
 // The inner loops for any CPU.
-#include "impl/host/isa/kernel_set.hpp"
+#include "impl/host/isa/all_loops.hpp"
 
 namespace reprosparse::impl::host {
 namespace {
@@ -7,12 +7,11 @@ namespace {
 struct Portable {
   /// SSE2, NEON and VSX all have this width. Elsewhere the compiler emits scalar code.
   static constexpr int vector_bytes = 16;
+  static constexpr bool has_fast_gather = false;
 };
 
 }  // namespace
 
-const Kernels& portable_kernels(ScalarKind scalar) {
-  return *visit_scalar(scalar, KernelSets<Portable>{});
-}
+Loops portable_loops(ScalarKind scalar) { return visit_scalar(scalar, AllLoops<Portable>{}); }
 
 }  // namespace reprosparse::impl::host

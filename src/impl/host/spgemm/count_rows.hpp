@@ -3,6 +3,7 @@
 
 #include "impl/host/spgemm/factors.hpp"
 #include "impl/host/spgemm/hashmap_accumulator.hpp"
+#include "impl/host/spgemm/short_row.hpp"
 #include "impl/host/spgemm/window_accumulator.hpp"
 
 namespace reprosparse::impl::host {
@@ -10,7 +11,7 @@ namespace reprosparse::impl::host {
 template <class Isa>
 class RowCounter {
  public:
-  explicit RowCounter(const SpgemmTask& task) : task_(task), factors_(task) {}
+  explicit RowCounter(const SpgemmTask& task) : task_(task), factors_(task), short_row_(task) {}
 
   RowCensus run(Indices counts) {
     for (Index row = task_.rows.begin; row < task_.rows.end; ++row) {
@@ -63,8 +64,15 @@ class RowCounter {
   }
 
   Index count(Range a_row) {
+    if (factors_.may_be_tiny(a_row) && short_row_.list_products(a_row, tiny_row_products)) {
+      return short_row_.count_entries();
+    }
     const RowOutline outline = factors_.outline(a_row);
     switch (outline.method) {
+      case RowMethod::list:
+        factors_.prefetch_b(a_row, nullptr, 0);
+        short_row_.list_products(a_row, most_listed_products);
+        return short_row_.count_entries();
       case RowMethod::window:
         return count_in_window(a_row, outline.span);
       case RowMethod::sweep:
@@ -125,6 +133,7 @@ class RowCounter {
 
   const SpgemmTask& task_;
   Factors<Isa> factors_;
+  ShortRow<Isa, void> short_row_;
   RowCensus census_;
 };
 

@@ -8,6 +8,8 @@ namespace reprosparse::impl::host {
 enum class RowMethod {
   /// No products, or one row of B scaled.
   copy,
+  /// A `ShortRow`.
+  list,
   window,
   /// The window, once for each stretch of the columns.
   sweep,
@@ -38,10 +40,17 @@ class Factors {
   REPROSPARSE_HOT Index a_column(Index k) const { return a_.columns[k]; }
   REPROSPARSE_HOT std::int32_t b_column(Index q) const { return b_columns_[q]; }
 
+  REPROSPARSE_HOT const std::int32_t* b_columns() const { return b_columns_; }
+
   /// The row of B that A's entry k multiplies.
   REPROSPARSE_HOT Range b_entries(Index k) const {
     const Index row = a_.columns[k];
     return {b_offsets_[row], b_offsets_[row + 1]};
+  }
+
+  /// Whether to try a `ShortRow` before taking the outline, which would cost as much.
+  REPROSPARSE_HOT bool may_be_tiny(Range a_row) const {
+    return a_row.end - a_row.begin <= tiny_row_products / 4 && !has_repeats_;
   }
 
   REPROSPARSE_HOT RowOutline outline(Range a_row) const {
@@ -102,9 +111,13 @@ class Factors {
     if (products == 0 || (a_length == 1 && !b_has_duplicates_)) {
       return RowMethod::copy;
     }
-    if (width <= window_limit_) {
-      const bool is_scattered = width > cached_window && products <= most_ranked_keys;
-      return is_scattered && !has_repeats_ ? RowMethod::hashmap : RowMethod::window;
+    const bool is_scattered =
+        width > cached_window && products <= most_ranked_keys && !has_repeats_;
+    if (width <= window_limit_ && !is_scattered) {
+      return RowMethod::window;
+    }
+    if (products <= most_listed_products) {
+      return RowMethod::list;
     }
     const Index searches = (width / window_limit_ + 1) * a_length;
     return products > least_swept_products && products > products_per_search * searches

@@ -3,6 +3,8 @@
 
 #include "impl/host/spgemm/factors.hpp"
 #include "impl/host/spgemm/hashmap_accumulator.hpp"
+#include "impl/host/spgemm/row_group.hpp"
+#include "impl/host/spgemm/short_row.hpp"
 #include "impl/host/spgemm/window_accumulator.hpp"
 
 namespace reprosparse::impl::host {
@@ -10,14 +12,15 @@ namespace reprosparse::impl::host {
 template <class Isa, class Scalar>
 class RowFiller {
  public:
-  explicit RowFiller(const SpgemmTask& task)
+  RowFiller(const SpgemmTask& task, bool columns_are_known)
       : task_(task),
         workspace_(*task.workspace),
         products_{Factors<Isa>(task), static_cast<const Scalar*>(task.call.a_values),
                   static_cast<const Scalar*>(task.call.b_values)},
-        c_{task.call.c.columns, static_cast<Scalar*>(task.call.c_values)} {}
+        c_{task.call.c.columns, static_cast<Scalar*>(task.call.c_values), columns_are_known},
+        short_row_(task) {}
 
-  void run(bool columns_are_known) {
+  void run() {
     const Indices offsets = task_.call.c.offsets;
     for (Index row = task_.rows.begin; row < task_.rows.end; ++row) {
       const Range c_row{offsets[row], offsets[row + 1]};
@@ -25,10 +28,12 @@ class RowFiller {
         continue;
       }
       const Range a_row = products_.factors.a_entries(row);
-      if (columns_are_known || repeat_columns(row, c_row)) {
-        write_values(a_row, c_row);
+      if (!c_.columns_are_known && !repeat_columns(row, c_row)) {
+        write_row(a_row, c_row);
+      } else if (const Index grouped = write_group(row, c_row); grouped > 0) {
+        row += grouped - 1;
       } else {
-        write_row<true>(a_row, c_row);
+        write_values(a_row, c_row);
       }
     }
   }
@@ -58,12 +63,12 @@ class RowFiller {
   struct Output {
     Indices columns;
     Scalar* values;
+    bool columns_are_known;
 
     /// Makes a function that stores the entry of some rank after `first`.
-    template <bool WithColumns>
     REPROSPARSE_HOT auto from(Index first) const {
       return [c = *this, first](Index rank, std::int32_t column, Scalar sum) REPROSPARSE_HOT {
-        if constexpr (WithColumns) {
+        if (!c.columns_are_known) {
           c.columns.set(first + rank, column);
         }
         c.values[first + rank] = canonical(sum);
@@ -84,11 +89,38 @@ class RowFiller {
     return true;
   }
 
+  bool fits_window(Range c_row) const {
+    return c_.columns[c_row.end - 1] - c_.columns[c_row.begin] < workspace_.window.width;
+  }
+
+  /// Writes a row with known columns together with its repeats. Returns how many rows that was.
+  Index write_group([[maybe_unused]] Index row, [[maybe_unused]] Range c_row) const {
+    if constexpr (!is_complex<Scalar>) {
+      using Group = RowGroup<Isa, Scalar>;
+      const Index length = c_row.end - c_row.begin;
+      if (task_.repeats == nullptr || length > longest_grouped_row || !fits_window(c_row)) {
+        return 0;
+      }
+      Index rows = 1;
+      while (rows < smaller<Index>(Group::width, task_.rows.end - row) &&
+             task_.repeats[row + rows].back == 1) {
+        if (!c_.columns_are_known) {
+          repeat_columns(row + rows, {c_row.begin + rows * length, c_row.end + rows * length});
+        }
+        ++rows;
+      }
+      if (rows > 1) {
+        Group::run(task_, {row, row + rows});
+        return rows;
+      }
+    }
+    return 0;
+  }
+
   void write_values(Range a_row, Range c_row) {
     const Output c = c_;
-    const Index width = c.columns[c_row.end - 1] - c.columns[c_row.begin] + 1;
-    if (width > workspace_.window.width) {
-      write_row<false>(a_row, c_row);
+    if (!fits_window(c_row)) {
+      write_row(a_row, c_row);
       return;
     }
     const RowProducts products = products_;
@@ -101,30 +133,35 @@ class RowFiller {
     }
   }
 
-  template <bool WithColumns>
   void write_row(Range a_row, Range c_row) {
+    if (c_row.end - c_row.begin <= tiny_row_products && products_.factors.may_be_tiny(a_row) &&
+        short_row_.list_products(a_row, tiny_row_products)) {
+      short_row_.sum_entries(c_.from(c_row.begin));
+      return;
+    }
     const RowOutline outline = products_.factors.outline(a_row);
     switch (outline.method) {
+      case RowMethod::list:
+        products_.factors.prefetch_b(a_row, products_.b_values, sizeof(Scalar));
+        short_row_.list_products(a_row, most_listed_products);
+        short_row_.sum_entries(c_.from(c_row.begin));
+        break;
       case RowMethod::window:
-        if constexpr (WithColumns) {
-          write_from_window(a_row, outline.span, c_row.begin);
-          break;
-        }
-        [[fallthrough]];
+        write_from_window(a_row, outline.span, c_row.begin);
+        break;
       case RowMethod::sweep:
-        sweep<WithColumns>(a_row, outline.span, c_row.begin);
+        sweep(a_row, outline.span, c_row.begin);
         break;
       case RowMethod::hashmap:
-        write_from_hashmap<WithColumns>(a_row, outline.span, c_row);
+        write_from_hashmap(a_row, outline.span, c_row);
         break;
       default:
-        copy<WithColumns>(a_row, c_row.begin);
+        copy(a_row, c_row.begin);
     }
   }
 
-  template <bool WithColumns>
   REPROSPARSE_HOT void copy(Range a_row, Index first) const {
-    const auto emit = c_.template from<WithColumns>(first);
+    const auto emit = c_.from(first);
     Index rank = 0;
     products_.factors.walk(a_row, products_.into([&](std::int32_t column, Scalar product) {
       emit(rank++, column, add(Scalar{}, product));
@@ -142,22 +179,20 @@ class RowFiller {
     const RowProducts products = products_;
     Window window = Window::with_new_stamp(workspace_.window);
     products.factors.walk(a_row, products.into(gather_in(window)));
-    window.take_sorted(span, c_.template from<true>(first));
+    window.take_sorted(span, c_.from(first));
   }
 
-  template <bool WithColumns>
   REPROSPARSE_OUT_OF_LINE void sweep(Range a_row, Range span, Index first) {
     const RowProducts products = products_;
     while (span.begin < span.end) {
       Window window = Window::with_new_stamp(workspace_.window);
       const Range stretch{span.begin, smaller(span.end, span.begin + workspace_.window.width)};
       span.begin = products.factors.walk_stretch(a_row, stretch, products.into(gather_in(window)));
-      window.take_sorted(stretch, c_.template from<WithColumns>(first));
+      window.take_sorted(stretch, c_.from(first));
       first += window.size();
     }
   }
 
-  template <bool WithColumns>
   REPROSPARSE_OUT_OF_LINE void write_from_hashmap(Range a_row, Range span, Range c_row) {
     const RowProducts products = products_;
     const Output c = c_;
@@ -166,8 +201,8 @@ class RowFiller {
     products.factors.walk(a_row,
                           products.into([&](std::int32_t column, Scalar product)
                                             REPROSPARSE_HOT { hashmap.add(column, product); }));
-    if constexpr (WithColumns) {
-      hashmap.for_each_sorted(span, c.template from<true>(c_row.begin));
+    if (!c.columns_are_known) {
+      hashmap.for_each_sorted(span, c.from(c_row.begin));
     } else {
       for (Index e = c_row.begin; e < c_row.end; ++e) {
         c.values[e] = canonical(hashmap.sum_of(static_cast<std::int32_t>(c.columns[e])));
@@ -180,6 +215,7 @@ class RowFiller {
   Workspace& workspace_;
   RowProducts products_;
   Output c_;
+  ShortRow<Isa, Scalar> short_row_;
 };
 
 }  // namespace reprosparse::impl::host

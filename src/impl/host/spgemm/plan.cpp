@@ -7,7 +7,7 @@
 #include <memory>
 #include <mutex>
 
-#include "impl/host/kernels.hpp"
+#include "impl/host/loops.hpp"
 #include "impl/host/pages.hpp"
 #include "impl/host/spgemm/workspaces.hpp"
 
@@ -166,7 +166,10 @@ class HostSpgemm final : public SpgemmKernel {
            const Body& body) const {
     const Workers workers = workers_for(space, whole.call.a);
     const Workspaces workspaces(space, workers.count(), size);
-    const Index tasks = workers.tasks(spgemm_tasks_per_worker);
+    const Index long_tasks = whole.call.a.rows / workers.count() / least_repeating_task_rows;
+    const Index tasks =
+        workers.tasks(whole.repeats == nullptr ? spgemm_tasks_per_worker
+                                               : smaller(spgemm_tasks_per_worker, long_tasks));
     workers.run(label, tasks, [&](Index number, int worker) {
       SpgemmTask task = whole;
       task.rows = rows_of(whole.call.a, tasks, number);
@@ -180,13 +183,13 @@ class HostSpgemm final : public SpgemmKernel {
   /// A worker cannot allocate, so rows that overflow the hashmap wait for a round with a larger
   /// one.
   void count(Space space, SpgemmTask task, Index slots) {
-    const Kernels& kernels = kernels_for(task.call.scalar);
+    const SpgemmLoops& loops = *loops_for(task.call.scalar).spgemm;
     std::mutex mutex;
     do {
       census_.has_uncounted = false;
       run(space, "ReproSparse::spgemm::count", task, {window_limit_, slots, 0},
           [&](const SpgemmTask& part) {
-            const RowCensus census = kernels.count_rows(part, offsets_.view());
+            const RowCensus census = loops.count_rows(part, offsets_.view());
             const std::lock_guard<std::mutex> lock(mutex);
             census_.join(census);
           });
@@ -196,12 +199,12 @@ class HostSpgemm final : public SpgemmKernel {
   }
 
   void write(Space space, const SpgemmCall& call, bool columns_are_known) const {
-    const Kernels& kernels = kernels_for(call.scalar);
+    const SpgemmLoops& loops = *loops_for(call.scalar).spgemm;
     const WorkspaceSize size{power_of_two_from(census_.widest_window), slots_for(census_.most_keys),
                              size_of(call.scalar)};
     run(space, columns_are_known ? "ReproSparse::spgemm::refresh" : "ReproSparse::spgemm::fill",
         task_for(call), size,
-        [&](const SpgemmTask& part) { kernels.fill_rows(part, columns_are_known); });
+        [&](const SpgemmTask& part) { loops.fill_rows(part, columns_are_known); });
   }
 
   /// An estimate.

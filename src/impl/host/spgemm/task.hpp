@@ -16,6 +16,7 @@ struct WindowMemory {
   std::uint16_t stamp = 0;
   std::uint64_t* bits = nullptr;
   std::uint64_t* summary = nullptr;
+  std::uint16_t* positions = nullptr;
   std::int32_t* ranks = nullptr;
   std::int32_t* columns = nullptr;
 };

@@ -32,6 +32,7 @@ Workspaces::Layout Workspaces::lay_out(const WorkspaceSize& size, std::byte* mem
   place(hashmap.values, size.slots, size.value_bytes);
   layout.cleared_bytes = layout.bytes;
   place_typed(window.ranks, divide_up<Index>(sorted_window, 64));
+  place_typed(window.positions, sorted_window);
   place_typed(window.columns, sorted_window);
   place_typed(hashmap.used, size.slots / 2);
   place_typed(hashmap.columns, sorted_keys);

@@ -25,7 +25,9 @@ enum class TileMode : std::uint16_t {
 struct TileHeader {
   std::int32_t rows;
   /// Of the data, a multiple of 4.
-  std::int32_t bytes;
+  std::uint16_t bytes;
+  /// 0 in plain mode.
+  std::uint16_t entries;
   TileMode mode;
   std::uint16_t runs;
 };
@@ -47,7 +49,12 @@ struct RowRun {
 /// Decoders read up to a vector beyond the end of the code.
 constexpr std::size_t code_padding = 64;
 
+struct Encoding {
+  std::size_t value_bytes;
+  bool with_windows;
+};
+
 /// Writes the code of these rows, unless `code` is null, and returns its size.
-std::size_t encode_rows(const Pattern& a, Range rows, std::size_t value_bytes, std::byte* code);
+std::size_t encode_rows(const Pattern& a, Range rows, const Encoding& encoding, std::byte* code);
 
 }  // namespace reprosparse::impl::host

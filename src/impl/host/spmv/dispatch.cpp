@@ -3,18 +3,19 @@
 #include <memory>
 #include <string>
 
-#include "impl/host/kernels.hpp"
+#include "impl/host/loops.hpp"
 
 namespace reprosparse::impl::host {
 namespace {
 
+/// Built at start-up, since a planned product must not allocate.
 const std::string rows_label = "ReproSparse::spmv::rows";
 
 Workers workers_for(Space space, const SpmvCall& call) {
   return {space, work_of(call.a) * call.y.cols};
 }
 
-/// For matrices that fit a cache, where shorter indices gain nothing.
+/// For matrices that are too small or too wide to encode.
 class PlainKernel final : public SpmvKernel {
  public:
   void apply(Space space, const SpmvCall& call) override { space.backend->spmv(space, call); }
@@ -25,13 +26,14 @@ class EncodedKernel final : public SpmvKernel {
  public:
   EncodedKernel(Space space, const Pattern& a, ScalarKind scalar) {
     const Workers workers(space, work_of(a));
+    const Encoding encoding{size_of(scalar), a.nnz >= least_windowed_entries};
     const Index per_worker = divide_up(work_of(a), workers.count() * segment_work);
     count_ = per_worker * workers.count();
     segments_ = allocate<Segment>(space, "ReproSparse::spmv::segments", count_ + 1, Lifetime::plan);
     auto* segments = segments_.as<Segment>();
     workers.run("ReproSparse::spmv::measure", count_, [&](Index s, int /*worker*/) {
       const Range rows = rows_of(a, count_, s);
-      segments[s + 1] = {rows.end, encode_rows(a, rows, size_of(scalar), nullptr)};
+      segments[s + 1] = {rows.end, encode_rows(a, rows, encoding, nullptr)};
     });
     segments[0] = {0, 0};
     for (Index s = 0; s < count_; ++s) {
@@ -41,23 +43,22 @@ class EncodedKernel final : public SpmvKernel {
     code_ = space.backend->allocate(space, "ReproSparse::spmv::code", bytes + code_padding,
                                     Lifetime::plan);
     std::memset(code_.as<std::byte>() + bytes, 0, code_padding);
-    workers.run("ReproSparse::spmv::encode", count_, [&](Index s, int /*worker*/) {
-      encode_rows(a, rows_in(s), size_of(scalar), code_of(s));
-    });
+    workers.run("ReproSparse::spmv::encode", count_,
+                [&](Index s, int /*worker*/) { encode_rows(a, rows_in(s), encoding, code_of(s)); });
   }
 
   void apply(Space space, const SpmvCall& call) override {
-    const Kernels& kernels = kernels_for(call.y.scalar);
+    const SpmvLoops& loops = *loops_for(call.y.scalar).spmv;
     const Workers workers = workers_for(space, call);
     if (workers.count() > count_) {
       space.backend->spmv(space, call);
       return;
     }
     SharedRows shared(call.a, workers);
-    workers.run(rows_label, count_, [&](Index s, int /*worker*/) {
-      kernels.spmv(call, rows_in(s), code_of(s), shared);
+    workers.run(rows_label, count_, [this, call, &loops, &shared](Index s, int /*worker*/) {
+      loops.spmv(call, rows_in(s), code_of(s), shared);
     });
-    shared.finish(workers, kernels, call);
+    shared.finish(workers, loops, call);
   }
 
   std::size_t memory_bytes() const override { return segments_.bytes + code_.bytes; }
@@ -84,19 +85,19 @@ class EncodedKernel final : public SpmvKernel {
 }  // namespace
 
 void HostBackend::spmv(Space space, const SpmvCall& call) const {
-  const Kernels& kernels = kernels_for(call.y.scalar);
+  const SpmvLoops& loops = *loops_for(call.y.scalar).spmv;
   const Workers workers = workers_for(space, call);
   const Index tasks = workers.tasks(tasks_per_worker);
   SharedRows shared(call.a, workers);
-  workers.run(rows_label, tasks, [&](Index task, int /*worker*/) {
-    kernels.spmv(call, rows_of(call.a, tasks, task), nullptr, shared);
+  workers.run(rows_label, tasks, [call, tasks, &loops, &shared](Index task, int /*worker*/) {
+    loops.spmv(call, rows_of(call.a, tasks, task), nullptr, shared);
   });
-  shared.finish(workers, kernels, call);
+  shared.finish(workers, loops, call);
 }
 
 std::unique_ptr<SpmvKernel> HostBackend::plan_spmv(Space space, const Pattern& a,
                                                    const SpmvSetup& setup) const {
-  kernels_for(setup.scalar);  // Reports a wrong REPROSPARSE_CPU_ISA before the first product.
+  loops_for(setup.scalar);  // Reports a wrong REPROSPARSE_CPU_ISA before the first product.
   if (a.nnz < least_encoded_entries || a.cols > largest_int32) {
     return std::make_unique<PlainKernel>();
   }

@@ -30,7 +30,7 @@ class CodeWriter {
 
   std::size_t finish() {
     if (plain_rows_ > 0) {
-      const TileHeader header{plain_rows_, 0, TileMode::plain, 0};
+      const TileHeader header{plain_rows_, 0, 0, TileMode::plain, 0};
       append(&header, 1);
       plain_rows_ = 0;
     }
@@ -65,6 +65,11 @@ struct PlainTile {
       columns[k] = static_cast<std::int32_t>(from[first + k]);
     }
   }
+
+  TileHeader header(TileMode mode, int bytes, int runs) const {
+    return {rows, static_cast<std::uint16_t>(bytes), static_cast<std::uint16_t>(entries), mode,
+            static_cast<std::uint16_t>(runs)};
+  }
 };
 
 class ShapeCode {
@@ -78,8 +83,7 @@ class ShapeCode {
   }
 
   void write(const PlainTile& tile, CodeWriter& writer) const {
-    writer.begin_tile(
-        {tile.rows, bytes(), TileMode::shapes, static_cast<std::uint16_t>(run_count_)});
+    writer.begin_tile(tile.header(TileMode::shapes, bytes(), run_count_));
     writer.append(runs_, run_count_);
     writer.append(shapes_, shape_entries_);
   }
@@ -173,7 +177,7 @@ class WindowCode {
   }
 
   void write(const PlainTile& tile, CodeWriter& writer) const {
-    writer.begin_tile({tile.rows, bytes(tile), TileMode::windows, 0});
+    writer.begin_tile(tile.header(TileMode::windows, bytes(tile), 0));
     writer.append(firsts_, column_windows);
     writer.append(places_, 2 * divide_up(tile.entries, 2));
   }
@@ -183,17 +187,18 @@ class WindowCode {
   std::uint16_t places_[tile_entries] = {};
 };
 
-void encode_tile(const Pattern& a, const PlainTile& tile, std::size_t value_bytes,
+void encode_tile(const Pattern& a, const PlainTile& tile, const Encoding& encoding,
                  CodeWriter& writer) {
   // A plan stays below a quarter of the matrix, with a plain record and its segments counted in.
   const int matrix_bytes =
-      tile.entries * (static_cast<int>(value_bytes) + (a.columns.wide ? 8 : 4)) +
+      tile.entries * (static_cast<int>(encoding.value_bytes) + (a.columns.wide ? 8 : 4)) +
       tile.rows * (a.offsets.wide ? 8 : 4);
   const int allowed = matrix_bytes / 4 - matrix_bytes / 256 - 2 * sizeof(TileHeader);
   const int window_bytes = WindowCode::bytes(tile);
-  if (ShapeCode shapes; shapes.encode(tile, smaller(allowed, window_bytes))) {
+  if (ShapeCode shapes; shapes.encode(tile, smaller(allowed, window_bytes / 2))) {
     shapes.write(tile, writer);
-  } else if (WindowCode windows; window_bytes <= allowed && windows.encode(tile)) {
+  } else if (WindowCode windows;
+             encoding.with_windows && window_bytes <= allowed && windows.encode(tile)) {
     windows.write(tile, writer);
   } else {
     writer.add_plain_rows(tile.rows);
@@ -202,14 +207,14 @@ void encode_tile(const Pattern& a, const PlainTile& tile, std::size_t value_byte
 
 }  // namespace
 
-std::size_t encode_rows(const Pattern& a, Range rows, std::size_t value_bytes, std::byte* code) {
+std::size_t encode_rows(const Pattern& a, Range rows, const Encoding& encoding, std::byte* code) {
   CodeWriter writer(code);
   while (rows.begin < rows.end) {
     const PlainTile tile(a, rows);
     if (tile.rows == 0) {
       writer.add_plain_rows(1);
     } else {
-      encode_tile(a, tile, value_bytes, writer);
+      encode_tile(a, tile, encoding, writer);
     }
     rows.begin += larger(tile.rows, 1);
   }

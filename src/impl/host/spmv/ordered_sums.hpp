@@ -15,7 +15,7 @@ namespace reprosparse::impl::host {
 template <class Isa, class Real>
 class OrderedSums {
  public:
-  using Reals = Simd<Isa, Real, smaller<int>(sum_lanes, Isa::vector_bytes / sizeof(Real))>;
+  using Reals = LaneSimd<Isa, Real>;
   using Vector = typename Reals::Vector;
   static constexpr int width = Reals::width;
 
@@ -24,8 +24,29 @@ class OrderedSums {
     const std::int32_t* offsets = tile.offsets;
     const auto row_vector = [=](int row) REPROSPARSE_HOT {
       const Real* first = terms + offsets[row];
-      return lanes_of(offsets[row + 1] - offsets[row],
-                      [=](int k) REPROSPARSE_HOT { return Reals::load(first + k); });
+      return lanes_of(offsets[row + 1] - offsets[row], [=](Index k, int lane) REPROSPARSE_HOT {
+        return Reals::load(first + k + lane);
+      });
+    };
+    for (int row = 0, rows = tile.rows; row < rows; row += width) {
+      Reals::store(sums + row, join<width>(row, row_vector) + Vector{});
+    }
+  }
+
+  /// Forms the products on the way. Reads up to `sum_lanes` entries past the tile's.
+  REPROSPARSE_OUT_OF_LINE static void run_fused(const Tile<Isa>& tile, const Real* values,
+                                                const Real* x, Real* sums) {
+    const std::int32_t* offsets = tile.offsets;
+    const std::int32_t* columns = tile.columns;
+    const auto row_vector = [=](int row) REPROSPARSE_HOT {
+      const Real* row_values = values + offsets[row];
+      const std::int32_t* row_columns = columns + offsets[row];
+      return lanes_of(offsets[row + 1] - offsets[row], [=](Index k, int lane) REPROSPARSE_HOT {
+        if (lane == 0) {
+          prefetch_entries<Isa>(row_values + k, row_columns + k);
+        }
+        return Reals::load(row_values + k + lane) * Reals::gather(x, row_columns + k + lane);
+      });
     };
     for (int row = 0, rows = tile.rows; row < rows; row += width) {
       Reals::store(sums + row, join<width>(row, row_vector) + Vector{});
@@ -48,27 +69,28 @@ class OrderedSums {
     }
   };
 
-  /// The lanes of `length` terms, joined down to one vector. `terms(k)` has those from k on.
+  /// The lanes of `length` terms, joined down to one vector. `terms(k, lane)` is the vector from
+  /// term k + lane on, and may be asked for up to `sum_lanes` terms past the end.
   template <class Terms>
   REPROSPARSE_HOT static Vector lanes_of(int length, const Terms& terms) {
     static constexpr Masks masks;
     Vector lanes[vectors];
     if (length <= sum_lanes) {
       for (int v = 0; v < vectors; ++v) {
-        lanes[v] = Reals::keep(terms(v * width), masks.rows[length] + v * width);
+        lanes[v] = Reals::keep(terms(0, v * width), masks.rows[length] + v * width);
       }
     } else {
       for (int v = 0; v < vectors; ++v) {
-        lanes[v] = terms(v * width);
+        lanes[v] = terms(0, v * width);
       }
-      int k = sum_lanes;
+      Index k = sum_lanes;
       for (; k + sum_lanes < length; k += sum_lanes) {
         for (int v = 0; v < vectors; ++v) {
-          lanes[v] += terms(k + v * width);
+          lanes[v] += terms(k, v * width);
         }
       }
       for (int v = 0; v < vectors; ++v) {
-        lanes[v] += Reals::keep(terms(k + v * width), masks.rows[length - k] + v * width);
+        lanes[v] += Reals::keep(terms(k, v * width), masks.rows[length - k] + v * width);
       }
     }
     for (int half = vectors / 2; half > 0; half /= 2) {

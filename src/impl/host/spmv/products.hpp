@@ -16,7 +16,8 @@ class Products {
   const Real* part(int which) const { return terms_[which]; }
 
   /// values[k] * x(columns[k], column)
-  void of_tile(const Tile<Isa>& tile, const Scalar* values, const SpmvCall& call, Index column) {
+  REPROSPARSE_OUT_OF_LINE void of_tile(const Tile<Isa>& tile, const Scalar* values,
+                                       const SpmvCall& call, Index column) {
     const Strided<const Scalar> vectors(call.x);
     const Scalar* x = &vectors(0, column);
     const Index stride = vectors.row_stride;
@@ -29,8 +30,7 @@ class Products {
     int k = 0;
     if (stride == 1) {
       for (const int count = tile.entries; k + line <= count; k += line) {
-        prefetch<Isa>(values + k, prefetch_bytes);
-        prefetch<Isa>(columns + k, prefetch_bytes * sizeof(*columns) / sizeof(Scalar));
+        prefetch_entries<Isa>(values + k, columns + k);
         for (int i = k; i < k + line; i += step) {
           if constexpr (is_complex<Scalar>) {
             store(i, multiply(values[i], x[columns[i]]));
@@ -63,7 +63,7 @@ class Products {
   }
 
  private:
-  using Reals = Simd<Isa, Real, smaller<int>(sum_lanes, Isa::vector_bytes / sizeof(Real))>;
+  using Reals = LaneSimd<Isa, Real>;
   static constexpr int line = cache_line_bytes / sizeof(Scalar);
   static constexpr int step = is_complex<Scalar> ? 1 : Reals::width;
 

@@ -3,12 +3,15 @@
 // A tile goes through three short passes in the first-level cache: its indices are decoded, its
 // products formed, and its rows summed. Each pass has its own variants (index width and code;
 // scalar and stride; summation), so they add up rather than multiply. The columns of a multivector
-// repeat the last two passes, and A comes from memory once.
+// repeat the last two passes, and A comes from memory once. Real values have short cuts that merge
+// passes: for longer rows, for stencils, and for multivectors with contiguous rows.
 #pragma once
 
 #include "impl/host/spmv/exact_sums.hpp"
 #include "impl/host/spmv/ordered_sums.hpp"
 #include "impl/host/spmv/products.hpp"
+#include "impl/host/spmv/stencil_sums.hpp"
+#include "impl/host/spmv/wide_sums.hpp"
 
 namespace reprosparse::impl::host {
 
@@ -35,17 +38,21 @@ class SpmvRows {
   }
 
   void run_encoded(Range rows, const std::byte* code, SharedRows& shared) {
-    while (rows.begin < rows.end) {
+    for (Index entry = call_.a.offsets[rows.begin]; rows.begin < rows.end;) {
       const auto& header = *reinterpret_cast<const TileHeader*>(code);
       const std::byte* data = code + sizeof(header);
+      code = data + header.bytes;
+      prefetch<Isa>(code, 0);
+      prefetch<Isa>(code, cache_line_bytes);
       if (header.mode == TileMode::plain) {
         run_plain({rows.begin, rows.begin + header.rows}, shared);
-      } else {
-        tile_.decode(call_.a, rows.begin, header, data);
+        entry = call_.a.offsets[rows.begin + header.rows];
+      } else if (!run_stencil(rows.begin, {entry, entry + header.entries}, header, data)) {
+        tile_.decode(call_.a, rows.begin, entry, header, data);
         run_tile(rows.begin);
       }
       rows.begin += header.rows;
-      code = data + header.bytes;
+      entry += header.entries;
     }
   }
 
@@ -59,8 +66,8 @@ class SpmvRows {
       return root.sum();
     }
     for (; entries.begin < entries.end; entries.begin += tile_entries) {
-      multiply_chunks(entries, column);
-      sum_rows();
+      take_chunks(entries);
+      sum_rows(tile_values(), column);
       for (int chunk = 0; chunk < tile_.rows; ++chunk) {
         root.add(sum_of(chunk));
       }
@@ -71,7 +78,8 @@ class SpmvRows {
   ExactSum exact_sum(Range entries, Index column) {
     ExactSum sum{};
     for (; entries.begin < entries.end; entries.begin += tile_entries) {
-      multiply_chunks(entries, column);
+      take_chunks(entries);
+      products_.of_tile(tile_, tile_values(), call_, column);
       add_exactly(tile_, products_, sum);
     }
     return sum;
@@ -81,13 +89,47 @@ class SpmvRows {
   using Real = RealOf<Scalar>;
   static constexpr int parts = ScalarTraits<Scalar>::parts;
 
+  bool has_row_major_x() const { return call_.x.cols > 1 && call_.x.col_stride == 1; }
+
   REPROSPARSE_OUT_OF_LINE void run_tile(Index first_row) {
     const Scalar* values = tile_values();
-    for (Index column = 0; column < call_.y.cols; ++column) {
-      products_.of_tile(tile_, values, call_, column);
-      sum_rows();
+    Index column = 0;
+    if constexpr (!is_complex<Scalar>) {
+      if (has_row_major_x() && call_.summation == Summation::ordered && tile_.columns != nullptr) {
+        column = WideSums<Isa, Real>(call_, tile_, values, first_row).run();
+      }
+    }
+    for (; column < call_.y.cols; ++column) {
+      sum_rows(values, column);
       store(&Strided<Scalar>(call_.y)(first_row, column), tile_.rows);
     }
+  }
+
+  /// Whether the loops that go straight from entries to sums apply. They read a little ahead.
+  bool can_fuse(Index end_entry) const {
+    return call_.x.row_stride == 1 && end_entry + sum_lanes <= call_.a.nnz;
+  }
+
+  /// Returns false if the tile has to be decoded.
+  bool run_stencil([[maybe_unused]] Index first_row, [[maybe_unused]] Range entries,
+                   [[maybe_unused]] const TileHeader& header,
+                   [[maybe_unused]] const std::byte* data) {
+    if constexpr (!is_complex<Scalar>) {
+      const StencilSums<Isa, Real> stencil(header, data);
+      if (can_fuse(entries.end) && stencil.pays_off()) {
+        const Scalar* values = values_of(entries);
+        for (Index column = 0; column < call_.y.cols; ++column) {
+          const Real* x = &Strided<const Real>(call_.x)(0, column);
+          if (!stencil.run(call_.summation, values, x, sums_[0])) {
+            tile_.decode(call_.a, first_row, entries.begin, header, data);
+            sum_rows(values, column);
+          }
+          store(&Strided<Scalar>(call_.y)(first_row, column), header.rows);
+        }
+        return true;
+      }
+    }
+    return false;
   }
 
   REPROSPARSE_OUT_OF_LINE void run_long_row(Index row, SharedRows& shared) {
@@ -103,28 +145,41 @@ class SpmvRows {
     }
   }
 
-  REPROSPARSE_OUT_OF_LINE void multiply_chunks(Range entries, Index column) {
+  void take_chunks(Range entries) {
     tile_.cut_into_chunks(entries);
     tile_.take_columns(call_.a);
-    products_.of_tile(tile_, tile_values(), call_, column);
   }
 
-  /// The tile's values, in order and conjugated if need be.
   const Scalar* tile_values() {
+    return values_of({tile_.first_entry, tile_.first_entry + tile_.entries});
+  }
+
+  /// A tile's values, in order and conjugated if need be.
+  const Scalar* values_of(Range entries) {
     const auto* values = static_cast<const Scalar*>(call_.values);
     const Indices order = call_.value_order;
     const bool conjugate = is_complex<Scalar> && call_.conjugate;
-    const Index first = tile_.first_entry;
     if (order.data == nullptr && !conjugate) {
-      return values + first;
+      return values + entries.begin;
     }
-    for (int k = 0, count = tile_.entries; k < count; ++k) {
-      staged_values_[k] = conjugate_if(conjugate, values[order.or_identity(first + k)]);
+    for (Index k = entries.begin; k < entries.end; ++k) {
+      staged_values_[k - entries.begin] = conjugate_if(conjugate, values[order.or_identity(k)]);
     }
+    std::fill_n(staged_values_ + (entries.end - entries.begin), sum_lanes, Scalar{});
     return staged_values_;
   }
 
-  void sum_rows() {
+  REPROSPARSE_OUT_OF_LINE void sum_rows(const Scalar* values, Index column) {
+    if constexpr (!is_complex<Scalar>) {
+      const int least_length = Isa::has_fast_gather ? least_gathered_row : least_fused_row;
+      if (call_.summation == Summation::ordered && tile_.entries >= least_length * tile_.rows &&
+          tile_.columns != nullptr && can_fuse(tile_.first_entry + tile_.entries)) {
+        OrderedSums<Isa, Real>::run_fused(tile_, values, &Strided<const Real>(call_.x)(0, column),
+                                          sums_[0]);
+        return;
+      }
+    }
+    products_.of_tile(tile_, values, call_, column);
     for (int part = 0; part < parts; ++part) {
       if (call_.summation == Summation::exact) {
         ExactSums<Isa, Real>(tile_, products_.part(part)).round(sums_[part]);
@@ -162,7 +217,7 @@ class SpmvRows {
   Tile<Isa> tile_;
   Products<Isa, Scalar> products_;
   alignas(cache_line_bytes) Real sums_[parts][tile_rows + vector_padding];
-  Scalar staged_values_[tile_entries];
+  Scalar staged_values_[tile_entries + sum_lanes];
 };
 
 }  // namespace reprosparse::impl::host

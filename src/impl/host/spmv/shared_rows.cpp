@@ -3,7 +3,7 @@
 #include <mutex>
 #include <string>
 
-#include "impl/host/kernels.hpp"
+#include "impl/host/loops.hpp"
 
 namespace reprosparse::impl::host {
 namespace {
@@ -14,8 +14,8 @@ const std::string label = "ReproSparse::spmv::shared_rows";
 template <class Scalar>
 class Round {
  public:
-  Round(const Workers& workers, const Kernels& kernels, const SpmvCall& call)
-      : workers_(workers), kernels_(kernels), call_(call) {}
+  Round(const Workers& workers, const SpmvLoops& loops, const SpmvCall& call)
+      : workers_(workers), loops_(loops), call_(call) {}
 
   void add(Index row, Index column) {
     const Range entries{call_.a.offsets[row], call_.a.offsets[row + 1]};
@@ -72,7 +72,7 @@ class Round {
   void run_ordered() const {
     Scalar sums[most_pieces];
     for_each_piece([&](int e, Index piece, Range entries) {
-      sums[piece] = bit_cast<Scalar>(kernels_.ordered_sum(call_, entries, elements_[e].column));
+      sums[piece] = bit_cast<Scalar>(loops_.ordered_sum(call_, entries, elements_[e].column));
     });
     for (int e = 0; e < count_; ++e) {
       ChunkSum<Scalar> root;
@@ -87,7 +87,7 @@ class Round {
     ExactSum sums[most_elements] = {};
     std::mutex mutex;
     for_each_piece([&](int e, Index /*piece*/, Range entries) {
-      const ExactSum sum = kernels_.exact_sum(call_, entries, elements_[e].column);
+      const ExactSum sum = loops_.exact_sum(call_, entries, elements_[e].column);
       const std::lock_guard<std::mutex> lock(mutex);
       sums[e].merge(sum);
     });
@@ -102,7 +102,7 @@ class Round {
   }
 
   const Workers& workers_;
-  const Kernels& kernels_;
+  const SpmvLoops& loops_;
   const SpmvCall& call_;
   Element elements_[most_elements] = {};
   int count_ = 0;
@@ -111,7 +111,7 @@ class Round {
 
 }  // namespace
 
-void SharedRows::finish(const Workers& workers, const Kernels& kernels,
+void SharedRows::finish(const Workers& workers, const SpmvLoops& loops,
                         const SpmvCall& call) const {
   const int count = smaller(count_.load(), capacity);
   if (count == 0) {
@@ -119,7 +119,7 @@ void SharedRows::finish(const Workers& workers, const Kernels& kernels,
   }
   const FloatEnvironment environment;
   visit_scalar(call.y.scalar, [&](auto zero) {
-    Round<decltype(zero)> round(workers, kernels, call);
+    Round<decltype(zero)> round(workers, loops, call);
     for (int i = 0; i < count; ++i) {
       for (Index column = 0; column < call.y.cols; ++column) {
         round.add(rows_[i], column);

@@ -8,7 +8,7 @@
 
 namespace reprosparse::impl::host {
 
-class Kernels;
+class SpmvLoops;
 
 /// The terms of a branch that sums chunks.
 constexpr Index piece_terms = Index{chunk_terms} * chunk_terms;
@@ -31,7 +31,7 @@ class SharedRows {
   }
 
   /// Computes y for the rows that were set aside.
-  void finish(const Workers& workers, const Kernels& kernels, const SpmvCall& call) const;
+  void finish(const Workers& workers, const SpmvLoops& loops, const SpmvCall& call) const;
 
  private:
   /// A row below 1/capacity of the matrix cannot upset the balance.

@@ -12,7 +12,7 @@ class Tile {
   Index first_entry;
   int rows;
   int entries;
-  /// Null if the columns need more than 32 bits.
+  /// Null if the columns need more than 32 bits. Valid ones follow them, if the matrix goes on.
   const std::int32_t* columns;
   /// Counted from `first_entry`, and followed by empty rows.
   alignas(cache_line_bytes) std::int32_t offsets[tile_rows + 2 * vector_padding];
@@ -50,25 +50,24 @@ class Tile {
       for (int k = 0, count = entries; k < count; ++k) {
         decoded_[k] = static_cast<std::int32_t>(wide[k]);
       }
+      std::fill_n(decoded_ + entries, sum_lanes, 0);
       columns = decoded_;
     }
   }
 
-  void decode(const Pattern& a, Index first_row, const TileHeader& header, const std::byte* data) {
-    first_entry = a.offsets[first_row];
+  void decode(const Pattern& a, Index first_row, Index entry, const TileHeader& header,
+              const std::byte* data) {
+    first_entry = entry;
     rows = header.rows;
     columns = decoded_;
     if (header.mode == TileMode::shapes) {
       decode_shapes(reinterpret_cast<const RowRun*>(data), header.runs);
       close();
     } else {
-      const Indices from = a.offsets;
-      for (Index row = 0, count = rows, first = first_entry; row <= count; ++row) {
-        offsets[row] = static_cast<std::int32_t>(from[first_row + row] - first);
-      }
-      close();
+      take_rows(a, {first_row, first_row + header.rows});
       decode_windows(reinterpret_cast<const std::int32_t*>(data));
     }
+    std::fill_n(decoded_ + entries, sum_lanes, 0);
   }
 
  private:

@@ -1,10 +1,11 @@
 // Instantiates the inner loops for one instruction set.
 //
-// `Isa` gives `vector_bytes`. Every function below this header is a template on it, so each set's
+// `Isa` gives `vector_bytes` and the few operations that the compiler cannot find itself.
+// Every function below this header is a template on it, so each set's
 // machine code has names of its own and the linker cannot mix them up.
 #pragma once
 
-#include "impl/host/kernels.hpp"
+#include "impl/host/loops.hpp"
 #include "impl/host/spgemm/count_rows.hpp"
 #include "impl/host/spgemm/fill_rows.hpp"
 #include "impl/host/spmv/rows.hpp"
@@ -12,7 +13,7 @@
 namespace reprosparse::impl::host {
 
 template <class Isa, class Scalar>
-class KernelSet final : public Kernels {
+class SpmvLoopsFor final : public SpmvLoops {
  public:
   void spmv(const SpmvCall& call, Range rows, const std::byte* code,
             SharedRows& shared) const override {
@@ -47,22 +48,27 @@ class KernelSet final : public Kernels {
     sum.carry();
     return sum;
   }
+};
 
+template <class Isa, class Scalar>
+class SpgemmLoopsFor final : public SpgemmLoops {
+ public:
   RowCensus count_rows(const SpgemmTask& task, Indices counts) const override {
     return RowCounter<Isa>(task).run(counts);
   }
 
   void fill_rows(const SpgemmTask& task, bool columns_are_known) const override {
-    RowFiller<Isa, Scalar>(task).run(columns_are_known);
+    RowFiller<Isa, Scalar>(task, columns_are_known).run();
   }
 };
 
 template <class Isa>
-struct KernelSets {
+struct AllLoops {
   template <class Scalar>
-  const Kernels* operator()(Scalar /*zero*/) const {
-    static constexpr KernelSet<Isa, Scalar> kernels{};
-    return &kernels;
+  Loops operator()(Scalar /*zero*/) const {
+    static constexpr SpmvLoopsFor<Isa, Scalar> spmv{};
+    static constexpr SpgemmLoopsFor<Isa, Scalar> spgemm{};
+    return {&spmv, &spgemm};
   }
 };
 

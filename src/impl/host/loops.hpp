@@ -20,7 +20,7 @@
 
 namespace reprosparse::impl::host {
 
-class Kernels {
+class SpmvLoops {
  public:
   /// Computes y for these rows, but for those that `shared` takes over. `code` is their encoded
   /// pattern, if there is one.
@@ -32,18 +32,29 @@ class Kernels {
 
   virtual ExactSum dot(const Dense& x, const Dense& y, Range range) const = 0;
 
+ protected:
+  ~SpmvLoops() = default;
+};
+
+class SpgemmLoops {
+ public:
   virtual RowCensus count_rows(const SpgemmTask& task, Indices counts) const = 0;
   virtual void fill_rows(const SpgemmTask& task, bool columns_are_known) const = 0;
 
  protected:
-  ~Kernels() = default;
+  ~SpgemmLoops() = default;
 };
 
-const Kernels& portable_kernels(ScalarKind scalar);
-const Kernels& avx2_kernels(ScalarKind scalar);
-const Kernels& avx512_kernels(ScalarKind scalar);
+struct Loops {
+  const SpmvLoops* spmv;
+  const SpgemmLoops* spgemm;
+};
+
+Loops portable_loops(ScalarKind scalar);
+Loops avx2_loops(ScalarKind scalar);
+Loops avx512_loops(ScalarKind scalar);
 
 /// Those of the instruction set in use.
-const Kernels& kernels_for(ScalarKind scalar);
+Loops loops_for(ScalarKind scalar);
 
 }  // namespace reprosparse::impl::host
