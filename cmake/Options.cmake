@@ -1,25 +1,30 @@
 # The options of the build. docs/building.md describes them.
 
-# An option that is on by default if this is the top-level project and the packages are installed.
-function(reprosparse_option_needing name description)
+# An option that is on by default if this is the top-level project and a target is found.
+# The remaining arguments tell find_package where that target comes from.
+function(reprosparse_option_needing name description target)
   set(default ${PROJECT_IS_TOP_LEVEL})
   if(default AND NOT DEFINED ${name})
-    foreach(package IN LISTS ARGN)
-      find_package(${package} QUIET)
-      if(NOT ${package}_FOUND)
-        message(STATUS "ReproSparse: ${name} is off, since ${package} was not found")
-        set(default OFF)
-      endif()
-    endforeach()
+    find_package(${ARGN} QUIET)
+    if(NOT TARGET ${target})
+      message(STATUS "ReproSparse: ${name} is off, since ${target} was not found")
+      set(default OFF)
+    endif()
   endif()
   option(${name} "${description}" ${default})
 endfunction()
 
-reprosparse_option_needing(REPROSPARSE_ENABLE_PROGRAM "Build the reprosparse program" CLI11 ZLIB)
-reprosparse_option_needing(REPROSPARSE_ENABLE_TESTS "Build the tests" GTest ZLIB)
-reprosparse_option_needing(REPROSPARSE_ENABLE_PERF_TESTS "Build the benchmarks" benchmark ZLIB)
+reprosparse_option_needing(REPROSPARSE_ENABLE_PROGRAM "Build the program" CLI11::CLI11 CLI11)
+reprosparse_option_needing(REPROSPARSE_ENABLE_TESTS "Build the tests" GTest::gmock GTest)
+reprosparse_option_needing(REPROSPARSE_ENABLE_PERF_TESTS "Build the benchmarks"
+  benchmark::benchmark benchmark 1.7)
 option(REPROSPARSE_ENABLE_KOKKOS_KERNELS "Build ReproSparse::KokkosKernelsTPL" OFF)
 option(REPROSPARSE_ENABLE_TPETRA "Build ReproSparse::Tpetra" OFF)
+# The core depends on Kokkos alone, so the Matrix Market files' zlib is optional.
+if(NOT DEFINED REPROSPARSE_ENABLE_IO)
+  find_package(ZLIB QUIET)
+endif()
+option(REPROSPARSE_ENABLE_IO "Build ReproSparse::IO" ${ZLIB_FOUND})
 option(REPROSPARSE_WERROR "Treat warnings as errors" OFF)
 set(REPROSPARSE_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=; ON is address,undefined")
 set(REPROSPARSE_REQUIRE_BACKEND "" CACHE STRING "Refuse a Kokkos without this back end")
