@@ -18,8 +18,8 @@ namespace phases = KokkosSparse::Experimental;
 namespace phases = KokkosSparse;
 #endif
 
-using Handle = KokkosKernels::Experimental::KokkosKernelsHandle<std::size_t, int, double, Exec,
-                                                                Memory, Memory>;
+using KernelHandle = KokkosKernels::Experimental::KokkosKernelsHandle<std::size_t, int, double,
+                                                                      Exec, Memory, Memory>;
 
 // From a NumPy model of the contract.
 constexpr std::uint64_t product_fingerprint = 0xb1149114b44d7aef;
@@ -44,7 +44,7 @@ class SpgemmHook : public Hook {
   Crs<> a = random_matrix(101, 101, 1);
   Crs<> b = random_matrix(101, 211, 5);
   Crs<> c;
-  Handle handle;
+  KernelHandle handle;
 };
 
 template <class Matrix>

@@ -2,8 +2,10 @@
 #include <reprosparse/kokkos_kernels/spmv.hpp>
 
 #include <KokkosSparse_spmv.hpp>
+#include <algorithm>
 #include <array>
 #include <utility>
+#include <vector>
 
 #include "kokkos_kernels/fixture.hpp"
 
@@ -45,7 +47,6 @@ void expect_our_bits_in_every_mode() {
     EXPECT_EQ(bits(y), bits(ours)) << letter;
   }
   EXPECT_EQ(counters().spmv, 4U);
-  EXPECT_EQ(counters().spmv_plans, 0U);
 }
 
 TEST_F(Hook, SpmvTakesEveryModeAndType) {
@@ -137,6 +138,39 @@ TEST_F(Hook, AHandleGivenAnotherMatrixPlansAgain) {
     EXPECT_EQ(bits(y), expected(a, x, {Mode::transpose}));
   }
   EXPECT_EQ(counters().spmv_plans, 2U);
+}
+
+TEST_F(Hook, ARepeatedTransposeWithNoHandleIsPlannedYetSeesEveryChange) {
+  const auto a = random_matrix(67, n, 1);
+  const auto x = random_vector(67, 3);
+  const Dense<> y("y", n);
+  const auto expect_product = [&](unsigned plans) {
+    KokkosSparse::spmv("T", 1, a, x, 0, y);
+    EXPECT_EQ(bits(y), expected(a, x, {Mode::transpose}));
+    EXPECT_EQ(counters().spmv_plans, plans);
+  };
+  expect_product(0);
+  expect_product(1);
+  randomised(a.values, 7);
+  expect_product(1);
+  Kokkos::deep_copy(Kokkos::subview(a.graph.entries, 0), 50);
+  expect_product(1);
+  expect_product(2);
+  EXPECT_THAT([&] { KokkosSparse::spmv("T", 1, a, y, 0, x); }, fails_with("sizes do not match"));
+}
+
+TEST_F(Hook, OnlyRecentTransposesAreKept) {
+  const Dense<> y("y", n);
+  std::vector<Crs<>> matrices;
+  for (int rows = 1; rows <= 17; ++rows) {
+    matrices.push_back(random_matrix(rows, n, 1));
+  }
+  const auto multiply = [&](const Crs<>& a) {
+    KokkosSparse::spmv("H", 1, a, Dense<>("x", a.numRows()), 0, y);
+  };
+  std::for_each(matrices.begin(), matrices.end(), multiply);
+  std::for_each(matrices.rbegin(), matrices.rend(), multiply);
+  EXPECT_EQ(counters().spmv_plans, 16U);
 }
 
 TEST_F(Hook, MultivectorsOfAnyWidthShareAHandle) {

@@ -9,7 +9,7 @@ namespace reprosparse::kokkos_kernels {
 struct Counters {
   std::uint64_t spmv = 0;                     ///< On one vector.
   std::uint64_t spmv_multivector = 0;         ///< On Views of rank 2.
-  std::uint64_t spmv_plans = 0;               ///< Plans built for an `SPMVHandle`.
+  std::uint64_t spmv_plans = 0;               ///< Built for a handle or a repeated transpose.
   std::uint64_t spgemm_symbolic = 0;          ///< Those of block and Jacobi products too.
   std::uint64_t spgemm_numeric = 0;           ///< Wrote C's columns and values.
   std::uint64_t spgemm_repeated_numeric = 0;  ///< Wrote C's values only.

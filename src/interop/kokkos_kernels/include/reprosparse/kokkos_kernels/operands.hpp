@@ -8,7 +8,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
+#include "reprosparse/detail/spaces.hpp"
 #include "reprosparse/matrix.hpp"
 
 namespace reprosparse::kokkos_kernels::detail {
@@ -16,24 +18,13 @@ namespace reprosparse::kokkos_kernels::detail {
 template <class T, class... Candidates>
 constexpr bool is_one_of = (std::is_same_v<T, Candidates> || ...);
 
-template <class Exec>
+template <class Exec, class = void>
 inline constexpr bool has_backend = false;
-#ifdef KOKKOS_ENABLE_SERIAL
-template <>
-inline constexpr bool has_backend<Kokkos::Serial> = true;
-#endif
-#ifdef KOKKOS_ENABLE_OPENMP
-template <>
-inline constexpr bool has_backend<Kokkos::OpenMP> = true;
-#endif
-#ifdef KOKKOS_ENABLE_CUDA
-template <>
-inline constexpr bool has_backend<Kokkos::Cuda> = true;
-#endif
-#ifdef KOKKOS_ENABLE_HIP
-template <>
-inline constexpr bool has_backend<Kokkos::HIP> = true;
-#endif
+
+template <class Exec>
+inline constexpr bool has_backend<
+    Exec, std::void_t<decltype(reprosparse::detail::space_of(std::declval<const Exec&>()))>> =
+    Kokkos::is_execution_space<Exec>::value;
 
 template <class Index>
 constexpr bool is_index = std::is_integral_v<Index> &&

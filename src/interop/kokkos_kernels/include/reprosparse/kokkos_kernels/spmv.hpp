@@ -12,6 +12,7 @@
 #include <type_traits>
 
 #include "reprosparse/kokkos_kernels/operands.hpp"
+#include "reprosparse/kokkos_kernels/recent_transposes.hpp"
 #include "reprosparse/kokkos_kernels/runtime.hpp"
 #include "reprosparse/spmv.hpp"
 
@@ -63,19 +64,20 @@ class SpmvPlans : public KokkosSparse::Impl::TPL_SpMV_Data<Exec> {
   std::array<Slot, 4> slots_;
 };
 
-/// Runs one product. `find_plan(a, options)` returns its plan, or null.
-template <class Exec, class Alpha, class A, class X, class Beta, class Y, class FindPlan>
+/// Runs one product. `with_plan(a, options, apply)` calls `apply(plan)`, or returns false.
+template <class Exec, class Alpha, class A, class X, class Beta, class Y, class WithPlan>
 void run_spmv(const Exec& exec, const char* mode, const Alpha& alpha, const A& matrix, const X& x,
-              const Beta& beta, const Y& y, const FindPlan& find_plan) {
+              const Beta& beta, const Y& y, const WithPlan& with_plan) {
   using Scalar = typename A::non_const_value_type;
   const auto a = factor(matrix);
   SpmvOptions options;
   options.mode = mode_of(mode);
   options.summation = summation();
   options.vectors = Kokkos::max(1, x.extent_int(1));
-  if (SpmvPlan* plan = find_plan(a, options)) {
-    plan->apply(exec, static_cast<Scalar>(alpha), a, x, static_cast<Scalar>(beta), y);
-  } else {
+  const auto apply = [&](SpmvPlan& plan) {
+    plan.apply(exec, static_cast<Scalar>(alpha), a, x, static_cast<Scalar>(beta), y);
+  };
+  if (!with_plan(a, options, apply)) {
     reprosparse::spmv(exec, static_cast<Scalar>(alpha), a, x, static_cast<Scalar>(beta), y,
                       options);
   }
@@ -109,10 +111,14 @@ void spmv(const Exec& exec, Handle* handle, const char mode[], const Alpha& alph
   using A = CrsMatrix<Parameters...>;
   if constexpr (hook::takes_spmv<Exec, A, X, Y>()) {
     if (!is_spmv_algorithm_native(handle->get_algorithm())) {
-      hook::run_spmv(exec, mode, alpha, a, x, beta, y,
-                     [&](const auto& matrix, const auto& options) {
-                       return hook::plan_in_handle(exec, *handle, matrix, options, X::rank() == 2);
-                     });
+      const auto with_plan = [&](const auto& matrix, const auto& options, const auto& apply) {
+        auto* plan = hook::plan_in_handle(exec, *handle, matrix, options, X::rank() == 2);
+        if (plan != nullptr) {
+          apply(*plan);
+        }
+        return plan != nullptr;
+      };
+      hook::run_spmv(exec, mode, alpha, a, x, beta, y, with_plan);
       return;
     }
   }
@@ -130,9 +136,12 @@ template <class Exec, class Alpha, class X, class Beta, class Y, class... Parame
                            int> = 0>
 void spmv(const Exec& exec, const char mode[], const Alpha& alpha,
           const CrsMatrix<Parameters...>& a, const X& x, const Beta& beta, const Y& y) {
-  reprosparse::kokkos_kernels::detail::run_spmv(
-      exec, mode, alpha, a, x, beta, y,
-      [](const auto&, const auto&) -> reprosparse::SpmvPlan* { return nullptr; });
+  namespace hook = reprosparse::kokkos_kernels::detail;
+  const auto with_plan = [&](const auto& matrix, const auto& options, const auto& apply) {
+    const bool transposed = mode[0] == 'T' || mode[0] == 'H';
+    return transposed && hook::apply_recent_transpose(exec, matrix, options, apply);
+  };
+  hook::run_spmv(exec, mode, alpha, a, x, beta, y, with_plan);
 }
 
 template <class Alpha, class X, class Beta, class Y, class... Parameters>
