@@ -24,6 +24,9 @@ struct Complex {
   Real im;
 };
 
+using ComplexFloat = Complex<float>;
+using ComplexDouble = Complex<double>;
+
 template <class Scalar>
 struct ScalarTraits {
   using Real = Scalar;

@@ -18,9 +18,11 @@
 
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define REPROSPARSE_UNROLL _Pragma("unroll")
+#define REPROSPARSE_UNROLL_BY_4 _Pragma("unroll 4")
 #define REPROSPARSE_NO_UNROLL _Pragma("unroll 1")
 #else
 #define REPROSPARSE_UNROLL
+#define REPROSPARSE_UNROLL_BY_4
 #define REPROSPARSE_NO_UNROLL
 #endif
 

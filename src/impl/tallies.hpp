@@ -29,7 +29,7 @@ struct Totals {
   }
 };
 
-/// Surveys a pattern that may be broken, for i below the larger of `rows` and `nnz`.
+/// Surveys a pattern that may be broken, for i below `count()`.
 ///
 /// To need no search for an entry's row, it compares all neighbouring columns and then takes back
 /// the comparisons across the start of a row. A first fault is kept as its distance from the end.
@@ -40,14 +40,14 @@ struct SurveyPattern {
   Pattern pattern;
   bool with_hash;
 
+  /// Entries for each i. A GPU needs several loads in flight to reach its bandwidth.
+  static constexpr int batch = 4;
+
+  Index count() const { return larger(pattern.rows, divide_up<Index>(pattern.nnz, batch)); }
+
   REPROSPARSE_INLINE void operator()(Index i, Totals& totals) const {
-    if (i < pattern.nnz) {
-      const Index column = pattern.columns[i];
-      if (column < 0 || column >= pattern.cols) {
-        totals.raise(bad_entry_from_end, pattern.nnz - i);
-      }
-      compare_with_previous(i, 1, totals);
-      add_to_hash(2 * i, column, totals);
+    if (i * batch < pattern.nnz) {
+      survey_entries(i * batch, totals);
     }
     if (i < pattern.rows) {
       const Index begin = pattern.offsets[i];
@@ -57,17 +57,34 @@ struct SurveyPattern {
         totals.raise(bad_row_from_end, pattern.rows - i);
       } else if (end > begin) {
         totals.raise(longest_row, end - begin);
-        compare_with_previous(begin, ~std::uint64_t{0}, totals);
+        compare(pattern.columns[larger<Index>(begin - 1, 0)], pattern.columns[begin],
+                ~std::uint64_t{0}, totals);
       }
       add_to_hash(2 * i + 1, end, totals);
     }
   }
 
  private:
-  REPROSPARSE_INLINE void compare_with_previous(Index k, std::uint64_t weight,
-                                                Totals& totals) const {
-    const Index column = pattern.columns[k];
-    const Index previous = pattern.columns[larger<Index>(k - 1, 0)];
+  REPROSPARSE_INLINE void survey_entries(Index first, Totals& totals) const {
+    Index columns[batch + 1];
+    REPROSPARSE_UNROLL
+    for (int j = 0; j <= batch; ++j) {
+      columns[j] = pattern.columns[smaller(larger<Index>(first + j - 1, 0), pattern.nnz - 1)];
+    }
+    REPROSPARSE_UNROLL
+    for (int j = 0; j < batch; ++j) {
+      if (const Index column = columns[j + 1]; first + j < pattern.nnz) {
+        if (column < 0 || column >= pattern.cols) {
+          totals.raise(bad_entry_from_end, pattern.nnz - first - j);
+        }
+        compare(columns[j], column, 1, totals);
+        add_to_hash(2 * (first + j), column, totals);
+      }
+    }
+  }
+
+  static REPROSPARSE_INLINE void compare(Index previous, Index column, std::uint64_t weight,
+                                         Totals& totals) {
     totals.sums[inversions] += column < previous ? weight : 0;
     totals.sums[repeats] += column == previous ? weight : 0;
   }

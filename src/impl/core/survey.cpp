@@ -1,18 +1,13 @@
 #include "impl/core/survey.hpp"
 
-#include <algorithm>
-
 #include "impl/core/checks.hpp"
 
 namespace reprosparse::impl {
 namespace {
 
 Totals survey_totals(Space space, const Pattern& pattern, Lifetime lifetime) {
-  const Index count = std::max(pattern.rows, pattern.nnz);
-  if (count == 0) {
-    return {};
-  }
-  return space.backend->total(space, count, SurveyPattern{pattern, lifetime == Lifetime::plan});
+  const SurveyPattern tally{pattern, lifetime == Lifetime::plan};
+  return tally.count() == 0 ? Totals{} : space.backend->total(space, tally.count(), tally);
 }
 
 Index maximum(const Totals& totals, SurveyPattern::Maximum which) {

@@ -122,6 +122,11 @@ class NarrowColumns {
   REPROSPARSE_INLINE const int* address(Index k) const {
     return reinterpret_cast<const int*>(data_ + k * stride_);
   }
+  REPROSPARSE_INLINE NarrowColumns from(Index k) const {
+    NarrowColumns rest = *this;
+    rest.data_ += k * stride_;
+    return rest;
+  }
   REPROSPARSE_INLINE int operator[](Index k) const { return *address(k); }
 
   /// The first position in [begin, end) whose column is at least `column`, in a sorted row.

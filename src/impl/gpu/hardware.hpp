@@ -185,7 +185,7 @@ struct Hardware {
     constexpr std::size_t scratch_kib = 64;
 #endif
     return static_cast<unsigned>(
-        std::min({std::size_t{Kernel::teams_per_unit}, threads / Kernel::team_size,
+        std::min({std::size_t{Kernel::teams_per_unit}, threads / Kernel::team_size, threads / 64,
                   scratch_kib * 1024 / (sizeof(typename Kernel::Scratch) + 1536)}));
   }
 };

@@ -51,4 +51,12 @@ REPROSPARSE_DEVICE int count_bits(std::uint64_t mask) {
 #endif
 }
 
+REPROSPARSE_DEVICE int count_bits(std::uint32_t mask) {
+#if defined(__CUDA_ARCH__)
+  return __popc(mask);
+#else
+  return __builtin_popcount(mask);
+#endif
+}
+
 }  // namespace reprosparse::impl::gpu

@@ -44,7 +44,7 @@ template <class Gpu, class Body>
 struct Total {
   static constexpr const char* label = Body::label;
   static constexpr int team_size = 256;
-  static constexpr int teams_per_unit = 6;
+  static constexpr int teams_per_unit = 4;
   struct Scratch {
     Totals waves[team_size / Gpu::lanes];
   };

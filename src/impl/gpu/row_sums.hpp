@@ -1,5 +1,6 @@
 // Sums rows straight from memory, with no preparation and no workspace: a lane group for each
-// short row, and the whole team for each long one.
+// short row. The chunks of a team's longer rows are shared among its groups, as far as its scratch
+// holds their sums; the rows left are summed by the whole team, one after another.
 //
 // `Rows` says what is summed. It has a `label`, a `Sum`, and
 //   count()                       the number of rows, read on the device
@@ -8,6 +9,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 
 #include "impl/gpu/sums.hpp"
 #include "impl/gpu/tuning.hpp"
@@ -23,6 +25,11 @@ struct RowSums {
   static constexpr int groups = team_size / Width;
   struct Scratch {
     TeamSum<Sum, team_size> team_sum;
+    /// The row of each chunk in `team_sum.chunks`, and each row's first chunk there.
+    std::uint8_t chunk_rows[chunk_terms];
+    int first_chunks[groups];
+    int chunks_asked;
+    int chunks_given;
     int long_rows[groups];
     int long_count;
   };
@@ -47,28 +54,74 @@ struct RowSums {
   }
 
  private:
+  static REPROSPARSE_DEVICE void reserve_chunks(Scratch& scratch, int row, int chunks) {
+    const int first = Gpu::atomic_add(&scratch.chunks_asked, chunks);
+    if (first + chunks > chunk_terms) {
+      scratch.first_chunks[row] = -1;
+      scratch.long_rows[Gpu::atomic_add(&scratch.long_count, 1)] = row;
+      return;
+    }
+    scratch.first_chunks[row] = first;
+    Gpu::atomic_max(&scratch.chunks_given, first + chunks);
+    for (int c = first; c < first + chunks; ++c) {
+      scratch.chunk_rows[c] = static_cast<std::uint8_t>(row);
+    }
+  }
+
+  template <class Team>
+  REPROSPARSE_DEVICE void sum_reserved_chunks(const Team& team, Scratch& scratch, Index first,
+                                              int vector) const {
+    const auto group = team.template group<sum_lanes>();
+    for (int c = team.rank() / sum_lanes; c < scratch.chunks_given; c += team_size / sum_lanes) {
+      const int owner = scratch.chunk_rows[c];
+      const auto row = rows.row(first + owner, vector);
+      const Index begin = row.begin + Index{c - scratch.first_chunks[owner]} * chunk_terms;
+      const auto sum = chunk_sum<Sum, Source::memory>(
+          group, static_cast<int>(smaller<Index>(row.end - begin, chunk_terms)),
+          [&](int k) { return row(begin + k); });
+      if (group.lane() == 0) {
+        scratch.team_sum.chunks[c] = sum;
+      }
+    }
+  }
+
   template <class Team>
   REPROSPARSE_DEVICE void sum_rows(const Team& team, Scratch& scratch, Index first, int count,
                                    int vector) const {
     if (team.rank() == 0) {
-      scratch.long_count = 0;
+      scratch.chunks_asked = scratch.chunks_given = scratch.long_count = 0;
     }
     team.barrier();
     const auto group = team.template group<Width>();
-    if (const int own = team.rank() / Width; own < count) {
-      const auto row = rows.row(first + own, vector);
-      if (row.end - row.begin <= Index{tuning::terms_per_lane} * Width) {
-        const auto sum =
-            chunk_sum<Sum, Source::memory>(group, static_cast<int>(row.end - row.begin),
-                                           [&](int k) { return row(row.begin + k); });
-        if (group.lane() == 0) {
-          row.store(sum);
-        }
-      } else if (group.lane() == 0) {
-        scratch.long_rows[Gpu::atomic_add(&scratch.long_count, 1)] = own;
+    const int own = team.rank() / Width;
+    const auto own_row = rows.row(first + smaller(own, count - 1), vector);
+    const Index length = own_row.end - own_row.begin;
+    const bool is_short = length <= Index{chunk_terms} / sum_lanes * Width;
+    const auto chunks =
+        static_cast<int>(smaller<Index>(divide_up<Index>(length, chunk_terms), chunk_terms + 1));
+    if (own < count && is_short) {
+      const auto sum = chunk_sum<Sum, Source::memory>(
+          group, static_cast<int>(length), [&](int k) { return own_row(own_row.begin + k); });
+      if (group.lane() == 0) {
+        own_row.store(sum);
       }
+    } else if (own < count && group.lane() == 0) {
+      reserve_chunks(scratch, own, chunks);
     }
     team.barrier();
+    if (scratch.chunks_given > 0) {
+      sum_reserved_chunks(team, scratch, first, vector);
+      team.barrier();
+      if (own < count && !is_short && scratch.first_chunks[own] >= 0) {
+        const auto* const sums = scratch.team_sum.chunks + scratch.first_chunks[own];
+        const auto sum =
+            chunk_sum<Sum, Source::scratch>(group, chunks, [&](int c) { return sums[c]; });
+        if (group.lane() == 0) {
+          own_row.store(sum);
+        }
+      }
+      team.barrier();
+    }
     const int long_count = scratch.long_count;
     for (int i = 0; i < long_count; ++i) {
       const auto row = rows.row(first + scratch.long_rows[i], vector);
@@ -93,7 +146,7 @@ void launch_row_sums(Space space, const Rows& rows, Index teams, Index vectors) 
 /// For the rows of a pattern.
 template <class Gpu, class Rows>
 void sum_rows_of(Space space, const Pattern& a, const Rows& rows, Index vectors) {
-  if (a.nnz <= tuning::direct_short_row * a.rows) {
+  if (a.nnz <= tuning::short_row * a.rows) {
     launch_row_sums<Gpu, 2>(space, rows, divide_up<Index>(a.rows, RowSums<Gpu, Rows, 2>::groups),
                             vectors);
   } else {

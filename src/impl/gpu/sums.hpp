@@ -2,8 +2,7 @@
 //
 // A `Sum` says how terms and partial sums are added. In the ordered one, lane t of a group of W
 // holds the running sums t, t + W, ... of the contract's eight. It joins its own first and then
-// across lanes, which is the contract's tree for W = 1, 2, 4 and 8 alike. A running sum is never
-// -0, so padding a batch with +0 changes nothing.
+// across lanes, which is the contract's tree for W = 1, 2, 4 and 8 alike.
 #pragma once
 
 #include <type_traits>
@@ -45,13 +44,6 @@ struct ExactSum {
   }
 };
 
-struct IntegerSum {
-  static constexpr bool ordered = false;
-  using Partial = Index;
-
-  static REPROSPARSE_DEVICE void add(Partial& sum, Index term) { sum += term; }
-};
-
 /// Where terms come from. Loads from memory are issued a batch at a time, past the end too (on the
 /// last term again), so that no branch stands between them.
 enum class Source { scratch, memory };
@@ -63,24 +55,26 @@ REPROSPARSE_DEVICE typename Sum::Partial chunk_sum(const Group& group, int count
   using Value = decltype(term(0));
   constexpr int width = Group::width;
   constexpr int own = Sum::ordered ? sum_lanes / width : 1;
-  constexpr int batch = larger(own, From == Source::memory && sizeof(Value) <= 8 ? 8 : 2);
+  constexpr int batch =
+      larger(own, sizeof(Value) > 8 ? 2 : (From == Source::memory ? 8 : (Sum::ordered ? 4 : 2)));
   typename Sum::Partial sums[own] = {};
   REPROSPARSE_NO_UNROLL
   for (int first = group.lane(); first < count; first += batch * width) {
-    Value terms[batch];
-    REPROSPARSE_UNROLL
-    for (int j = 0; j < batch; ++j) {
-      const int k = first + j * width;
-      if constexpr (From == Source::memory) {
-        terms[j] = term(smaller(k, count - 1));
-      } else {
-        terms[j] = k < count ? term(k) : Value{};
+    [[maybe_unused]] Value terms[batch];
+    if constexpr (From == Source::memory) {
+      REPROSPARSE_UNROLL
+      for (int j = 0; j < batch; ++j) {
+        terms[j] = term(smaller(first + j * width, count - 1));
       }
     }
     REPROSPARSE_UNROLL
     for (int j = 0; j < batch; ++j) {
-      if (From == Source::scratch || first + j * width < count) {
-        Sum::add(sums[j % own], terms[j]);
+      if (const int k = first + j * width; k < count) {
+        if constexpr (From == Source::memory) {
+          Sum::add(sums[j % own], terms[j]);
+        } else {
+          Sum::add(sums[j % own], term(k));
+        }
       }
     }
   }

@@ -1,4 +1,4 @@
-// Tuning constants of the GPU kernels, measured on an H100. None of them changes a result's bits.
+// Tuning constants of the GPU kernels, for an H100. None of them changes a result's bits.
 #pragma once
 
 #include <cstddef>
@@ -7,39 +7,71 @@
 
 namespace reprosparse::impl::gpu::tuning {
 
-/// Up to here an SpMV is one launch of the direct kernel; the time is all latency.
-constexpr Index direct_spmv_entries = Index{1} << 18;
-/// The direct kernel gives rows of this mean length or less two lanes, and longer ones eight.
-constexpr Index direct_short_row = 8;
+// SpMV
 
-/// Entries and rows of an SpMV tile, together.
+/// Up to here an SpMV is one launch of the direct kernel, whose time is all latency: 13 us.
+constexpr Index direct_spmv_entries = Index{1} << 18;
+/// Without a plan, tiles cost two more launches (28 us against 20 at a million entries), so the
+/// direct kernel serves up to here if the matrix has at most `direct_spmv_entries` columns. No
+/// row is then too long for one team.
+constexpr Index one_shot_direct_entries = Index{1} << 21;
+/// A plan with a longer row takes tiles at any size: 22 us against 26 on a small graph.
+constexpr Index direct_longest_row = 128;
+/// Rows of this mean length or less are short, and get the narrowest groups that a kernel has.
+constexpr Index short_row = 8;
+
+/// Entries and rows of a tile, together. With 128 threads, ten tiles fit on a unit; eight tiles
+/// of 256 threads were 7% slower, and twelve of 128 spill registers.
 constexpr int tile_size = 1024;
-/// A lane adds at most this many terms of a row before the row goes to a group of eight.
+/// A lane adds at most this many terms of a row, or the row is put off to a wider group.
 constexpr int terms_per_lane = 32;
+/// Groups are no wider than it takes to give a lane this many terms; 4 was up to 4% slower.
+constexpr int aimed_terms_per_lane = 8;
 /// Neighbouring rows are alike if their columns differ by this much at most: one cache line of x.
 constexpr int alike_distance = 16;
 
-/// SpGEMM rows with at most this many products go to the narrowest lane groups.
-constexpr Index tiny_products = 12;
-/// Groups of eight take rows whose rows of B have at most this mean length ...
-constexpr Index narrow_span = 12;
-/// ... and that have at most this many products.
-constexpr Index narrow_products = 512;
-/// Rows with more products than this are counted by a whole team, without trying a hash table.
-constexpr Index wave_products = 16384;
-/// While counting, a key that needs more probes sends its row to the next larger table.
-constexpr int counting_probes = 24;
-/// Loads from B that a lane has in flight.
-constexpr int steps_ahead = 4;
-/// Entries of C that one wave owns in a row too long for a hash table.
-constexpr int slice_entries = 1024;
-/// Words of a team's bitmap or key table: 32 KiB.
-constexpr int heavy_words = 8192;
+// SpGEMM
 
-/// The largest team, from 64 to 256 threads, whose scratch leaves room for ten teams on a unit.
-constexpr int team_size_for(std::size_t group_scratch, int group_width) {
+/// A thread takes a row with at most this many products: 1.3x faster than two lanes on a road map.
+constexpr int tiny_products = 12;
+/// Groups of 8 and 16 lanes take rows whose rows of B have at most this mean length, and that have
+/// at most this many products. 16 lanes were 1.2x faster than 32 on a restriction.
+constexpr Index narrow_span = 10;
+constexpr Index narrow_products = 512;
+constexpr Index half_span = 16;
+constexpr Index half_products = 2048;
+/// Up to here a row is mostly overhead, so it gets at most 16 lanes whatever its rows of B.
+constexpr Index few_products = 128;
+/// Rows with more products are counted by a whole team, without trying a wave's table.
+constexpr Index wave_products = 16384;
+/// So are rows with this many products, if one row of B is this many times the mean: products so
+/// uneven mostly stay distinct and overflow the table. It made counting a graph 2.5x faster.
+constexpr Index uneven_products = 1024;
+constexpr Index uneven_span = 3;
+/// A row of A with more entries goes to a team without its products being summed.
+constexpr Index most_analysed_entries = 2048;
+/// Up to this many rows, one launch with a shape for all beats one for each: 19 us against 31.
+constexpr Index few_rows = 8192;
+/// While counting, a key that needs more probes sends its row to a larger table. With 24, nearly
+/// full tables made counting a graph almost twice as slow.
+constexpr int counting_probes = 10;
+/// Loads from B that a lane has in flight. 8 gained nothing in a replay and slowed a search.
+constexpr int steps_ahead = 4;
+/// Entries of C that one wave owns in a heavy row. 1,024 halves the waves and was 1.2x slower.
+constexpr int slice_entries = 512;
+/// Words of a slice's bitmap, which replaces the binary search. Twice as many were 5% slower.
+constexpr int slice_words = 256;
+/// Threads of a team that finds a heavy row's columns; 256 were 1.35x slower on medium rows.
+constexpr int heavy_team_size = 128;
+/// Words of that team's bitmap or table of keys.
+constexpr int heavy_words = 32 * heavy_team_size;
+
+/// The largest team, from a wave to 256 threads, whose scratch leaves room for ten teams on a unit.
+/// Twice the scratch a team was up to 4% slower.
+constexpr int team_size_for(std::size_t group_scratch, int group_width, int lanes) {
   int threads = 256;
-  while (threads > 64 && group_scratch * static_cast<std::size_t>(threads / group_width) > 20480) {
+  while (threads > lanes &&
+         group_scratch * static_cast<std::size_t>(threads / group_width) > 20480) {
     threads /= 2;
   }
   return threads;

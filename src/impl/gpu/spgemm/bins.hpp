@@ -8,11 +8,12 @@
 
 #include "impl/backend.hpp"
 #include "impl/gpu/primitives.hpp"
+#include "impl/gpu/tuning.hpp"
 
 namespace reprosparse::impl::gpu {
 
 /// How a row's entries are counted, by its products. A row whose table overflows moves up one.
-enum class Tier : std::uint8_t { tiny, narrow, wave, team };
+enum class Tier : std::uint8_t { tiny, narrow, half, wave, team };
 
 /// Rows of C with up to `1 << entry_bits` entries, for groups of `width` lanes; 0 is a whole wave.
 struct RowShape {
@@ -21,27 +22,32 @@ struct RowShape {
   Tier highest_tier;
 };
 
-/// A row takes the first shape that holds it. Longer rows go to the last bin, the heavy one.
+/// The first bin has a thread for each row. A row of any other takes the first shape that holds it,
+/// and longer rows go to the last bin.
+constexpr int tiny_bin = 0;
+constexpr int first_hashed_bin = 1;
+constexpr int heavy_bin = 7;
+
 REPROSPARSE_INLINE constexpr RowShape row_shape(int bin) {
-  constexpr RowShape shapes[] = {{2, 3, Tier::tiny}, {8, 5, Tier::narrow}, {8, 6, Tier::narrow},
-                                 {0, 7, Tier::team}, {0, 8, Tier::team},   {0, 9, Tier::team}};
-  return shapes[bin];
+  constexpr RowShape shapes[] = {{8, 5, Tier::half}, {8, 6, Tier::half}, {16, 7, Tier::half},
+                                 {0, 7, Tier::team}, {0, 8, Tier::team}, {0, 9, Tier::team}};
+  return shapes[bin - first_hashed_bin];
 }
-constexpr int heavy_bin = 6;
+
 constexpr int bin_count = heavy_bin + 1;
-constexpr int no_bin = -1;
+constexpr int no_bin = bin_count;
 
 template <class Gpu>
 constexpr int group_width(int bin) {
   return bin == heavy_bin || row_shape(bin).width == 0 ? Gpu::lanes : row_shape(bin).width;
 }
 
-/// Calls `visit` with a `std::integral_constant` for each bin below `End`.
-template <int End, int Bin = 0, class Visit>
+/// Calls `visit` with a `std::integral_constant` for each bin from `Bin`, below `End`.
+template <int Bin, int End, class Visit>
 void for_each_bin(const Visit& visit) {
   if constexpr (Bin < End) {
     visit(std::integral_constant<int, Bin>{});
-    for_each_bin<End, Bin + 1>(visit);
+    for_each_bin<Bin + 1, End>(visit);
   }
 }
 
@@ -70,15 +76,17 @@ template <class Gpu, class Classify>
 struct BinRows {
   static constexpr const char* label = "ReproSparse::spgemm::bins";
   static constexpr int team_size = 128;
-  static constexpr int teams_per_unit = 12;
-  static constexpr int per_thread = 3;
+  static constexpr int teams_per_unit = 8;
+  static constexpr int per_thread = 4;
   static constexpr int rows_per_team = team_size * per_thread;
-  /// One prefix sum serves all bins, with a field for each.
-  static constexpr int field_bits = 9;
-  static_assert(rows_per_team < 1 << field_bits && bin_count * field_bits <= 64);
+  /// Two prefix sums serve all bins, with a field for each.
+  static constexpr int field_bits = 16;
+  static constexpr int fields = 64 / field_bits;
+  static_assert(rows_per_team < 1 << field_bits && bin_count <= 2 * fields);
   struct Scratch {
     TeamScan<Gpu, std::uint64_t, team_size> scan;
     Index places[bin_count];
+    std::uint8_t bins[rows_per_team];
   };
 
   Classify classify;
@@ -89,17 +97,29 @@ struct BinRows {
 
   template <class Team>
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
-    const Index first = team.index() * rows_per_team + Index{team.rank()} * per_thread;
+    const Index first = team.index() * rows_per_team;
     int bins[per_thread];
-    std::uint64_t own = 0;
     REPROSPARSE_UNROLL
     for (int j = 0; j < per_thread; ++j) {
-      bins[j] = first + j < rows ? classify(first + j) : no_bin;
-      own += unit(bins[j]);
+      bins[j] = classify(smaller(first + j * team_size + team.rank(), rows - 1));
     }
-    auto sums = scratch.scan(team, own);
-    if (const int bin = team.rank(); bin < bin_count && field(sums.total, bin) > 0) {
-      scratch.places[bin] = Gpu::atomic_add(&cursors[bin], field(sums.total, bin));
+    REPROSPARSE_UNROLL
+    for (int j = 0; j < per_thread; ++j) {
+      const int i = j * team_size + team.rank();
+      scratch.bins[i] = static_cast<std::uint8_t>(first + i < rows ? bins[j] : no_bin);
+    }
+    team.barrier();
+    Counts own{};
+    REPROSPARSE_UNROLL
+    for (int j = 0; j < per_thread; ++j) {
+      bins[j] = scratch.bins[team.rank() * per_thread + j];
+      own.increment(bins[j]);
+    }
+    const auto low = scratch.scan(team, own.low);
+    const auto high = scratch.scan(team, own.high);
+    const Counts totals{low.total, high.total};
+    if (const int bin = team.rank(); bin < bin_count && totals[bin] > 0) {
+      scratch.places[bin] = Gpu::atomic_add(&cursors[bin], totals[bin]);
       REPROSPARSE_UNROLL
       for (int b = 0; b < bin_count; ++b) {
         scratch.places[bin] += b == bin ? starts[b] : 0;
@@ -109,22 +129,31 @@ struct BinRows {
       return;
     }
     team.barrier();
+    Counts before{low.before, high.before};
     REPROSPARSE_UNROLL
     for (int j = 0; j < per_thread; ++j) {
       if (bins[j] != no_bin) {
-        list.set(scratch.places[bins[j]] + field(sums.before, bins[j]), first + j);
-        sums.before += unit(bins[j]);
+        list.set(scratch.places[bins[j]] + before[bins[j]], first + team.rank() * per_thread + j);
+        before.increment(bins[j]);
       }
     }
   }
 
  private:
-  static REPROSPARSE_DEVICE std::uint64_t unit(int bin) {
-    return bin == no_bin ? 0 : std::uint64_t{1} << (bin * field_bits);
-  }
-  static REPROSPARSE_DEVICE Index field(std::uint64_t fields, int bin) {
-    return static_cast<Index>(fields >> (bin * field_bits) & ((1U << field_bits) - 1));
-  }
+  struct Counts {
+    std::uint64_t low;
+    std::uint64_t high;
+
+    REPROSPARSE_DEVICE void increment(int bin) {
+      const std::uint64_t unit = std::uint64_t{1} << (bin % fields * field_bits);
+      low += bin / fields == 0 ? unit : 0;
+      high += bin / fields == 1 ? unit : 0;
+    }
+    REPROSPARSE_DEVICE Index operator[](int bin) const {
+      return static_cast<Index>((bin < fields ? low : high) >> (bin % fields * field_bits) &
+                                ((1U << field_bits) - 1));
+    }
+  };
 };
 
 template <class Gpu, class Classify>

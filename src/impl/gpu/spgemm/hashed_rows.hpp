@@ -20,7 +20,7 @@ struct CountHashedRows {
     Walk<NoValue, Width> walk;
     int keys[1 << Bits];
   };
-  static constexpr int team_size = tuning::team_size_for(sizeof(GroupScratch), Width);
+  static constexpr int team_size = tuning::team_size_for(sizeof(GroupScratch), Width, Gpu::lanes);
   static constexpr int teams_per_unit = 1536 / team_size;
   static constexpr int groups = team_size / Width;
   struct Scratch {
@@ -47,7 +47,8 @@ struct CountHashedRows {
       if (full) {
         return no_slot;
       }
-      const Claim claim = claim_slot<Gpu>(keys, Bits, column, tuning::counting_probes);
+      const Claim claim = claim_slot<Gpu>(
+          keys, Bits, column, probe_first_slot<Gpu>(keys, Bits, column), tuning::counting_probes);
       found += claim.is_new ? 1 : 0;
       full = claim.slot == no_slot;
       return claim.slot;
@@ -125,7 +126,7 @@ struct FillHashedRows {
     };
     Accumulator accumulator;
   };
-  static constexpr int team_size = tuning::team_size_for(sizeof(GroupScratch), width);
+  static constexpr int team_size = tuning::team_size_for(sizeof(GroupScratch), width, Gpu::lanes);
   static constexpr int teams_per_unit = 1280 / team_size;
   static constexpr int groups = team_size / width;
   struct Scratch {
@@ -146,10 +147,13 @@ struct FillHashedRows {
 
     REPROSPARSE_DEVICE Scalar factor(Index a_entry) const { return values.a[a_entry]; }
     REPROSPARSE_DEVICE LoadedEntry<Scalar> load(Index b_entry, unsigned /*product*/) const {
-      return {values.b[b_entry], factors.b_columns[b_entry]};
+      return {values.b[b_entry], factors.b_columns[b_entry], 0};
+    }
+    REPROSPARSE_DEVICE void probe(LoadedEntry<Scalar>& b) const {
+      b.seen = accumulator.probe(b.key);
     }
     REPROSPARSE_DEVICE int locate(const LoadedEntry<Scalar>& b) const {
-      return accumulator.claim(b.key);
+      return accumulator.claim(b.key, b.seen);
     }
     REPROSPARSE_DEVICE void add(int slot, Scalar a, const LoadedEntry<Scalar>& b) const {
       add_in_order(group, accumulator.sums, slot, multiply(a, b.value), values.b_has_duplicates);

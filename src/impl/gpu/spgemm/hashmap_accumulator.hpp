@@ -26,27 +26,34 @@ REPROSPARSE_DEVICE int first_slot(int key, int bits) {
   return static_cast<int>(static_cast<unsigned>(key) * 0x9e3779b1U >> (32 - bits));
 }
 
+/// For a table that cannot fill up.
+constexpr int unlimited_probes = 0;
+
 struct Claim {
   /// `no_slot` if the probes ran out.
   int slot;
   bool is_new;
 };
 
-/// Finds the slot of `key`, or takes a free one. Lanes may do this at any time, in any order.
+/// Tries a key's first slot, and returns what was there. Lanes may claim keys at any time.
 template <class Gpu>
-REPROSPARSE_DEVICE Claim claim_slot(int* keys, int bits, int key, int probes) {
+REPROSPARSE_DEVICE int probe_first_slot(int* keys, int bits, int key) {
+  return Gpu::atomic_cas(&keys[first_slot(key, bits)], no_key, key);
+}
+
+/// Goes on from a first probe that saw `seen`, until it finds the key or takes a free slot.
+template <class Gpu>
+REPROSPARSE_DEVICE Claim claim_slot(int* keys, int bits, int key, int seen, int probes) {
   int slot = first_slot(key, bits);
   REPROSPARSE_NO_UNROLL
-  for (int probe = 1;; ++probe) {
-    const int found = Gpu::atomic_cas(&keys[slot], no_key, key);
-    if (found == no_key || found == key) {
-      return {slot, found == no_key};
-    }
-    if (probe == probes) {
+  for (int probe = 1; seen != no_key && seen != key; ++probe) {
+    if (probes != unlimited_probes && probe == probes) {
       return {no_slot, false};
     }
     slot = (slot + probe) & ((1 << bits) - 1);  // Growing steps visit every slot once.
+    seen = Gpu::atomic_cas(&keys[slot], no_key, key);
   }
+  return {slot, seen == no_key};
 }
 
 /// One step of the ordered sum. The groups of a wave take their steps together, as a `Convoy`.
@@ -87,7 +94,11 @@ struct HashmapAccumulator {
     group.wave.sync();  // Any lane may claim any slot from here on.
   }
 
-  REPROSPARSE_DEVICE int claim(int key) { return claim_slot<Gpu>(keys, Bits, key, slots).slot; }
+  /// Claiming comes in two halves, so that the first probes of several steps overlap.
+  REPROSPARSE_DEVICE int probe(int key) { return probe_first_slot<Gpu>(keys, Bits, key); }
+  REPROSPARSE_DEVICE int claim(int key, int seen) {
+    return claim_slot<Gpu>(keys, Bits, key, seen, unlimited_probes).slot;
+  }
 
   /// The sum of a key that was claimed, once all steps are done.
   REPROSPARSE_DEVICE Scalar sum_of(int key) const {

@@ -16,8 +16,8 @@ namespace reprosparse::impl::gpu {
 template <class Gpu>
 struct HeavyRowPattern {
   static constexpr const char* label = "ReproSparse::spgemm::heavy_row_pattern";
-  static constexpr int team_size = 256;
-  static constexpr int teams_per_unit = 5;
+  static constexpr int team_size = tuning::heavy_team_size;
+  static constexpr int teams_per_unit = 1280 / team_size;
   static constexpr int waves = team_size / Gpu::lanes;
   static constexpr int window_columns = 32 * tuning::heavy_words;
   static_assert(tuning::heavy_words <= team_size * Gpu::lanes, "a thread counts a wave's words");
@@ -157,7 +157,9 @@ struct HeavyRowPattern {
     for_each_column(
         team, scratch, a, [&](Index entry) { return factors.span(entry); },
         [&](int column) {
-          found += claim_slot<Gpu>(scratch.words, bits, column, slots).is_new ? 1 : 0;
+          const int seen = probe_first_slot<Gpu>(scratch.words, bits, column);
+          found +=
+              claim_slot<Gpu>(scratch.words, bits, column, seen, unlimited_probes).is_new ? 1 : 0;
         });
     if (!fills()) {
       return scratch.scan(team, found).total;

@@ -9,6 +9,7 @@
 #include "impl/gpu/spgemm/hashed_rows.hpp"
 #include "impl/gpu/spgemm/known_rows.hpp"
 #include "impl/gpu/spgemm/structure.hpp"
+#include "impl/gpu/spgemm/tiny_rows.hpp"
 
 namespace reprosparse::impl::gpu {
 
@@ -25,7 +26,8 @@ class PlannedSpgemm final : public SpgemmKernel {
   void fill(Space space, const SpgemmCall& call) override {
     write_heavy_columns<Gpu>(space, structure_, call);
     sum_known_rows<heavy_bin>(space, call);
-    for_each_bin<heavy_bin>([&](auto bin) {
+    sum_tiny_rows(space, call, call.c.columns);
+    for_each_bin<first_hashed_bin, heavy_bin>([&](auto bin) {
       const RowList rows = structure_.bins[bin];
       launch_groups<Gpu>(
           space, rows.count,
@@ -38,7 +40,9 @@ class PlannedSpgemm final : public SpgemmKernel {
     if (!structure_.recorded) {
       record_positions<Gpu>(space, structure_, call, budget);
     }
-    for_each_bin<bin_count>([&](auto bin) { sum_known_rows<decltype(bin)::value>(space, call); });
+    sum_tiny_rows(space, call, {});
+    for_each_bin<first_hashed_bin, bin_count>(
+        [&](auto bin) { sum_known_rows<decltype(bin)::value>(space, call); });
   }
 
  private:
@@ -47,14 +51,19 @@ class PlannedSpgemm final : public SpgemmKernel {
             static_cast<Scalar*>(call.c_values), structure_.setup.b_has_duplicates};
   }
 
+  void sum_tiny_rows(Space space, const SpgemmCall& call, Indices columns) const {
+    const RowList rows = structure_.bins[tiny_bin];
+    launch_groups<Gpu>(
+        space, rows.count,
+        SumTinyRows<Scalar>{Factors(call.a, call.b), values(call), rows, offsets(), columns});
+  }
+
   template <int Bin>
   void sum_known_rows(Space space, const SpgemmCall& call) const {
     const Tasks tasks = structure_.tasks(call, Bin);
-    if constexpr (Bin >= first_recorded_bin) {
-      if (const Record record = structure_.records[Bin].view(); record.positions != nullptr) {
-        return launch_groups<Gpu>(
-            space, tasks.count, SumKnownRows<Gpu, Scalar, Bin, true>{tasks, values(call), record});
-      }
+    if (const Record record = structure_.records[Bin].view(); record.positions != nullptr) {
+      return launch_groups<Gpu>(space, tasks.count,
+                                SumKnownRows<Gpu, Scalar, Bin, true>{tasks, values(call), record});
     }
     launch_groups<Gpu>(space, tasks.count,
                        SumKnownRows<Gpu, Scalar, Bin, false>{tasks, values(call), {}});

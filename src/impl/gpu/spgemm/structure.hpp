@@ -6,7 +6,7 @@
 
 #include "impl/backend.hpp"
 #include "impl/gpu/spgemm/bins.hpp"
-#include "impl/gpu/spgemm/known_rows.hpp"
+#include "impl/gpu/spgemm/tasks.hpp"
 
 namespace reprosparse::impl::gpu {
 
@@ -18,7 +18,7 @@ struct RecordBuffers {
 
   Record view() const {
     return {position_starts.view(), positions.memory.get(), span_starts.view(),
-            spans.as<Record::PackedSpan>()};
+            spans.as<PackedSpan>()};
   }
   std::size_t bytes() const {
     return position_starts.buffer.bytes + positions.bytes + span_starts.buffer.bytes + spans.bytes;
@@ -73,8 +73,5 @@ void write_heavy_columns(Space space, const ProductStructure& structure, const S
 template <class Gpu>
 void record_positions(Space space, ProductStructure& structure, const SpgemmCall& call,
                       std::size_t budget);
-
-/// A search of the tiny bin's few columns moves fewer bytes than a record of it would.
-constexpr int first_recorded_bin = 1;
 
 }  // namespace reprosparse::impl::gpu

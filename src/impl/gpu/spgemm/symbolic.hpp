@@ -7,41 +7,22 @@
 #include <utility>
 
 #include "impl/gpu/primitives.hpp"
-#include "impl/gpu/row_sums.hpp"
 #include "impl/gpu/spgemm/hashed_rows.hpp"
 #include "impl/gpu/spgemm/heavy_rows.hpp"
+#include "impl/gpu/spgemm/record.hpp"
 #include "impl/gpu/spgemm/structure.hpp"
+#include "impl/gpu/spgemm/tiny_rows.hpp"
 
 namespace reprosparse::impl::gpu {
 
-/// Sums each row's products and gives it a tier. A row with one entry of A needs no counting.
-struct RowProducts {
-  static constexpr const char* label = "ReproSparse::spgemm::row_products";
-  using Sum = IntegerSum;
-
-  struct Row {
-    const RowProducts& rows;
-    Index row;
-    Index begin;
-    Index end;
-
-    REPROSPARSE_DEVICE Index operator()(Index entry) const {
-      return rows.factors.span(entry).length;
-    }
-
-    REPROSPARSE_DEVICE void store(Index products) const {
-      Tier tier = products <= tuning::wave_products ? Tier::wave : Tier::team;
-      if (products <= tuning::tiny_products) {
-        tier = Tier::tiny;
-      } else if (products <= tuning::narrow_products &&
-                 products <= tuning::narrow_span * (end - begin)) {
-        tier = Tier::narrow;
-      }
-      rows.tiers[row] = tier;
-      const bool known = products <= 1 || (end - begin == 1 && !rows.b_has_duplicates);
-      rows.counts.set(row, known ? products : uncounted);
-    }
-  };
+/// Sums each row's products and gives it a tier. It counts the tiny rows on the way.
+template <int Width>
+struct AnalyseRows {
+  static constexpr const char* label = "ReproSparse::spgemm::analyse_rows";
+  static constexpr int team_size = 256;
+  static constexpr int teams_per_unit = 6;
+  static constexpr int groups = team_size / Width;
+  using Scratch = SortedLists<NoValue, groups>;
 
   Factors factors;
   Index rows;
@@ -49,9 +30,57 @@ struct RowProducts {
   Tier* tiers;
   Indices counts;
 
-  REPROSPARSE_DEVICE Index count() const { return rows; }
-  REPROSPARSE_DEVICE Row row(Index i, int /*vector*/) const {
-    return {*this, i, factors.a_offsets[i], factors.a_offsets[i + 1]};
+  template <class Team>
+  REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& lists) const {
+    const Index row = team.index() * groups + team.rank() / Width;
+    if (row >= rows) {
+      return;
+    }
+    const auto group = team.template group<Width>();
+    const Index begin = factors.a_offsets[row];
+    const Index entries = factors.a_offsets[row + 1] - begin;
+    Index products = tuning::wave_products + 1;
+    int longest = 0;
+    if (entries <= tuning::most_analysed_entries) {
+      products = 0;
+      REPROSPARSE_UNROLL_BY_4
+      for (int e = group.lane(); e < static_cast<int>(entries); e += Width) {
+        const int length = factors.span(begin + e).length;
+        products += length;
+        longest = larger(longest, length);
+      }
+      products = group_total(group, products);
+      longest = group_maximum(group, longest);
+    }
+    if (group.lane() != 0) {
+      return;
+    }
+    const Tier tier = tier_of(products, entries, longest);
+    Index count = products;
+    if (products > 1 && (entries > 1 || b_has_duplicates)) {
+      count = tier == Tier::tiny
+                  ? lists.build(team.rank() / Width, factors, {}, begin, static_cast<int>(entries))
+                  : uncounted;
+    }
+    tiers[row] = tier;
+    counts.set(row, count);
+  }
+
+ private:
+  static REPROSPARSE_DEVICE Tier tier_of(Index products, Index entries, Index longest_span) {
+    if (products <= tuning::tiny_products) {
+      return Tier::tiny;
+    }
+    if (products <= tuning::narrow_products && products <= tuning::narrow_span * entries) {
+      return Tier::narrow;
+    }
+    if (products <= tuning::few_products ||
+        (products <= tuning::half_products && products <= tuning::half_span * entries)) {
+      return Tier::half;
+    }
+    const bool uneven = products > tuning::uneven_products &&
+                        longest_span * entries > tuning::uneven_span * products;
+    return products <= tuning::wave_products && !uneven ? Tier::wave : Tier::team;
   }
 };
 
@@ -68,16 +97,19 @@ struct UncountedByTier {
 struct CountedByShape {
   const Tier* tiers;
   Indices offsets;
+  /// No bin before this one is used.
+  int first_bin;
 
   REPROSPARSE_DEVICE int operator()(Index row) const {
     const Index entries = offsets[row + 1] - offsets[row];
     const Tier tier = tiers[row];
     int bin = heavy_bin;
     REPROSPARSE_UNROLL
-    for (int b = heavy_bin - 1; b >= 0; --b) {
+    for (int b = heavy_bin - 1; b >= first_hashed_bin; --b) {
       bin = entries <= 1 << row_shape(b).entry_bits && tier <= row_shape(b).highest_tier ? b : bin;
     }
-    return entries == 0 ? no_bin : bin;
+    bin = tier == Tier::tiny ? tiny_bin : bin;
+    return entries == 0 ? no_bin : larger(bin, first_bin);
   }
 };
 
@@ -104,8 +136,8 @@ bool count_rows(Space space, const Factors& factors, Index rows, Tier* tiers, In
   const Buffer overflowed = zeroed_counters(space, "ReproSparse::spgemm::overflowed", 1);
   const auto list = [&](Tier tier) { return bins[static_cast<std::size_t>(tier)]; };
   auto* const flag = overflowed.as<Index>();
-  launch_groups<Gpu>(space, list(Tier::tiny).count,
-                     CountHashedRows<Gpu, 2, 4>{factors, list(Tier::tiny), counts, tiers, flag});
+  launch_groups<Gpu>(space, list(Tier::half).count,
+                     CountHashedRows<Gpu, 16, 9>{factors, list(Tier::half), counts, tiers, flag});
   launch_groups<Gpu>(space, list(Tier::narrow).count,
                      CountHashedRows<Gpu, 8, 7>{factors, list(Tier::narrow), counts, tiers, flag});
   launch_groups<Gpu>(
@@ -113,8 +145,7 @@ bool count_rows(Space space, const Factors& factors, Index rows, Tier* tiers, In
       CountHashedRows<Gpu, Gpu::lanes, 10>{factors, list(Tier::wave), counts, tiers, flag});
   Gpu::launch(space, list(Tier::team).count,
               HeavyRowPattern<Gpu>{factors, list(Tier::team), counts, {}});
-  return list(Tier::narrow).count + list(Tier::wave).count + list(Tier::tiny).count > 0 &&
-         read(space, flag) != 0;
+  return bins.total() > list(Tier::team).count && read(space, flag) != 0;
 }
 
 template <class Gpu>
@@ -148,13 +179,23 @@ ProductStructure analyse_product(Space space, const Pattern& a, const Pattern& b
   const Indices offsets = structure.offsets.view();
   const Buffer tiers = allocate<Tier>(space, "ReproSparse::spgemm::tiers", a.rows, Lifetime::call);
   const Factors factors(a, b);
-  sum_rows_of<Gpu>(
-      space, a, RowProducts{factors, a.rows, setup.b_has_duplicates, tiers.as<Tier>(), offsets}, 1);
+  if (a.nnz <= tuning::short_row * a.rows) {
+    launch_groups<Gpu>(
+        space, a.rows,
+        AnalyseRows<1>{factors, a.rows, setup.b_has_duplicates, tiers.as<Tier>(), offsets});
+  } else {
+    launch_groups<Gpu>(
+        space, a.rows,
+        AnalyseRows<4>{factors, a.rows, setup.b_has_duplicates, tiers.as<Tier>(), offsets});
+  }
   while (count_rows<Gpu>(space, factors, a.rows, tiers.as<Tier>(), offsets)) {
   }
   structure.nnz = space.backend->prefix_sums(space, offsets, a.rows);
   structure.bins =
-      bin_rows<Gpu>(space, a.rows, CountedByShape{tiers.as<Tier>(), offsets}, setup.lifetime);
+      bin_rows<Gpu>(space, a.rows,
+                    CountedByShape{tiers.as<Tier>(), offsets,
+                                   a.rows <= tuning::few_rows ? heavy_bin - 1 : tiny_bin},
+                    setup.lifetime);
   slice_heavy_rows<Gpu>(space, structure);
   return structure;
 }
@@ -192,14 +233,14 @@ RecordBuffers record_bin(Space space, const ProductStructure& structure, const S
   const Index spans =
       Shape::sliced ? space.backend->prefix_sums(space, record.span_starts.view(), tasks.count) : 0;
   if (record.bytes() + static_cast<std::size_t>(positions) * sizeof(typename Shape::Position) +
-          static_cast<std::size_t>(spans) * sizeof(Record::PackedSpan) >
+          static_cast<std::size_t>(spans) * sizeof(PackedSpan) >
       budget) {
     return {};
   }
   record.positions = allocate<typename Shape::Position>(space, "ReproSparse::spgemm::record",
                                                         positions, Lifetime::plan);
-  record.spans = allocate<Record::PackedSpan>(space, "ReproSparse::spgemm::record_spans", spans,
-                                              Lifetime::plan);
+  record.spans =
+      allocate<PackedSpan>(space, "ReproSparse::spgemm::record_spans", spans, Lifetime::plan);
   launch_groups<Gpu>(space, tasks.count, WriteRecord<Gpu, Bin>{tasks, record.view()});
   return record;
 }
@@ -211,7 +252,7 @@ void record_positions(Space space, ProductStructure& structure, const SpgemmCall
   if (structure.setup.b_has_duplicates) {
     return;  // Their turns cost far more than the search.
   }
-  for_each_bin<bin_count, first_recorded_bin>([&](auto bin) {
+  for_each_bin<first_hashed_bin, bin_count>([&](auto bin) {
     RecordBuffers& record = structure.records[bin];
     try {
       record = record_bin<Gpu, decltype(bin)::value>(space, structure, call, budget);

@@ -42,13 +42,13 @@ struct NoValue {};
 /// A visitor has:
 ///   span(a_entry), factor(a_entry)   which entries of B to visit, and A's value
 ///   load(b_entry, product)           starts the loads of a product, numbered from `advance`
-///   locate(loaded)                   finds its slot; steps may overlap here
+///   probe(loaded), locate(loaded)    start and end the search for its slot; steps overlap here
 ///   add(slot, factor, loaded)        called by the whole wave, step by step; idle lanes have -1
 ///   advance(products)                that many products are done
-///   gave_up()                        the same in a group's lanes; skips the rest of the row
+///   gave_up()                        the same in a group's lanes; may skip the rest of the row
 template <class Value, int Width>
 struct Walk {
-  static constexpr int ahead = smaller(Width, tuning::steps_ahead);
+  static constexpr int ahead = tuning::steps_ahead;
 
   Span spans[Width];
   Value factors[Width];
@@ -57,8 +57,8 @@ struct Walk {
   template <class Wave, class Visitor>
   REPROSPARSE_DEVICE void operator()(const Convoy<Wave, Width>& group, Index begin, Index end,
                                      Visitor& visitor) {
-    for (Index entry = begin + group.lane(); group.anywhere(entry < end); entry += Width) {
-      end = visitor.gave_up() ? begin : end;
+    for (Index entry = begin + group.lane(); group.anywhere(!visitor.gave_up() && entry < end);
+         entry += Width) {
       Span span{0, 0};
       Value factor{};
       if (entry < end) {
@@ -90,6 +90,7 @@ struct Walk {
                                       Visitor& visitor) const {
     decltype(visitor.load(0, 0)) loaded[ahead] = {};
     int lengths[ahead];
+
     int longest = 0;
     unsigned next = product;
     REPROSPARSE_UNROLL
@@ -103,6 +104,12 @@ struct Walk {
       longest = larger(longest, span.length);
     }
     const bool any_longer = group.anywhere(longest > Width);
+    REPROSPARSE_UNROLL
+    for (int s = 0; s < ahead; ++s) {
+      if (group.lane() < lengths[s]) {
+        visitor.probe(loaded[s]);
+      }
+    }
     int slots[ahead];
     REPROSPARSE_UNROLL
     for (int s = 0; s < ahead; ++s) {
@@ -121,7 +128,7 @@ struct Walk {
   template <class Group, class Visitor>
   REPROSPARSE_DEVICE void visit_rest(const Group& group, int which, unsigned product,
                                      Visitor& visitor) const {
-    constexpr unsigned steps = 2;
+    constexpr unsigned steps = ahead / 2;
     const Span span = spans[which];
     const auto length = static_cast<unsigned>(span.length);
     REPROSPARSE_NO_UNROLL
@@ -131,6 +138,12 @@ struct Walk {
       for (unsigned s = 0; s < steps; ++s) {
         if (const unsigned own = k + s * Width; own < length) {
           loaded[s] = visitor.load(span.begin + own, product + own);
+        }
+      }
+      REPROSPARSE_UNROLL
+      for (unsigned s = 0; s < steps; ++s) {
+        if (k + s * Width < length) {
+          visitor.probe(loaded[s]);
         }
       }
       int slots[steps];
@@ -154,6 +167,8 @@ struct PatternVisitor {
   REPROSPARSE_DEVICE NoValue factor(Index /*a_entry*/) const { return {}; }
   template <class Loaded>
   REPROSPARSE_DEVICE void add(int /*slot*/, NoValue /*factor*/, const Loaded& /*loaded*/) const {}
+  template <class Loaded>
+  REPROSPARSE_DEVICE void probe(Loaded& /*loaded*/) const {}
   REPROSPARSE_DEVICE void advance(unsigned /*products*/) const {}
   REPROSPARSE_DEVICE bool gave_up() const { return false; }
 };
@@ -171,6 +186,8 @@ template <class Scalar>
 struct LoadedEntry {
   Scalar value;
   int key;
+  /// What the first probe found.
+  int seen;
 };
 
 }  // namespace reprosparse::impl::gpu

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdlib>
 #include <memory>
 
 #include "impl/backend.hpp"
@@ -21,8 +20,8 @@ constexpr Index most_vectors = 32;
 constexpr Index finishing_teams = 1024;
 
 /// The tile kernels keep columns and the stride of x in 32 bits.
-inline bool suits_tiles(const Pattern& a, Index x_stride = 1) {
-  return a.nnz > tuning::direct_spmv_entries && a.cols <= largest_int32 && x_stride < (1 << 28);
+inline bool fits_tiles(const Pattern& a, Index x_stride = 1) {
+  return a.cols <= largest_int32 && x_stride < (1 << 28);
 }
 
 inline bool is_row_major(const Dense& x) { return x.cols > 1 && x.col_stride < x.row_stride; }
@@ -82,12 +81,11 @@ struct SpmvLauncher {
     Index long_row_teams;
   };
 
-  static void tiled(Space space, const SpmvCall& call, const Tiles& tiles, bool by_rows) {
+  static void tiled(Space space, const SpmvCall& call, const Tiles& tiles) {
     const TiledProduct<Gpu, Scalar, Sum> tiled{Product(call),   NarrowColumns(call.a.columns),
                                                tiles.tiles,     tiles.packed,
                                                tiles.long_rows, static_cast<int>(call.x.cols)};
-    if (const char* e = std::getenv("RS_ROWS")) by_rows = *e == '1';  // EXPERIMENT
-    if (by_rows || call.x.cols > 1) {
+    if (call.x.cols > 1) {
       Gpu::launch(space, tiles.count, MultiplyByRows<Gpu, Scalar, Sum>{tiled});
     } else {
       Gpu::launch(space, tiles.count, MultiplyByEntries<Gpu, Scalar, Sum>{tiled});
@@ -99,7 +97,10 @@ struct SpmvLauncher {
   }
 
   static void one_shot(Space space, const SpmvCall& call) {
-    if (!suits_tiles(call.a, call.x.row_stride)) {
+    const bool is_small =
+        call.a.nnz <= (call.a.cols <= tuning::direct_spmv_entries ? tuning::one_shot_direct_entries
+                                                                  : tuning::direct_spmv_entries);
+    if (is_small || !fits_tiles(call.a, call.x.row_stride)) {
       return direct(space, call);
     }
     const Index step = tile_step(chunk_terms);
@@ -119,7 +120,7 @@ struct SpmvLauncher {
         cut, count, nullptr, {list, list + 1, list + list_size, slots, true}, finishing_teams};
     cut_tiles<Gpu>(space, call.a, step, cut, list);
     in_batches<Scalar>(call, batch, [&](const SpmvCall& part) {
-      tiled(space, part, tiles, false);
+      tiled(space, part, tiles);
       tiles.long_rows.unlisted = false;
     });
   }
@@ -129,11 +130,11 @@ template <class Gpu, class Scalar, class Sum>
 class PlannedSpmv final : public SpmvKernel {
  public:
   PlannedSpmv(Space space, const Pattern& a, const SpmvSetup& setup) {
-    if (!suits_tiles(a)) {
+    if (!fits_tiles(a) ||
+        (a.nnz <= tuning::direct_spmv_entries && setup.longest_row <= tuning::direct_longest_row)) {
       return;
     }
     tiled_ = tile_pattern<Gpu>(space, a, setup.longest_row);
-    by_rows_ = tiled_.rows_alike && !setup.permuted_values;
     reserved_vectors_ = std::min<Index>(setup.options.vectors, most_vectors);
     if (tiled_.long_count > 0) {
       chunk_sums_ =
@@ -147,7 +148,7 @@ class PlannedSpmv final : public SpmvKernel {
   }
 
   void apply(Space space, const SpmvCall& call) override {
-    if (!suits_tiles(call.a, call.x.row_stride)) {
+    if (tiled_.count == 0 || !fits_tiles(call.a, call.x.row_stride)) {
       return Launcher::direct(space, call);
     }
     typename Launcher::Tiles tiles{
@@ -165,7 +166,7 @@ class PlannedSpmv final : public SpmvKernel {
       if (interleave && part.x.cols > 1) {
         part.x = interleaved(space, part.x);
       }
-      Launcher::tiled(space, part, tiles, by_rows_);
+      Launcher::tiled(space, part, tiles);
     });
   }
 
@@ -186,7 +187,7 @@ class PlannedSpmv final : public SpmvKernel {
   }
 
   TiledPattern tiled_;
-  bool by_rows_ = false;
+
   Index reserved_vectors_ = 1;
   Buffer chunk_sums_;
   Buffer interleaved_;

@@ -36,6 +36,7 @@ struct PackTiles {
     int window_ranks[slots];
     int window_count;
     int first_column;
+    int last_column;
     int longest_row;
     int alike_entries;
     unsigned hash;
@@ -54,14 +55,15 @@ struct PackTiles {
   template <class Team>
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
     Tile tile = tiles[team.index()];
-    if (tile.starts_inside_row || tile.ends_inside_row) {
+    if (tile.cuts != 0) {
       return;
     }
     clear(team, scratch);
     int own[per_thread];
     survey_tile(team, scratch, tile, own);
     tile.longest_row = static_cast<std::uint16_t>(scratch.longest_row);
-    tile.first_column = scratch.first_column;
+    tile.first_column = tile.entries > 0 ? scratch.first_column : 0;
+    tile.has_windows = scratch.last_column - tile.first_column > 0xffff;
     if (tile.longest_row <= chunk_terms && encode(team, scratch, tile, own)) {
       tile.packed = static_cast<int>(team.index());
       publish(team, scratch);
@@ -82,7 +84,7 @@ struct PackTiles {
       scratch.windows[team.rank()] = no_window;
     }
     if (team.rank() == 0) {
-      scratch.window_count = scratch.longest_row = scratch.alike_entries = 0;
+      scratch.window_count = scratch.last_column = scratch.longest_row = scratch.alike_entries = 0;
       scratch.first_column = no_window;
       scratch.hash = 0;
     }
@@ -99,11 +101,13 @@ struct PackTiles {
   REPROSPARSE_DEVICE void survey_tile(const Team& team, Scratch& scratch, const Tile& tile,
                                       int (&own)[per_thread]) const {
     int lowest = no_window;
+    int highest = 0;
     REPROSPARSE_UNROLL
     for (int j = 0; j < per_thread; ++j) {
       const int k = team.rank() + j * team_size;
       own[j] = k < tile.entries ? columns[tile.first_entry + k] : no_window;
       lowest = smaller(lowest, own[j]);
+      highest = k < tile.entries ? larger(highest, own[j]) : highest;
     }
     int longest = 0;
     int alike = 0;
@@ -122,10 +126,12 @@ struct PackTiles {
     }
     const auto wave = team.template group<Gpu::lanes>();
     lowest = -group_maximum(wave, -lowest);
+    highest = group_maximum(wave, highest);
     longest = group_maximum(wave, longest);
     alike = group_total(wave, alike);
     if (wave.lane() == 0) {
       Gpu::atomic_min(&scratch.first_column, lowest);
+      Gpu::atomic_max(&scratch.last_column, highest);
       Gpu::atomic_max(&scratch.longest_row, longest);
       Gpu::atomic_add(&scratch.alike_entries, alike);
     }
@@ -169,6 +175,7 @@ struct PackTiles {
       for (const int other : scratch.windows) {
         rank += other < window ? 1 : 0;
       }
+      rank = tile.has_windows ? rank : window;
       scratch.window_ranks[team.rank()] = rank;
       scratch.packed.windows[rank] = (window - rank) << bits;
     }
@@ -254,6 +261,42 @@ struct ListLongRows {
   }
 };
 
+struct FirstColumnsOfTiles {
+  static constexpr const char* label = "ReproSparse::spmv::first_columns";
+  Pattern a;
+  const Tile* tiles;
+  Indices columns;
+
+  REPROSPARSE_DEVICE void operator()(Index t) const {
+    columns.set(t, a.columns[smaller(tiles[t].first_entry, a.nnz - 1)]);
+  }
+};
+
+struct ReorderTiles {
+  static constexpr const char* label = "ReproSparse::spmv::reorder_tiles";
+  Tile* to;
+  const Tile* from;
+  Indices order;
+
+  REPROSPARSE_DEVICE void operator()(Index t) const { to[t] = from[order[t]]; }
+};
+
+/// Where rows are longer than tiles, a tile covers a band of columns. Taking the tiles by column
+/// keeps the band of x that is in use in the cache.
+template <class Gpu>
+void sort_tiles_by_column(Space space, const Pattern& a, TiledPattern& tiled) {
+  const IndexBuffer columns = allocate_indices(space, "ReproSparse::spmv::first_columns",
+                                               tiled.count, a.cols, Lifetime::call);
+  for_each<Gpu>(space, tiled.count, FirstColumnsOfTiles{a, tiled.tiles.as<Tile>(), columns.view()});
+  const Sorted sorted =
+      space.backend->sort(space, columns.view(), tiled.count, a.cols, Lifetime::call);
+  const Buffer tiles =
+      allocate<Tile>(space, "ReproSparse::spmv::tiles", tiled.count, Lifetime::plan);
+  for_each<Gpu>(space, tiled.count,
+                ReorderTiles{tiles.as<Tile>(), tiled.tiles.as<Tile>(), sorted.order.view()});
+  tiled.tiles = tiles;
+}
+
 template <class Gpu>
 PackingCounts pack_tiles(Space space, const Pattern& a, const TiledPattern& tiled) {
   Index table_size = 1024;
@@ -303,6 +346,9 @@ TiledPattern tile_pattern(Space space, const Pattern& a, Index longest_row) {
   tiled.rows_alike = 2 * counts.alike_entries > a.nnz;
   if (4 * counts.packed_tiles < tiled.count) {
     tiled.packed = {};  // Too few to be worth their memory.
+  }
+  if (a.nnz > a.rows * tuning::tile_size) {
+    sort_tiles_by_column<Gpu>(space, a, tiled);
   }
   return tiled;
 }

@@ -13,12 +13,16 @@ namespace reprosparse::impl::gpu {
 template <class Gpu, class Scalar, class Sum>
 struct MultiplyByEntries {
   static constexpr const char* label = "ReproSparse::spmv::by_entries";
-  static constexpr int team_size = 256;
-  static constexpr int teams_per_unit = Sum::ordered && !is_complex<Scalar> ? 8 : 5;
+  static constexpr int team_size = 128;
+  static constexpr int teams_per_unit = (Sum::ordered ? 10 : 8) - (sizeof(Scalar) > 8 ? 3 : 0);
   static constexpr int per_thread = tuning::tile_size / team_size;
+  static constexpr int most_starts = tuning::tile_size * sizeof(Scalar) / sizeof(std::uint16_t);
   struct Scratch {
-    Scalar products[tuning::tile_size];
-    std::uint16_t starts[tuning::tile_size + 1];
+    /// The rows' starts fill what the products leave. Scratch is taken from the cache that x needs.
+    union {
+      Scalar products[tuning::tile_size];
+      std::uint16_t starts[most_starts];
+    };
     PutOff put_off;
   };
 
@@ -28,24 +32,25 @@ struct MultiplyByEntries {
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
     const Tile tile = tiled.tiles[team.index()];
     Scalar values[per_thread] = {};
-    int columns[per_thread] = {};
-    load_values(team.rank(), tile, values);
-    if (tiled.is_packed(tile)) {
-      load_packed(team, tile, columns, scratch.starts);
-    } else {
-      load_plain(team.rank(), tile, columns, scratch.starts);
-    }
     Scalar x[per_thread] = {};
-    REPROSPARSE_UNROLL
-    for (int j = 0; j < per_thread; ++j) {
-      if (team.rank() + j * team_size < tile.entries) {
-        x[j] = tiled.gather(tiled.product.x.data, columns[j]);
+    if (tile.entries > 0) {
+      // Threads past the end take the last entry again: a branch would cost more instructions.
+      unsigned places[per_thread];
+      REPROSPARSE_UNROLL
+      for (int j = 0; j < per_thread; ++j) {
+        places[j] = static_cast<unsigned>(smaller(team.rank() + j * team_size, tile.entries - 1));
       }
+      load_values(tile, places, values);
+      gather(team, tile, places, x);
     }
+    std::uint16_t* const starts = scratch.starts + (most_starts - 1 - tile.rows);
+    tiled.template load_starts<team_size>(team.rank(), tile, starts);
     REPROSPARSE_UNROLL
     for (int j = 0; j < per_thread; ++j) {
-      scratch.products[team.rank() + j * team_size] =
-          multiply(conjugate_if(tiled.product.conjugate, values[j]), x[j]);
+      const Scalar product = multiply(conjugate_if(tiled.product.conjugate, values[j]), x[j]);
+      if (const int k = team.rank() + j * team_size; k < tile.entries) {
+        scratch.products[k] = product;
+      }
     }
     if (team.rank() == 0) {
       scratch.put_off.count = 0;
@@ -56,78 +61,70 @@ struct MultiplyByEntries {
       return [&](int k) { return scratch.products[k]; };
     };
     TileSums<Gpu, Scalar, Sum, team_size, Source::scratch, decltype(terms_of)>(
-        tiled, tile, 1, scratch.starts, scratch.put_off, terms_of)
+        tiled, tile, 1, starts, scratch.put_off, terms_of)
         .run(team);
   }
 
  private:
-  REPROSPARSE_DEVICE void load_values(int rank, const Tile& tile,
+  REPROSPARSE_DEVICE void load_values(const Tile& tile, const unsigned (&places)[per_thread],
                                       Scalar (&values)[per_thread]) const {
     const Indices order = tiled.product.value_order;
     if (order.data == nullptr) {
-      const Scalar* const own = tiled.product.values + tile.first_entry + rank;
+      const Scalar* const first = tiled.product.values + tile.first_entry;
       REPROSPARSE_UNROLL
       for (int j = 0; j < per_thread; ++j) {
-        if (rank + j * team_size < tile.entries) {
-          values[j] = Gpu::load_once(own + Index{j} * team_size);
-        }
+        values[j] = Gpu::load_once(first + places[j]);
       }
-    } else if (tile.entries > 0) {
-      Index places[per_thread];
+    } else {
       REPROSPARSE_UNROLL
       for (int j = 0; j < per_thread; ++j) {
-        places[j] = order[tile.first_entry + smaller(rank + j * team_size, tile.entries - 1)];
-      }
-      REPROSPARSE_UNROLL
-      for (int j = 0; j < per_thread; ++j) {
-        values[j] = tiled.product.values[places[j]];
+        values[j] = tiled.product.values[order[tile.first_entry + places[j]]];
       }
     }
-  }
-
-  REPROSPARSE_DEVICE void load_plain(int rank, const Tile& tile, int (&columns)[per_thread],
-                                     std::uint16_t* starts) const {
-    REPROSPARSE_UNROLL
-    for (int j = 0; j < per_thread; ++j) {
-      if (const int k = rank + j * team_size; k < tile.entries) {
-        columns[j] = Gpu::load_once(tiled.columns.address(tile.first_entry + k));
-      }
-    }
-    tiled.template load_starts<team_size>(rank, tile, starts);
   }
 
   template <class Team>
-  REPROSPARSE_DEVICE void load_packed(const Team& team, const Tile& tile,
-                                      int (&columns)[per_thread], std::uint16_t* starts) const {
-    const PackedTile& packed = tiled.packed[tile.packed];
-    const auto group = team.template group<PackedTile::window_count>();
-    const int window = packed.windows[group.lane()];
-    REPROSPARSE_UNROLL
-    for (int j = 0; j < per_thread; ++j) {
-      if (const int k = team.rank() + j * team_size; k <= tile.entries + tile.rows) {
-        columns[j] = packed.items[k];
+  REPROSPARSE_DEVICE void gather(const Team& team, const Tile& tile,
+                                 const unsigned (&places)[per_thread],
+                                 Scalar (&x)[per_thread]) const {
+    int columns[per_thread];
+    const Scalar* first_x = tiled.product.x.data;
+    if (tiled.is_packed(tile)) {
+      const PackedTile& packed = tiled.packed[tile.packed];
+      first_x = tiled.address_in(first_x, tile.first_column);
+      REPROSPARSE_UNROLL
+      for (int j = 0; j < per_thread; ++j) {
+        columns[j] = packed.items[places[j]];
+      }
+      if (tile.has_windows) {
+        const auto group = team.template group<PackedTile::window_count>();
+        const int window = packed.windows[group.lane()];
+        REPROSPARSE_UNROLL
+        for (int& code : columns) {
+          code += group.shuffle(window, code >> PackedTile::window_bits);
+        }
+      }
+    } else {
+      const NarrowColumns own = tiled.columns.from(tile.first_entry);
+      REPROSPARSE_UNROLL
+      for (int j = 0; j < per_thread; ++j) {
+        columns[j] = Gpu::load_once(own.address(places[j]));
       }
     }
     REPROSPARSE_UNROLL
     for (int j = 0; j < per_thread; ++j) {
-      const int item = columns[j];
-      const int row = team.rank() + j * team_size - tile.entries;
-      if (row >= 0) {
-        starts[row] = static_cast<std::uint16_t>(item);
-      }
-      columns[j] = group.shuffle(window, item >> PackedTile::window_bits) + item;
-      columns[j] += row < 0 ? tile.first_column : 0;
+      x[j] = *tiled.address_in(first_x, columns[j]);
     }
   }
 };
 
-/// For meshes and multivectors: the tile is copied to scratch as it is, and adjacent lanes take
+/// For multivectors: the tile is copied to scratch as it is, and adjacent lanes take
 /// adjacent rows or vectors. Their gathers then fall in the same few lines of x.
 template <class Gpu, class Scalar, class Sum>
 struct MultiplyByRows {
   static constexpr const char* label = "ReproSparse::spmv::by_rows";
   static constexpr int team_size = 128;
-  static constexpr int teams_per_unit = is_complex<Scalar> ? 6 : 9;
+  static constexpr int teams_per_unit = is_complex<Scalar> ? 6 : 8;
   static constexpr int per_thread = tuning::tile_size / team_size;
   static constexpr int piece_bytes = 16;
   static constexpr int per_piece = piece_bytes / sizeof(Scalar);
@@ -157,6 +154,7 @@ struct MultiplyByRows {
     if (!packed) {
       load_plain(team.rank(), tile, scratch.plain);
     }
+
     if (team.rank() == 0) {
       scratch.put_off.count = 0;
     }
@@ -181,10 +179,10 @@ struct MultiplyByRows {
                               const Scalar* values, const std::uint16_t* starts, int first_column,
                               const ColumnOf& column_of) const {
     const auto terms_of = [&](int vector) {
-      const Scalar* const x = &tiled.product.x(tile.entries > 0 ? first_column : 0, vector);
+      const Scalar* const x = &tiled.product.x(first_column, vector);
       return [&, x](int k) {
         return multiply(conjugate_if(tiled.product.conjugate, values[k]),
-                        tiled.gather(x, column_of(k)));
+                        *tiled.address_in(x, column_of(k)));
       };
     };
     TileSums<Gpu, Scalar, Sum, team_size, Source::memory, decltype(terms_of)>(

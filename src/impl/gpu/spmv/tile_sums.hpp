@@ -1,7 +1,7 @@
 // Sums the rows of one tile, for both tile kernels.
 //
-// The tile's rows, times the vectors, are dealt to the widest lane groups that cover them at
-// once. Rows too long for those, and the chunks of long rows, are put off to groups of eight.
+// The tile's rows, times the vectors, are dealt to groups of 1, 2, 4 or 8 lanes.
+// Rows too long for those, and the chunks of long rows, are put off and dealt again.
 #pragma once
 
 #include <cstdint>
@@ -13,16 +13,17 @@
 
 namespace reprosparse::impl::gpu {
 
+/// A row or a chunk, by its place in a tile.
+struct alignas(16) Segment {
+  enum Kind { row_itself, first_chunk, later_chunk };
+  int row;
+  int begin;
+  int end;
+  Kind kind;
+};
+
 /// The segments that a team has put off. `count` must be 0 before the sums start.
 struct PutOff {
-  enum class Kind : std::uint16_t { row, first_chunk, later_chunk };
-  struct Segment {
-    std::uint16_t row;
-    std::uint16_t begin;
-    std::uint16_t end;
-    Kind kind;
-  };
-
   int count;
   Segment segments[tuning::tile_size / tuning::terms_per_lane + 2];
 };
@@ -42,18 +43,44 @@ struct TiledProduct {
   }
 
   /// The byte stride fits 32 bits, which makes the address one instruction.
-  REPROSPARSE_DEVICE Scalar gather(const Scalar* x, int column) const {
+  REPROSPARSE_DEVICE const Scalar* address_in(const Scalar* x, int column) const {
     const auto stride = static_cast<unsigned>(product.x.row_stride * Index{sizeof(Scalar)});
-    return *reinterpret_cast<const Scalar*>(reinterpret_cast<const char*>(x) +
-                                            std::uint64_t{static_cast<unsigned>(column)} * stride);
+    return reinterpret_cast<const Scalar*>(reinterpret_cast<const char*>(x) +
+                                           std::uint64_t{static_cast<unsigned>(column)} * stride);
   }
 
-  /// Where the rows of a tile that is not packed start, cut to the tile.
+  /// Where the tile's rows start, cut to the tile.
   template <int TeamSize>
   REPROSPARSE_DEVICE void load_starts(int rank, const Tile& tile, std::uint16_t* starts) const {
-    for (int r = rank; r <= tile.rows; r += TeamSize) {
-      const Index start = product.a.offsets[tile.first_row + r] - tile.first_entry;
-      starts[r] = static_cast<std::uint16_t>(smaller<Index>(larger<Index>(start, 0), tile.entries));
+    const auto start = [&](int r) {
+      if (is_packed(tile)) {
+        return packed[tile.packed].items[tile.entries + r];
+      }
+      const auto own =
+          static_cast<std::uint16_t>(product.a.offsets[tile.first_row + r] - tile.first_entry);
+      const std::uint16_t cut = r == 0 ? 0 : tile.entries;
+      return r == 0 || r == tile.rows ? cut : own;
+    };
+    if (tile.rows < TeamSize) {
+      if (rank <= tile.rows) {
+        starts[rank] = start(rank);
+      }
+      return;
+    }
+    constexpr int batch = 3;
+    REPROSPARSE_NO_UNROLL
+    for (int first = rank; first <= tile.rows; first += batch * TeamSize) {
+      std::uint16_t own[batch];
+      REPROSPARSE_UNROLL
+      for (int j = 0; j < batch; ++j) {
+        own[j] = start(smaller(first + j * TeamSize, int{tile.rows}));
+      }
+      REPROSPARSE_UNROLL
+      for (int j = 0; j < batch; ++j) {
+        if (first + j * TeamSize <= tile.rows) {
+          starts[first + j * TeamSize] = own[j];
+        }
+      }
     }
   }
 };
@@ -74,27 +101,54 @@ class TileSums {
 
   template <class Team>
   REPROSPARSE_DEVICE void run(const Team& team) const {
-    const int items = tile_.rows * vectors_;
-    int width = 1;
-    if (items * 8 <= TeamSize) {
-      width = 8;
-      sum_rows<8>(team);
-    } else if (items * 4 <= TeamSize) {
-      width = 4;
-      sum_rows<4>(team);
-    } else if (items * 2 <= TeamSize) {
-      width = 2;
-      sum_rows<2>(team);
-    } else {
-      sum_rows<1>(team);
-    }
-    if (tile_.longest_row > width * tuning::terms_per_lane) {
+    const int width = width_for(tile_.rows);
+    // Where adjacent lanes read a row of x, they gain less from sharing a row of A.
+    const int patience = vectors_adjacent() ? divide_up(vectors_, 4) : 1;
+    const int limit = smaller(width * patience * tuning::terms_per_lane, int{chunk_terms});
+    sum_with_width<true>(team, width, tile_.rows, limit);
+    if (tile_.longest_row > limit) {
       team.barrier();
-      sum_put_off(team);
+      const int count = put_off_.count;
+      if constexpr (From == Source::scratch) {
+        sum_segments<false, sum_lanes>(team, count, chunk_terms);
+      } else {
+        sum_with_width<false>(team, vectors_adjacent() ? width_for(count) : sum_lanes, count,
+                              chunk_terms);
+      }
     }
   }
 
  private:
+  REPROSPARSE_DEVICE bool vectors_adjacent() const {
+    return vectors_ > 1 && tiled_.product.x.col_stride < tiled_.product.x.row_stride;
+  }
+
+  REPROSPARSE_DEVICE int width_for(int segments) const {
+    int width = 1;
+    REPROSPARSE_UNROLL
+    for (int wider = 2; wider <= sum_lanes; wider *= 2) {
+      const bool fits = segments * vectors_ * wider <= TeamSize;
+      const bool pays = From == Source::memory ||
+                        tile_.entries > segments * (wider / 2) * tuning::aimed_terms_per_lane;
+      width = fits && pays ? wider : width;
+    }
+    return width;
+  }
+
+  template <bool FirstPass, class Team>
+  REPROSPARSE_DEVICE void sum_with_width(const Team& team, int width, int segments,
+                                         int limit) const {
+    if (width == 1) {
+      sum_segments<FirstPass, 1>(team, segments, limit);
+    } else if (width == 2) {
+      sum_segments<FirstPass, 2>(team, segments, limit);
+    } else if (width == 4) {
+      sum_segments<FirstPass, 4>(team, segments, limit);
+    } else {
+      sum_segments<FirstPass, 8>(team, segments, limit);
+    }
+  }
+
   struct Item {
     int segment;
     int vector;
@@ -105,90 +159,71 @@ class TileSums {
     if (vectors_ == 1) {
       return {i, 0};
     }
-    if (tiled_.product.x.col_stride < tiled_.product.x.row_stride) {
+    if (vectors_adjacent()) {
       return {i / vectors_, i % vectors_};
     }
     return {i % segments, i / segments};
   }
 
-  template <class Group>
-  REPROSPARSE_DEVICE typename Sum::Partial sum(const Group& group, int vector, int begin,
-                                               int end) const {
-    const auto term = terms_of_(vector);
-    return chunk_sum<Sum, From>(group, end - begin, [&](int k) { return term(begin + k); });
-  }
-
-  REPROSPARSE_DEVICE void store(int row, int vector, const typename Sum::Partial& sum, int begin,
-                                int end) const {
-    tiled_.product.store(tile_.first_row + row, vector, sum, tile_.first_entry + begin,
-                         tile_.first_entry + end);
-  }
-
-  template <int Width, class Team>
-  REPROSPARSE_DEVICE void sum_rows(const Team& team) const {
+  /// The first pass takes the tile's rows, and puts off those beyond `limit` for the second.
+  template <bool FirstPass, int Width, class Team>
+  REPROSPARSE_DEVICE void sum_segments(const Team& team, int segments, int limit) const {
     const auto group = team.template group<Width>();
-    for (int i = team.rank() / Width; i < tile_.rows * vectors_; i += TeamSize / Width) {
-      const Item own = item(i, tile_.rows);
-      const int row = own.segment;
-      const int begin = starts_[row];
-      const int end = starts_[row + 1];
-      if (end - begin <= Width * tuning::terms_per_lane && !is_cut(row)) {
-        const auto total = sum(group, own.vector, begin, end);
+    REPROSPARSE_NO_UNROLL
+    for (int i = team.rank() / Width; i < segments * vectors_; i += TeamSize / Width) {
+      const Item own = item(i, segments);
+      const Segment segment = FirstPass ? Segment{own.segment, starts_[own.segment],
+                                                  starts_[own.segment + 1], Segment::row_itself}
+                                        : put_off_.segments[own.segment];
+      const int length = segment.end - segment.begin;
+      if (!FirstPass || (length <= limit && !is_cut(segment.row))) {
+        const auto term = terms_of_(own.vector);
+        const auto sum =
+            chunk_sum<Sum, From>(group, length, [&](int k) { return term(segment.begin + k); });
         if (group.lane() == 0) {
-          store(row, own.vector, total, begin, end);
+          store(segment, own.vector, sum);
         }
       } else if (group.lane() == 0 && own.vector == 0) {
-        put_off(row, begin, end);
+        put_off(segment.row, segment.begin, segment.end);
       }
-      if constexpr (Width > 1) {
-        break;  // These groups cover the tile at once.
+      if constexpr (FirstPass && Width > 1) {
+        break;  // These groups cover the rows at once.
       }
+    }
+  }
+
+  REPROSPARSE_DEVICE void store(const Segment& segment, int vector,
+                                const typename Sum::Partial& sum) const {
+    const Index row = tile_.first_row + segment.row;
+    const Index begin = tile_.first_entry + segment.begin;
+    if (segment.kind == Segment::row_itself) {
+      return tiled_.product.store(row, vector, sum, begin, tile_.first_entry + segment.end);
+    }
+    const LongRows& list = tiled_.long_rows;
+    const bool first = segment.kind == Segment::first_chunk;
+    static_cast<typename Sum::Partial*>(list.chunk_sums)[list.slot(begin, first, vector)] = sum;
+    if (first && vector == 0 && list.unlisted) {
+      list.append<Gpu>(row);
     }
   }
 
   REPROSPARSE_DEVICE bool is_continued(int row) const {
-    return row == 0 && tile_.starts_inside_row;
+    return row == 0 && (tile_.cuts & Tile::cut_at_start) != 0;
   }
 
   REPROSPARSE_DEVICE bool is_cut(int row) const {
-    return is_continued(row) || (row == tile_.rows - 1 && tile_.ends_inside_row);
+    return is_continued(row) || (row == tile_.rows - 1 && (tile_.cuts & Tile::cut_at_end) != 0);
   }
 
   REPROSPARSE_DEVICE void put_off(int row, int begin, int end) const {
-    auto kind = PutOff::Kind::row;
+    auto kind = Segment::row_itself;
     if (end - begin > chunk_terms || is_cut(row)) {
-      kind = is_continued(row) ? PutOff::Kind::later_chunk : PutOff::Kind::first_chunk;
+      kind = is_continued(row) ? Segment::later_chunk : Segment::first_chunk;
     }
     REPROSPARSE_NO_UNROLL
-    for (; begin < end; begin += chunk_terms, kind = PutOff::Kind::later_chunk) {
+    for (; begin < end; begin += chunk_terms, kind = Segment::later_chunk) {
       put_off_.segments[Gpu::atomic_add(&put_off_.count, 1)] = {
-          static_cast<std::uint16_t>(row), static_cast<std::uint16_t>(begin),
-          static_cast<std::uint16_t>(smaller(begin + chunk_terms, end)), kind};
-    }
-  }
-
-  template <class Team>
-  REPROSPARSE_DEVICE void sum_put_off(const Team& team) const {
-    const auto group = team.template group<sum_lanes>();
-    const int count = put_off_.count;
-    for (int i = team.rank() / sum_lanes; i < count * vectors_; i += TeamSize / sum_lanes) {
-      const Item own = item(i, count);
-      const PutOff::Segment segment = put_off_.segments[own.segment];
-      const auto total = sum(group, own.vector, segment.begin, segment.end);
-      if (group.lane() != 0) {
-        continue;
-      }
-      if (segment.kind == PutOff::Kind::row) {
-        store(segment.row, own.vector, total, segment.begin, segment.end);
-        continue;
-      }
-      const LongRows& list = tiled_.long_rows;
-      const bool first = segment.kind == PutOff::Kind::first_chunk;
-      static_cast<typename Sum::Partial*>(
-          list.chunk_sums)[list.slot(tile_.first_entry + segment.begin, first, own.vector)] = total;
-      if (first && own.vector == 0 && list.unlisted) {
-        list.append<Gpu>(tile_.first_row + segment.row);
-      }
+          row, begin, smaller(begin + chunk_terms, end), kind};
     }
   }
 

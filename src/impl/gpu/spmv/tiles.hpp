@@ -24,8 +24,11 @@ struct alignas(16) Tile {
   std::uint16_t entries;
   std::uint16_t rows;
   std::uint16_t longest_row;
-  bool starts_inside_row;
-  bool ends_inside_row;
+  /// If not, a packed entry's code is its distance from `first_column`.
+  bool has_windows;
+  /// Which ends of the tile lie inside a long row.
+  enum Cut : std::uint8_t { cut_at_start = 1, cut_at_end = 2 };
+  std::uint8_t cuts;
 };
 
 /// A tile's pattern in 16 bits an entry and a row. The top bits of an entry's code choose one of a
@@ -80,8 +83,9 @@ struct CutTiles {
                   static_cast<std::uint16_t>(to.entry - from.entry),
                   static_cast<std::uint16_t>(to.row - from.row + (to.inside_row ? 1 : 0)),
                   Tile::unknown_length,
-                  from.inside_row,
-                  to.inside_row};
+                  false,
+                  static_cast<std::uint8_t>((from.inside_row ? Tile::cut_at_start : 0) |
+                                            (to.inside_row ? Tile::cut_at_end : 0))};
     }
     if (t == 0) {
       *long_row_count = 0;
@@ -91,14 +95,17 @@ struct CutTiles {
  private:
   /// The first segment that starts at or after `unit`.
   REPROSPARSE_DEVICE Boundary boundary(Index unit) const {
+    // The search's time is the latency of its loads, so it tries three rows a step.
     Index row = 0;
-    for (Index last = a.rows; row < last;) {
-      const Index middle = (row + last + 1) >> 1;
-      if (a.offsets[middle] + middle <= unit) {
-        row = middle;
-      } else {
-        last = middle - 1;
+    for (Index candidates = a.rows + 1; candidates > 1;) {
+      candidates = (candidates + 3) >> 2;
+      Index found = row;
+      REPROSPARSE_UNROLL
+      for (int quarter = 1; quarter < 4; ++quarter) {
+        const Index tried = smaller(row + quarter * candidates, a.rows);
+        found = a.offsets[tried] + tried <= unit ? tried : found;
       }
+      row = found;
     }
     const Index begin = a.offsets[row];
     if (row == a.rows || begin + row >= unit) {
