@@ -40,6 +40,9 @@ struct ProductShape {
 
 ResultProblem product_with_rows(Inputs& inputs, const ProductShape& shape);
 
+/// Appends empty rows to A. A GPU sorts the rows of a product into bins only if there are many.
+ResultProblem with_many_rows(ResultProblem problem);
+
 /// The lengths just below, at and above each power of two from `lowest` to `highest`.
 std::vector<Index> around_powers_of_two(Index lowest, Index highest);
 

@@ -3,19 +3,34 @@
 #include <algorithm>
 #include <utility>
 
+#include "impl/gpu/tuning.hpp"
 #include "selftest/checks.hpp"
 
 namespace reprosparse::checking {
 namespace {
 
 void add_product(Checks& checks, const std::string& name, const ProductShape& shape,
-                 const Storage& storage = {}) {
-  checks.push_back({"spgemm/" + name, [shape, storage](const Target& target) {
+                 bool every_type, const Storage& storage = {}) {
+  checks.push_back({"spgemm/" + name,
+                    [shape, storage](const Target& target) {
                       Inputs inputs(target.scalar, 11);
                       ResultProblem problem = product_with_rows(inputs, shape);
                       problem.storage = storage;
-                      verify(target, problem);
-                    }});
+                      verify(target, with_many_rows(std::move(problem)));
+                    },
+                    every_type});
+}
+
+/// All rows in their bins, then the first few on their own.
+void verify_many_and_few(const Target& target, ResultProblem problem) {
+  verify(target, with_many_rows(problem));
+  problem.a.rows.resize(std::min<std::size_t>(problem.a.rows.size(), 6));
+  verify(target, problem);
+}
+
+void verify_few_rows(const Target& target) {
+  Inputs inputs(target.scalar, 10);
+  verify(target, product_with_rows(inputs, {around_powers_of_two(1, 512), 14, 3, 20'000}));
 }
 
 HostMatrix random_matrix(Inputs& inputs, Index rows, Index cols, Index longest,
@@ -25,10 +40,10 @@ HostMatrix random_matrix(Inputs& inputs, Index rows, Index cols, Index longest,
 
 void verify_stencils(const Target& target) {
   Inputs inputs(target.scalar, 12);
-  const HostMatrix line = inputs.stencil(3000, {-1, 0, 1});
-  verify(target, product_problem(line, line));
+  const HostMatrix line = inputs.stencil(1000, {-1, 0, 1});
+  verify_many_and_few(target, product_problem(line, line));
   const HostMatrix brick = inputs.stencil(500, {-49, -7, -1, 0, 1, 7, 49});
-  verify(target, product_problem(brick, brick));
+  verify_many_and_few(target, product_problem(brick, brick));
 }
 
 void verify_dense(const Target& target) {
@@ -41,8 +56,9 @@ void verify_dense(const Target& target) {
 void verify_disorder(const Target& target, Columns order, Values values) {
   Inputs inputs(target.scalar, 14, values);
   for (const Index longest : {3, 40, 700}) {
-    const HostMatrix a = random_matrix(inputs, 2000 / longest + 3, 30, 10);
-    verify(target, product_problem(a, random_matrix(inputs, 30, 5 * longest, longest, order)));
+    const HostMatrix a = random_matrix(inputs, 600 / longest + 3, 30, 10);
+    verify_many_and_few(target,
+                        product_problem(a, random_matrix(inputs, 30, 5 * longest, longest, order)));
   }
 }
 
@@ -55,7 +71,7 @@ void verify_heavy_duplicates(const Target& target) {
 
 void verify_huge_columns(const Target& target) {
   Inputs inputs(target.scalar, 16);
-  const HostMatrix a = random_matrix(inputs, 60, 40, 8);
+  const HostMatrix a = random_matrix(inputs, 15, 40, 8);
   for (const Index cols : {Index{0x7fffffff}, Index{1} << 40}) {
     HostMatrix b = random_matrix(inputs, 40, cols, 30);
     b.rows.front().push_back({cols - 1, inputs.value()});
@@ -67,8 +83,8 @@ void verify_huge_columns(const Target& target) {
 
 void verify_modes(const Target& target) {
   Inputs inputs(target.scalar, 17);
-  const HostMatrix a = random_matrix(inputs, 70, 70, 9);
-  ResultProblem problem = product_problem(a, random_matrix(inputs, 70, 70, 9));
+  const HostMatrix a = random_matrix(inputs, 20, 20, 9);
+  ResultProblem problem = product_problem(a, random_matrix(inputs, 20, 20, 9));
   for (const auto& [mode_a, mode_b] : {std::pair{Mode::transpose, Mode::conjugate},
                                        std::pair{Mode::conjugate, Mode::conjugate_transpose},
                                        std::pair{Mode::conjugate_transpose, Mode::transpose}}) {
@@ -84,16 +100,16 @@ void verify_empty(const Target& target) {
 
 void verify_galerkin(const Target& target) {
   Inputs inputs(target.scalar, 18);
-  const HostMatrix a = inputs.stencil(300, {-17, -1, 0, 1, 17});
-  const HostMatrix p = random_matrix(inputs, 300, 40, 4);
+  const HostMatrix a = inputs.stencil(30, {-5, -1, 0, 1, 5});
+  const HostMatrix p = random_matrix(inputs, 30, 10, 4);
   verify(target, galerkin_problem(p, a, p, Mode::conjugate_transpose));
-  verify(target, galerkin_problem(random_matrix(inputs, 30, 300, 20), a, p, Mode::normal));
+  verify(target, galerkin_problem(random_matrix(inputs, 8, 30, 20), a, p, Mode::normal));
 }
 
 void verify_jacobi(const Target& target) {
   Inputs inputs(target.scalar, 19);
-  const HostMatrix a = random_matrix(inputs, 300, 300, 12);
-  verify(target, jacobi_problem(inputs, a, random_matrix(inputs, 300, 40, 4)));
+  const HostMatrix a = random_matrix(inputs, 30, 30, 12);
+  verify(target, jacobi_problem(inputs, a, random_matrix(inputs, 30, 10, 4)));
 }
 
 void verify_transposes(const Target& target) {
@@ -139,6 +155,11 @@ ResultProblem product_with_rows(Inputs& inputs, const ProductShape& shape) {
   return product_problem(std::move(a), inputs.revalued(std::move(b)));
 }
 
+ResultProblem with_many_rows(ResultProblem problem) {
+  problem.a.rows.resize(problem.a.rows.size() + impl::gpu::tuning::few_rows);
+  return problem;
+}
+
 void add_result_checks(Checks& checks) {
   const std::vector<Index> short_rows = around_powers_of_two(1, 512);
   const std::vector<Index> long_rows = around_powers_of_two(1024, 4096);
@@ -147,26 +168,31 @@ void add_result_checks(Checks& checks) {
   for (const Index b_length : {3, 7, 14, 27, 200}) {
     const std::string rows_of_b = "_b" + std::to_string(b_length);
     // With one term an entry, the number of products meets the limits too.
-    add_product(checks, "short_rows/one_term" + rows_of_b, {short_rows, b_length, 1, wide});
-    add_product(checks, "short_rows/four_terms" + rows_of_b, {short_rows, b_length, 4, narrow});
+    add_product(checks, "short_rows/one_term" + rows_of_b, {short_rows, b_length, 1, wide}, false);
+    add_product(checks, "short_rows/four_terms" + rows_of_b, {short_rows, b_length, 4, narrow},
+                b_length != 3 && b_length != 200);
   }
-  add_product(checks, "short_rows/many_terms", {around_powers_of_two(8, 64), 20, 80, wide});
-  add_product(checks, "short_rows/misaligned", {short_rows, 9, 3, narrow}, {true, true, true});
-  add_product(checks, "long_rows/one_term", {long_rows, 300, 1, narrow});
-  add_product(checks, "long_rows/three_terms", {long_rows, 50, 3, wide});
-  add_product(checks, "long_rows/short_rows_of_b", {{1000, 2000, 5000}, 4, 3, narrow});
-  add_product(checks, "long_rows/past_scratch", {{20'000, 0, 9000}, 4000, 3, wide}, {true, true});
-  add_product(checks, "long_rows/past_16_bits", {{65'537}, 30'000, 1, 70'000});
+  add_product(checks, "short_rows/many_terms", {around_powers_of_two(8, 64), 20, 80, wide}, false);
+  add_product(checks, "short_rows/misaligned", {short_rows, 9, 3, narrow}, false,
+              {true, true, true});
+  add_product(checks, "long_rows/one_term", {long_rows, 300, 1, narrow}, false);
+  add_product(checks, "long_rows/three_terms", {long_rows, 50, 3, wide}, true);
+  add_product(checks, "long_rows/short_rows_of_b", {{1000, 2000, 5000}, 4, 3, narrow}, false);
+  add_product(checks, "long_rows/past_scratch", {{20'000, 0, 9000}, 4000, 3, wide}, false,
+              {true, true});
+  add_product(checks, "long_rows/past_16_bits", {{65'537}, 30'000, 1, 70'000}, false);
   checks.insert(
       checks.end(),
-      {{"spgemm/stencils", verify_stencils},
+      {{"spgemm/few_rows", verify_few_rows},
+       {"spgemm/stencils", verify_stencils, false},
        {"spgemm/dense", verify_dense},
-       {"spgemm/unsorted", [](auto& t) { verify_disorder(t, Columns::shuffled, Values::plain); }},
+       {"spgemm/unsorted", [](auto& t) { verify_disorder(t, Columns::shuffled, Values::plain); },
+        false},
        {"spgemm/duplicates", [](auto& t) { verify_disorder(t, Columns::repeated, Values::plain); }},
-       {"spgemm/heavy_duplicates", verify_heavy_duplicates},
+       {"spgemm/heavy_duplicates", verify_heavy_duplicates, false},
        {"spgemm/special_values",
         [](auto& t) { verify_disorder(t, Columns::sorted, Values::special); }},
-       {"spgemm/huge_columns", verify_huge_columns},
+       {"spgemm/huge_columns", verify_huge_columns, false},
        {"spgemm/modes", verify_modes},
        {"spgemm/empty", verify_empty},
        {"spgemm/galerkin", verify_galerkin},

@@ -8,7 +8,8 @@
 namespace reprosparse::checking {
 namespace {
 
-/// Entries from which a GPU cuts a matrix into tiles. A host uses all its paths by then.
+/// Entries from which a GPU plan cuts a matrix into tiles; a one-shot product does so if there are
+/// as many columns too. A host uses all its paths by then.
 constexpr Index large = impl::gpu::tuning::direct_spmv_entries + 1;
 
 void append(HostMatrix& a, const HostMatrix& more) {
@@ -56,7 +57,7 @@ HostMatrix blocks(Inputs& inputs) {
 
 /// A tile's columns lie in too many windows to be stored in 16 bits.
 HostMatrix scattered(Inputs& inputs) {
-  return inputs.matrix(inputs.lengths(large / 20 + 1, 20, 26), 40 * Index{2048}, Columns::shuffled);
+  return inputs.matrix(inputs.lengths(large / 20 + 1, 20, 26), large, Columns::shuffled);
 }
 
 /// Rows of every length, long stretches of empty ones, and a column that is a long row of the
@@ -72,6 +73,7 @@ HostMatrix skewed(Inputs& inputs) {
   }
   HostMatrix a = inputs.matrix(lengths, 5000, Columns::repeated);
   append(a, long_rows(inputs));
+  a.cols = large;
   for (Row& row : a.rows) {
     if (!row.empty()) {
       row.back().column = 17;

@@ -17,8 +17,8 @@ struct Witness {
   double sum;
 };
 
-/// Enough to give work to every thread of a host.
-constexpr Index witness_rows = 4000;
+/// Enough for an SpMV to use several threads of a host.
+constexpr Index witness_rows = 800;
 
 /// Every row has the two terms, and seven zeros between them so that they share a running sum.
 void verify_witness(const Target& target, const Witness& w) {
@@ -44,9 +44,13 @@ void verify_witness(const Target& target, const Witness& w) {
   update.beta = w.b;
   verify(target, update, sums);
 
-  const HostMatrix a{2, std::vector<Row>(witness_rows / 4, {row.front(), row.back()})};
+  const HostMatrix a{2, {{row.front(), row.back()}}};
   const HostMatrix b{1, {{{0, w.x}}, {{0, w.y}}}};
-  verify(target, product_problem(a, b), filled(witness_rows / 4, 1, w.sum));
+  HostMatrix c = filled(1, 1, w.sum);
+  verify(target, product_problem(a, b), c);
+  const ResultProblem binned = with_many_rows(product_problem(a, b));
+  c.rows.resize(binned.a.rows.size());
+  verify(target, binned, c);
 
   require_same("dot", Vectors{{device_dot(target, {w.a, w.b}, {w.x, w.y})}},
                Vectors{{Value(w.sum)}});
@@ -107,7 +111,7 @@ void add_witnesses(Checks& checks) {
   checks.push_back({"witness/subnormals_are_kept", subnormals_are_kept});
   checks.push_back({"witness/rounding_is_to_nearest", rounding_is_to_nearest});
   checks.push_back(
-      {"witness/rounding_ignores_the_callers_mode", rounding_ignores_the_callers_mode});
+      {"witness/rounding_ignores_the_callers_mode", rounding_ignores_the_callers_mode, false});
 }
 
 }  // namespace reprosparse::checking

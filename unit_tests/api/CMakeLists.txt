@@ -1,5 +1,5 @@
 reprosparse_add_test(api SOURCES huge_test.cpp instances_test.cpp operations_test.cpp
-                     LIBRARIES reprosparse reprosparse_suite_support KOKKOS_MAIN)
+                     LIBRARIES reprosparse reprosparse_built_backends KOKKOS_MAIN)
 # These files only pass arguments along, and Kokkos' templates are slow to optimise.
 target_compile_options(test_api PRIVATE -O0)
 if(REPROSPARSE_SANITIZE)

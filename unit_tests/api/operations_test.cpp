@@ -76,8 +76,8 @@ TEST(ApiTypes, EveryValueAndIndexTypeWorks) {
 #endif
 }
 
-template <class T>
-auto borrowed(const Kokkos::View<T*, Exec>& view) {
+template <class T, class Device>
+auto borrowed(const Kokkos::View<T*, Device>& view) {
   return Kokkos::View<const T*, Exec, Kokkos::MemoryTraits<Kokkos::Unmanaged>>(view);
 }
 

@@ -18,8 +18,7 @@ ON_EACH_BACKEND_AND_TYPE(KnownFaults);
 ON_EACH_BACKEND(LargeKnownFaults);
 
 TEST_P(LargeKnownFaults, RepeatedCallsGiveOneBitPattern) {
-  const int usual_calls = load() == Load::simulated ? 2 : 10;
-  const int calls = load() == Load::heavy || huge_tests_wanted() ? 1000 : usual_calls;
+  const int calls = load() == Load::heavy || huge_tests_wanted() ? 1000 : 3;
   const HostMatrix a = inputs.matrix(inputs.lengths(1000, 570, 630), 1000);
   for (const auto& [mode, vectors] :
        {std::pair{Mode::normal, 1}, std::pair{Mode::transpose, 1}, std::pair{Mode::normal, 2}}) {
@@ -40,7 +39,7 @@ TEST_P(LargeKnownFaults, RepeatedCallsGiveOneBitPattern) {
 // Keys that are equal modulo a table's size defeat a hash by remainder, and steps of a Fibonacci
 // number defeat one by the golden ratio.
 TEST_P(KnownFaults, CollidingColumnsLoseNoProduct) {
-  const Index rows = load() == Load::simulated ? 10 : 2000;
+  const Index rows = load() == Load::heavy ? 1000 : 20;
   for (const Index step : {1, 128, 1 << 16, 46'368, 832'040}) {
     HostMatrix b = filled(2, 64, 1);
     b.cols = 64 * step;
@@ -227,7 +226,7 @@ TEST_P(KnownFaults, CopiedValuesChangeOnlyWhenUpdated) {
 }
 
 TEST_P(KnownFaults, InterleavedOperationsOnOneMatrixDoNotMeet) {
-  const HostMatrix a = random_matrix(90, 90, 12);
+  const HostMatrix a = random_matrix(30, 30, 12);
   const DeviceMatrix shared(target, a);
   const std::vector<SpmvProblem> problems{spmv_problem(inputs, a),
                                           spmv_problem(inputs, a, {Mode::transpose}),

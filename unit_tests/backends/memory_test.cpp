@@ -148,11 +148,12 @@ TEST_P(Memory, AResultPlanReportsWhatItHolds) {
 }
 
 TEST_P(Memory, ReuseObeysItsBudgetWithTheSameBits) {
-  const HostMatrix a = mesh(600);
+  const HostMatrix a = load() == Load::simulated ? inputs.stencil(24, {-5, -1, 0, 1, 5})
+                                                 : mesh(load() == Load::heavy ? 9000 : 600);
   for (ResultProblem problem : {product_problem(a, a), galerkin_problem(a, a, a, Mode::normal)}) {
     const HostMatrix expected = reference_result(target.scalar, problem);
     std::size_t least = 0;
-    for (const std::size_t budget : {0, 1000, 20'000, 100'000, 10'000'000}) {
+    for (const std::size_t budget : {0, 1000, 20'000, 1'000'000, 100'000'000}) {
       problem.options.memory_budget = budget;
       const DeviceOperands in(target, problem);
       const auto plan = in.plan();
@@ -168,7 +169,7 @@ TEST_P(Memory, ReuseObeysItsBudgetWithTheSameBits) {
 }
 
 TEST_P(Memory, OneShotWorkspaceIsAtMostTheSizeOfTheMatrices) {
-  const HostMatrix a = mesh(load() == Load::simulated ? 3000 : 50'000);
+  const HostMatrix a = mesh(load() == Load::simulated ? 9000 : 50'000);
   const DeviceOperands in(target, product_problem(a, a));
   const DeviceMatrix c = in.fill(*in.plan(Lifetime::call));
   EXPECT_LE(meter().peak_bytes, 2 * meter().bytes);

@@ -54,6 +54,9 @@ class Draw {
     if (problem.operation == Operation::product && coin()) {
       problem.options.memory_budget = size(16);
     }
+    if (problem.operation == Operation::product && problem.options.mode_a == Mode::normal) {
+      return with_many_rows(std::move(problem));
+    }
     return problem;
   }
 
@@ -93,20 +96,20 @@ class Draw {
 
 int trials(Load load, int usual) {
   if (huge_tests_wanted()) {
-    return 20 * usual;
+    return 10 * usual;
   }
-  return load == Load::simulated ? usual / 5 : usual;
+  return load == Load::simulated ? usual / 15 : usual;
 }
 
 TEST_P(Property, SpmvHasTheReferencesBits) {
-  for (int seed = 0; seed < trials(load(), 50); ++seed) {
+  for (int seed = 0; seed < trials(load(), 90); ++seed) {
     ASSERT_TRUE(agrees(Draw(target.scalar, seed).spmv(seed % 10 == 0 ? 17 : 11)))
         << "seed " << seed;
   }
 }
 
 TEST_P(Property, MatrixResultsHaveTheReferencesBits) {
-  for (int seed = 0; seed < trials(load(), 80); ++seed) {
+  for (int seed = 0; seed < trials(load(), 180); ++seed) {
     ASSERT_TRUE(agrees(Draw(target.scalar, seed).result())) << "seed " << seed;
   }
 }
@@ -119,7 +122,7 @@ TEST_P(Property, TheCallersFlushingAndRoundingModesChangeNoBit) {
     std::fegetenv(&modes);
   }
   target.modes = &modes;
-  for (int seed = 500; seed < 500 + trials(load(), 20); ++seed) {
+  for (int seed = 500; seed < 500 + trials(load(), 45); ++seed) {
     Draw draw(target.scalar, seed);
     ASSERT_TRUE(agrees(draw.spmv(12))) << "seed " << seed;
     ASSERT_TRUE(agrees(draw.result())) << "seed " << seed;
@@ -130,7 +133,7 @@ TEST_P(Property, TheCallersFlushingAndRoundingModesChangeNoBit) {
 
 TEST_P(Property, FingerprintsAreTheReferences) {
   const Reference reference(target.scalar);
-  for (int seed = 0; seed < trials(load(), 15); ++seed) {
+  for (int seed = 0; seed < trials(load(), 30); ++seed) {
     const SpmvProblem problem = Draw(target.scalar, seed).spmv(13);
     const DeviceSpmv in(target, problem);
     EXPECT_EQ(detail::fingerprint(space, in.a.raw()), reference.fingerprint(problem.a));

@@ -1,2 +1,2 @@
 reprosparse_add_test(reference SOURCES reference_test.cpp
-                     LIBRARIES reprosparse_suite_support reprosparse_io)
+                     LIBRARIES reprosparse_built_backends reprosparse_io)

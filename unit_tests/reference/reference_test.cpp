@@ -10,9 +10,6 @@
 #include "support/read_matrix.hpp"
 
 namespace reprosparse::test {
-
-std::vector<TestBackend> test_backends() { return {}; }
-
 namespace {
 
 const Reference real(ScalarKind::real64);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstring>
 #include <type_traits>
 #include <typeinfo>
 #include <utility>
@@ -35,13 +34,9 @@ class LaneGroup {
   template <class T>
   T shuffle(T value, int source_lane, Site site = Site::here()) const {
     static_assert(sizeof(T) % 4 == 0 && std::is_trivially_copyable_v<T>);
-    for (std::size_t done = 0; done < sizeof(T); done += sizeof(Parcel)) {
-      char* const part = reinterpret_cast<char*>(&value) + done;
-      const std::size_t bytes = std::min(sizeof(T) - done, sizeof(Parcel));
-      Parcel parcel{};
-      std::memcpy(&parcel, part, bytes);
-      parcel = simulator::shuffle(Width, parcel, source_lane, site);
-      std::memcpy(part, &parcel, bytes);
+    for (std::size_t done = 0; done < sizeof(T); done += most_shuffled_bytes) {
+      simulator::shuffle(Width, reinterpret_cast<char*>(&value) + done,
+                         std::min(sizeof(T) - done, most_shuffled_bytes), source_lane, site);
     }
     return value;
   }

@@ -60,6 +60,17 @@ bool is_aligned(const void* address, std::size_t bytes) {
   return reinterpret_cast<std::uintptr_t>(address) % bytes == 0;
 }
 
+/// The usual sizes are copied without a call.
+void copy_value(void* to, const void* from, std::size_t bytes) {
+  if (bytes == 4) {
+    std::memcpy(to, from, 4);
+  } else if (bytes == 8) {
+    std::memcpy(to, from, 8);
+  } else {
+    std::memcpy(to, from, bytes);
+  }
+}
+
 class Scheduler {
  public:
   void run(const Launch& launch) {
@@ -116,7 +127,7 @@ class Scheduler {
     return votes;
   }
 
-  Parcel shuffle(int width, Parcel value, int source_lane, Site site) {
+  void shuffle(int width, void* value, std::size_t bytes, int source_lane, Site site) {
     if (source_lane < 0 || source_lane >= width) {
       fail(text(Kind::shuffle, site) + " reads lane " + std::to_string(source_lane) + " of " +
            std::to_string(width));
@@ -124,16 +135,16 @@ class Scheduler {
     const int level = __builtin_ctz(width);
     const int source = (rank_ & -width) + source_lane;
     Meeting& meeting = arrive(Kind::shuffle, width, site);
-    auto& parcels = parcels_[level][meeting.number % lead];
-    parcels[rank_] = value;
+    char* const parcels =
+        &parcels_[level][meeting.number % lead][(rank_ & -width) * most_shuffled_bytes];
+    copy_value(parcels + (rank_ & (width - 1)) * bytes, value, bytes);
     wake(threads_[rank_].readers[level], width);
     while ((meeting.arrived >> source_lane & 1) == 0) {
       threads_[source].readers[level] |= std::uint64_t{1} << (rank_ & (width - 1));
       suspend(site);
     }
-    value = parcels[source];
+    copy_value(value, parcels + source_lane * bytes, bytes);
     depart(meeting, width);
-    return value;
   }
 
   void before_atomic(const void* address, std::size_t bytes) {
@@ -331,7 +342,7 @@ class Scheduler {
   using ByLevel = std::array<std::array<T, inner>, levels>;
   std::array<Thread, largest_team> threads_;
   ByLevel<std::array<Meeting, lead>, largest_team> meetings_;
-  ByLevel<std::array<Parcel, largest_team>, lead> parcels_{};
+  ByLevel<std::array<char, largest_team * most_shuffled_bytes>, lead> parcels_{};
 };
 
 thread_local Scheduler* active = nullptr;
@@ -375,8 +386,8 @@ std::uint64_t ballot(int width, bool predicate, Site site) {
   return active->gather(Kind::ballot, width, predicate, site);
 }
 
-Parcel shuffle(int width, Parcel value, int source_lane, Site site) {
-  return active->shuffle(width, value, source_lane, site);
+void shuffle(int width, void* value, std::size_t bytes, int source_lane, Site site) {
+  active->shuffle(width, value, bytes, source_lane, site);
 }
 
 void before_atomic(const void* address, std::size_t bytes) {

@@ -54,10 +54,9 @@ void barrier(Site site);
 void sync(int width, Site site, const char* caller);
 std::uint64_t ballot(int width, bool predicate, Site site);
 
-struct Parcel {
-  std::uint32_t words[4];
-};
-Parcel shuffle(int width, Parcel value, int source_lane, Site site);
+constexpr std::size_t most_shuffled_bytes = 64;
+/// Replaces the bytes at `value` by those of the source lane.
+void shuffle(int width, void* value, std::size_t bytes, int source_lane, Site site);
 
 /// May let other threads run.
 void before_atomic(const void* address, std::size_t bytes);

@@ -43,17 +43,15 @@ std::vector<int> results_of(const Body& body, std::uint64_t seed = 1, Index team
 }
 
 template <class Body>
-std::string fault_of(const Body& body) {
+testing::AssertionResult faults(const Body& body, const std::string& phrase) {
   try {
     results_of(body);
   } catch (const Fault& fault) {
-    return fault.what();
+    const std::string message = fault.what();
+    return testing::AssertionResult(message.find(phrase) != std::string::npos) << message;
   }
-  return "no fault";
+  return testing::AssertionFailure() << "no fault";
 }
-
-#define EXPECT_FAULT(body, phrase) \
-  EXPECT_NE(fault_of(body).find(phrase), std::string::npos) << fault_of(body)
 
 /// Each thread reads what its partner wrote, after `between`.
 template <class Between>
@@ -79,13 +77,14 @@ TEST(Scheduler, OnlySyncsAndBarriersOrderMemory) {
 TEST(Scheduler, ShufflesAndBallotsStayInTheirGroup) {
   const std::vector<int> results = results_of([](Team team, int*) {
     const auto group = team.group<16>();
-    std::array<int, 5> mine{0, 0, 0, 0, team.rank()};
+    std::array<int, 20> mine{};
+    mine.back() = team.rank();
     for (int mask = 8; mask > 0; mask /= 2) {
-      mine[4] += group.shuffle_xor(mine, mask)[4];
+      mine.back() += group.shuffle_xor(mine, mask).back();
     }
     const bool votes_right = group.ballot(team.rank() % 16 == 3) == 8 &&
                              team.group<64>().ballot(team.rank() % 64 == 63) == 1ULL << 63;
-    return votes_right ? mine[4] : -1;
+    return votes_right ? mine.back() : -1;
   });
   for (int rank = 0; rank < threads; ++rank) {
     EXPECT_EQ(results[rank], rank / 16 * 256 + 120);
@@ -116,8 +115,10 @@ TEST(Scheduler, AStagedCopyLandsOnlyWhenFinished) {
   });
   EXPECT_EQ(results[0], 4);
   EXPECT_EQ(results[1], 0x7b7b7b7b);
-  EXPECT_FAULT([](Team, int* slots) { return Wave::stage(slots, &source[1]), 0; }, "misaligned");
-  EXPECT_FAULT([](Team, int* slots) { return Wave::stage(slots, source.data()), 0; }, "finish");
+  EXPECT_TRUE(
+      faults([](Team, int* slots) { return Wave::stage(slots, &source[1]), 0; }, "misaligned"));
+  EXPECT_TRUE(
+      faults([](Team, int* slots) { return Wave::stage(slots, source.data()), 0; }, "finish"));
 }
 
 TEST(Scheduler, CallsThatNotAllThreadsMakeAreFaults) {
@@ -136,10 +137,10 @@ TEST(Scheduler, CallsThatNotAllThreadsMakeAreFaults) {
     }
     return team.group<32>().shuffle(2, 0);
   };
-  EXPECT_FAULT(early_exit, "toy, team 0: deadlock");
-  EXPECT_FAULT(lone_shuffle, "only some lanes");
-  EXPECT_FAULT(two_paths, "mismatched");
-  EXPECT_FAULT([](Team team, int*) { return team.group<4>().shuffle(1, 4); }, "lane 4 of 4");
+  EXPECT_TRUE(faults(early_exit, "toy, team 0: deadlock"));
+  EXPECT_TRUE(faults(lone_shuffle, "only some lanes"));
+  EXPECT_TRUE(faults(two_paths, "mismatched"));
+  EXPECT_TRUE(faults([](Team team, int*) { return team.group<4>().shuffle(1, 4); }, "lane 4 of 4"));
 }
 
 }  // namespace

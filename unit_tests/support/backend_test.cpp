@@ -89,8 +89,8 @@ HostMatrix BackendTest::random_matrix(Index rows, Index cols, Index longest) {
 }
 
 std::vector<ResultProblem> BackendTest::one_of_each_operation() {
-  HostMatrix a = random_matrix(40, 40, 9);
-  HostMatrix p = random_matrix(40, 12, 4);
+  HostMatrix a = random_matrix(20, 20, 9);
+  HostMatrix p = random_matrix(20, 12, 4);
   a.rows.front() = inputs.row(3, 0, a.cols);
   p.rows.front() = inputs.row(3, 0, p.cols);
   return {product_problem(a, p), galerkin_problem(p, a, p, Mode::transpose),

@@ -30,7 +30,7 @@ struct TestBackend {
   std::string instruction_set;
 };
 
-/// Each test program defines this.
+/// Defined by built_backends.cpp, or by the simulator.
 std::vector<TestBackend> test_backends();
 
 struct Setting {

@@ -23,7 +23,7 @@ struct Meter {
 };
 
 /// Host kernels find their threads through `Space::backend`, hence the base class.
-class MeteredBackend final : public impl::host::HostBackend {
+class MeteredBackend : public impl::host::HostBackend {
  public:
   using Space = impl::Space;
   using Index = impl::Index;

@@ -1,0 +1,1 @@
+reprosparse_add_test(host SOURCES paths_test.cpp LIBRARIES reprosparse_built_backends KOKKOS_MAIN)

@@ -1,0 +1,137 @@
+// Inputs at the limits of the host kernels' short cuts.
+#include <cmath>
+#include <utility>
+
+#include "impl/host/instruction_sets.hpp"
+#include "impl/host/spmv/code.hpp"
+#include "impl/host/tuning.hpp"
+#include "support/backend_test.hpp"
+
+namespace reprosparse::test {
+namespace {
+
+namespace host = impl::host;
+
+ON_EACH_BACKEND_AND_TYPE(HostPaths);
+ON_EACH_BACKEND(LargeHostPaths);
+
+/// Appends `count` rows, each with the columns of the one before plus `step`.
+void append_run(HostMatrix& a, Row row, Index count, Index step) {
+  for (Index i = 0; i < count; ++i) {
+    a.rows.push_back(row);
+    for (Entry& entry : row) {
+      entry.column += step;
+    }
+  }
+}
+
+TEST_P(HostPaths, RunsOfLikeRowsWorkAtAnyStepAndLength) {
+  HostMatrix a{1000, {}};
+  for (const Index size : {0, 1, 3, 4, 5, 8, 9, 16, 23, 256}) {
+    for (const Index step : {1, 0, -1, 3}) {
+      append_run(a, inputs.row(size, 100, 400, Columns::repeated), 3 + 300 / (size + 4), step);
+    }
+  }
+  Inputs special(target.scalar, 1, Values::special);
+  EXPECT_TRUE(agrees(spmv_problem(inputs, inputs.revalued(a))));
+  EXPECT_TRUE(agrees(spmv_problem(special, special.revalued(a))));
+}
+
+TEST_P(LargeHostPaths, ColumnsMayLieAtTheEdgesOfEveryWindow) {
+  constexpr Index width = Index{1} << host::column_window_bits;
+  constexpr Index row_length = 20;
+  HostMatrix a{(host::column_windows + 1) * width, {}};
+  for (Index row = 0; row * row_length <= host::least_windowed_entries; ++row) {
+    const Index windows = 1 + row / 150 % (host::column_windows + 1);
+    Row& entries = a.rows.emplace_back();
+    for (Index k = 0; k < row_length; ++k) {
+      const Index column = inputs.below(windows) * width + inputs.below(2) * (width - 1);
+      entries.push_back({column, inputs.value()});
+    }
+  }
+  EXPECT_TRUE(agrees(spmv_problem(inputs, std::move(a))));
+}
+
+TEST_P(LargeHostPaths, ASharedRowMayNeedSeveralRounds) {
+  const HostMatrix a = inputs.matrix({2, 65'600}, 50, Columns::repeated);
+  EXPECT_TRUE(agrees(spmv_problem(inputs, a, {}, 33)));
+}
+
+TEST_P(HostPaths, ExactSumsHoldWhereTheSplitRunsOutOfBits) {
+  const int highest = is_single(target.scalar) ? 127 : 1023;
+  for (const int top : {0, highest, highest - 8, highest - 9, 60 - highest}) {
+    HostMatrix a{1, {}};
+    for (int gap = 34; gap < 48; ++gap) {
+      Row& row = a.rows.emplace_back();
+      for (int k = 0; k < impl::chunk_terms; ++k) {
+        const double size = 1 - std::fabs(inputs.value().re) / 2;
+        const double term = is_single(target.scalar) ? static_cast<float>(size) : size;
+        row.push_back({0, std::ldexp(term, k % 32 == 0 ? top - gap : top)});
+      }
+      // The large terms cancel here, which shows the last bits of the small ones.
+      Row cancelling = row;
+      for (int k = 1; k < impl::chunk_terms / 2; ++k) {
+        if (k % 32 != 0) {
+          cancelling[k + impl::chunk_terms / 2].value = -cancelling[k].value.re;
+        }
+      }
+      a.rows.push_back(std::move(cancelling));
+    }
+    SpmvProblem problem = spmv_problem(inputs, std::move(a), {Mode::normal, Summation::exact});
+    problem.x = {{1}};
+    EXPECT_TRUE(agrees(problem)) << "terms below 2^" << top;
+  }
+}
+
+TEST_P(HostPaths, RowsOfAProductMayRepeatWithAnyPeriod) {
+  for (const Index span : {200, 1'000'000}) {
+    for (Index period = 1; period <= host::repeat_period + 1; ++period) {
+      const HostMatrix shapes =
+          inputs.matrix(inputs.lengths(period, 9, 14), span, Columns::repeated);
+      HostMatrix b{span + 400, {}};
+      for (Index row = 0; row < 400; ++row) {
+        Row& entries = b.rows.emplace_back(row % 97 == 0 ? Row{} : shapes.rows[row % period]);
+        for (Entry& entry : entries) {
+          entry.column += row / period;
+        }
+      }
+      HostMatrix a{400, {}};
+      for (const Index step : {1, 0, -1, 2}) {
+        for (const Index count : {2, 3, 6, 41}) {
+          append_run(a, inputs.row(9, 50, 200, Columns::repeated), count, step);
+        }
+      }
+      EXPECT_TRUE(agrees(product_problem(inputs.revalued(a), inputs.revalued(b))))
+          << "period " << period << ", span " << span;
+    }
+  }
+}
+
+TEST_P(HostPaths, AHeavyRowIsSweptOverColumnsThatNoWindowHolds) {
+  constexpr Index span = 5 * host::narrowest_window;
+  HostMatrix b = inputs.matrix({3000, 0, 2000, 1}, span, Columns::repeated);
+  b.cols = 3 * span;
+  b.rows[3][0].column = b.cols - 1;
+  EXPECT_TRUE(agrees(product_problem(inputs.matrix({4, 2}, 4, Columns::shuffled), std::move(b))));
+}
+
+TEST_P(LargeHostPaths, AStampThatComesRoundAgainHidesNoColumn) {
+  const HostMatrix b = inputs.revalued({3, {{{0, 1}}, {{1, 1}}, {{2, 1}}}});
+  HostMatrix a{3, {}};
+  for (const Index column : {0, 1, 0}) {
+    // Stamps have 16 bits and skip 0. Rows of A must be too long for a short cut.
+    append_run(a, Row(host::tiny_row_products / 4 + 1, {column, 1}), column == 0 ? 1 : 65'534, 0);
+  }
+  target.space.max_threads = 1;
+  EXPECT_TRUE(agrees(product_problem(std::move(a), b)));
+}
+
+TEST(InstructionSets, AnUnknownNameIsRefusedAndChangesNothing) {
+  const std::string before = host::instruction_set();
+  EXPECT_TRUE(refuses([] { host::use_instruction_set("sse9"); },
+                      {"REPROSPARSE_CPU_ISA", "'sse9' is unknown", "portable"}));
+  EXPECT_EQ(host::instruction_set(), before);
+}
+
+}  // namespace
+}  // namespace reprosparse::test
