@@ -9,7 +9,8 @@ root_packages() {
   case $1 in
     kokkos) echo libkokkos-dev hipcc ;;
     trilinos)
-      echo trilinos-all-dev libopenmpi-dev openmpi-bin libscotch-dev libptscotch-dev libbenchmark-dev
+      echo trilinos-all-dev libopenmpi-dev openmpi-bin
+      echo libscotch-dev libptscotch-dev libbenchmark-dev
       ;;
   esac
 }
@@ -20,7 +21,7 @@ host_mirror() {
   codename=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
   # shellcheck disable=SC2016 # apt's variables
   apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)' |
-    awk -v name="$codename" '!found && ($1 == name || $1 ~ /^(old)*stable$/) { print $2; found = 1 }'
+    sed -nE "s/^($codename|(old)*stable) //p" | sed -n 1p
 }
 
 provide_root() {

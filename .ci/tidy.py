@@ -18,14 +18,16 @@ CHECKOUT = Path(__file__).resolve().parent.parent
 def flags_of(command: str, root: str) -> List[str]:
     """The compiler's flags, with the library headers taken from the root that was built in."""
     words = shlex.split(command)
-    flags = [re.sub(r"^(-I)?(?=/usr/)", rf"\g<0>{root}", word) for word in words[1 : words.index("-o")]]
+    flags = words[1 : words.index("-o")]
+    flags = [re.sub(r"^(-I)?(?=/usr/)", rf"\g<0>{root}", flag) for flag in flags]
     return flags + ["-Wno-unknown-warning-option", "-Wno-error"]
 
 
 def lint(job: Tuple[str, List[str]]) -> bool:
     source, flags = job
     start = time.monotonic()
-    command = ["clang-tidy", "--quiet", f"--config-file={CHECKOUT}/.clang-tidy", source, "--", *flags]
+    tidy = ["clang-tidy", "--quiet", f"--config-file={CHECKOUT}/.clang-tidy"]
+    command = [*tidy, source, "--", *flags]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     findings = result.stdout + result.stderr if result.returncode else ""
     print(f"{findings}clang-tidy {time.monotonic() - start:3.0f} s  {source}", flush=True)

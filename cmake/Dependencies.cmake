@@ -11,6 +11,9 @@ function(reprosparse_require_version what found minimum)
   endif()
 endfunction()
 
+# Kokkos warns about GNU extensions, and nvcc has none.
+set(CMAKE_CXX_EXTENSIONS OFF)
+
 # A parent project may build Kokkos itself.
 if(NOT TARGET kokkoscore)
   find_package(Kokkos CONFIG)

@@ -31,7 +31,6 @@ function(reprosparse_target_defaults target)
   target_compile_features(${target} PUBLIC cxx_std_17)
   target_include_directories(${target} PRIVATE
     "${PROJECT_SOURCE_DIR}/src" "${REPROSPARSE_GENERATED_DIR}")
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   # These follow the user's flags, and so overrule them. SHELL: stops CMake from dropping one of
   # them as a duplicate.
   target_compile_options(${target} PRIVATE

@@ -141,7 +141,8 @@ configure() {
   fi
   if [[ ! -d $kokkos_dir ]]; then
     provide_kokkos
-  elif [[ -n ${Kokkos_ROOT:-} && $(realpath "$kokkos_dir") != "$(realpath -m "$Kokkos_ROOT")"* ]]; then
+  elif [[ -n ${Kokkos_ROOT:-} ]] &&
+    [[ $(realpath "$kokkos_dir") != "$(realpath -m "$Kokkos_ROOT")"* ]]; then
     die "$folder was set up for the Kokkos in $kokkos_dir. Remove it to use $Kokkos_ROOT."
   fi
   if [[ -f $folder/CMakeCache.txt ]]; then generator=(); fi

@@ -30,7 +30,11 @@ FLOAT_ATOMIC = {
     ".ll": r"\batomicrmw (?:volatile )?f\w+|@llvm\.amdgcn\.[\w.]*\bf(?:add|min|max)\b",
 }
 
-FLOAT_PRODUCT = {".ptx": r"\bmul\.rn\.f(?:32|64)", ".s": r"\bv_\w*mul_f(?:32|64)", ".ll": r"\bfmul\b"}
+FLOAT_PRODUCT = {
+    ".ptx": r"\bmul\.rn\.f(?:32|64)",
+    ".s": r"\bv_\w*mul_f(?:32|64)",
+    ".ll": r"\bfmul\b",
+}
 
 
 def found(pattern: str, text: str, what: str) -> Iterator[str]:
