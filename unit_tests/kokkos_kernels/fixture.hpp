@@ -42,7 +42,7 @@ std::uint64_t bits(const Object& object) {
 
 template <class View, class Number>
 View to_view(const std::vector<Number>& numbers) {
-  const View view("test", numbers.size());
+  View view("test", numbers.size());
   const auto host = Kokkos::create_mirror_view(view);
   std::copy(numbers.begin(), numbers.end(), host.data());
   Kokkos::deep_copy(view, host);

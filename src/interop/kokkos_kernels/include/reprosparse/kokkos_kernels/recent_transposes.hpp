@@ -77,9 +77,9 @@ class RecentTransposes {
 
 template <class Exec, class View>
 auto private_copy(const Exec& exec, const View& view) {
-  const Kokkos::View<element_of<View>*, typename View::array_layout, typename View::device_type>
-      copy(Kokkos::view_alloc(Kokkos::WithoutInitializing, "ReproSparse::kokkos_kernels::pattern"),
-           view.extent(0));
+  Kokkos::View<element_of<View>*, typename View::array_layout, typename View::device_type> copy(
+      Kokkos::view_alloc(Kokkos::WithoutInitializing, "ReproSparse::kokkos_kernels::pattern"),
+      view.extent(0));
   Kokkos::deep_copy(exec, copy, view);
   return copy;
 }
