@@ -128,7 +128,7 @@ inline auto whole_sample(std::int64_t rows, int columns = 1, int first = 0) {
 
 template <class T>
 Kokkos::View<T*, Exec> view_of(const generators::Array<T>& array) {
-  const Kokkos::View<T*, Exec> view("ReproSparse::test::array", array.size());
+  Kokkos::View<T*, Exec> view("ReproSparse::test::array", array.size());
   Kokkos::deep_copy(view, Kokkos::View<const T*, Kokkos::HostSpace>(array.data(), array.size()));
   return view;
 }

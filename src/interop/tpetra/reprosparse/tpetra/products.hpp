@@ -90,7 +90,7 @@ class SpgemmPlan {
 
   template <class View>
   static View copy_of(const View& view) {
-    const auto copy = detail::allocate<View>("ReproSparse::tpetra::result", view.extent(0));
+    auto copy = detail::allocate<View>("ReproSparse::tpetra::result", view.extent(0));
     Kokkos::deep_copy(copy, view);
     return copy;
   }

@@ -127,7 +127,7 @@ View allocate(const char* label, std::size_t size) {
 /// A View of `element(i)` for every i below `size`.
 template <class View, class Element>
 View upload(const char* label, std::size_t size, const Element& element) {
-  const auto view = allocate<View>(label, size);
+  auto view = allocate<View>(label, size);
   const auto host = Kokkos::create_mirror_view(Kokkos::WithoutInitializing, view);
   for (std::size_t i = 0; i < size; ++i) {
     host(i) = static_cast<typename View::value_type>(element(i));
