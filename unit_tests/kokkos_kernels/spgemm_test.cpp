@@ -1,6 +1,7 @@
 // Included ahead of Kokkos Kernels, which would make it a system header and hide its warnings.
 #include <reprosparse/kokkos_kernels/spgemm.hpp>
 
+#include <KokkosSparse_BsrMatrix.hpp>
 #include <KokkosSparse_SortCrs.hpp>
 #include <KokkosSparse_spgemm.hpp>
 #include <stdexcept>
@@ -115,6 +116,28 @@ TEST_F(SpgemmHook, DebugIsLeftToKokkosKernelsWhichFindsTheSamePattern) {
   EXPECT_EQ(counters().spgemm_symbolic + counters().spgemm_numeric, 0U);
   const auto ours = spgemm(Exec(), a, b);
   EXPECT_EQ(bits(Csr{101, 211, c.graph.row_map, c.graph.entries, ours.values}), bits(ours));
+}
+
+TEST_F(SpgemmHook, ABlockProductFinishesInKokkosKernelsFromOurSymbolicPhase) {
+  using namespace KokkosSparse;
+  using Blocks = Experimental::BsrMatrix<double, int, Device, void, std::size_t>;
+  sort_crs_matrix(a);
+  // Sums of ones are exact in any order.
+  const Blocks::values_type ones("ones", 4 * a.nnz());
+  Kokkos::deep_copy(ones, 1);
+  const Blocks factor("A", 101, 101, a.nnz(), ones, a.graph.row_map, a.graph.entries, 2);
+  const auto square = [&](SPGEMMAlgorithm algorithm) {
+    handle.create_spgemm_handle(algorithm);
+    Blocks product;
+    block_spgemm_symbolic(handle, factor, false, factor, false, product);
+    block_spgemm_numeric(handle, factor, false, factor, false, product);
+    return bits(product.values);
+  };
+  const auto expected = square(SPGEMM_DEBUG);
+  EXPECT_EQ(square(SPGEMM_DEFAULT), expected);
+  EXPECT_EQ(square(SPGEMM_KK), expected);
+  EXPECT_EQ(counters().spgemm_symbolic, 2U);
+  EXPECT_EQ(counters().bypassed, 4U);
 }
 
 TEST_F(SpgemmHook, RepeatedNumericFollowsNewValues) {
