@@ -83,10 +83,12 @@ class BackendTest : public testing::TestWithParam<Setting> {
 
 }  // namespace reprosparse::test
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a name that is being declared takes none
 #define REPROSPARSE_SUITE(Suite, every_type)                                 \
   using Suite = BackendTest;                                                 \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(settings(every_type)), \
                            testing::PrintToStringParamName())
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// Declares a suite whose tests run on each back end, for one value type or for each.
 #define ON_EACH_BACKEND(Suite) REPROSPARSE_SUITE(Suite, false)
