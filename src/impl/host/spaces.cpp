@@ -39,6 +39,18 @@ Buffer allocate_on_host(const char* label, std::size_t bytes) {
   }
 }
 
+/// In Kokkos 4 with its deprecated code, `OpenMP::concurrency` is static. Given no argument, it
+/// allocates a default instance and answers for that one.
+template <class Exec>
+auto concurrency_of(const Exec& exec, int /*preferred*/) -> decltype(Exec::concurrency(exec)) {
+  return Exec::concurrency(exec);
+}
+
+template <class Exec>
+int concurrency_of(const Exec& exec, long /*fallback*/) {
+  return exec.concurrency();
+}
+
 template <class Exec>
 class KokkosBackend final : public HostBackend {
  public:
@@ -54,14 +66,15 @@ class KokkosBackend final : public HostBackend {
   void fence(Space space) const override { instance(space).fence(); }
 
   int concurrency(Space space) const override {
-    return has_threads() ? instance(space).concurrency() : 1;
+    return has_threads() ? concurrency_of(instance(space), 0) : 1;
   }
 
   void launch(Space space, const std::string& label, int workers, Job job) const override {
     // A parallel region wakes every thread. One worker enters it only for a tool to see.
     if (has_threads() && (workers > 1 || Kokkos::Profiling::profileLibraryLoaded())) {
-      Kokkos::RangePolicy<Exec, Kokkos::IndexType<int>> policy(instance(space), 0, workers);
-      policy.set_chunk_size(1);
+      // Left to choose a chunk size itself, the policy would allocate.
+      const Kokkos::RangePolicy<Exec, Kokkos::IndexType<int>> policy(instance(space), 0, workers,
+                                                                     Kokkos::ChunkSize(1));
       Kokkos::parallel_for(label, policy, job);
     } else {
       for (int worker = 0; worker < workers; ++worker) {

@@ -1,14 +1,8 @@
 // The inner loops for x86 CPUs with AVX2.
-#include "impl/host/loops.hpp"
+#include "impl/host/isa/target.hpp"
 
 #if defined(__x86_64__)
-#include <immintrin.h>
-
-#if defined(__clang__)
-#pragma clang attribute push(__attribute__((target("avx2,bmi,bmi2,popcnt"))), apply_to = function)
-#else
-#pragma GCC target("avx2,bmi,bmi2,popcnt")
-#endif
+REPROSPARSE_BEGIN_TARGET("avx2,bmi,bmi2,popcnt")
 
 #include "impl/host/isa/all_loops.hpp"
 
@@ -39,7 +33,5 @@ Loops avx2_loops(ScalarKind scalar) { return visit_scalar(scalar, AllLoops<Avx2>
 
 }  // namespace reprosparse::impl::host
 
-#if defined(__clang__)
-#pragma clang attribute pop
-#endif
+REPROSPARSE_END_TARGET
 #endif

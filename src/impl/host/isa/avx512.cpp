@@ -1,16 +1,8 @@
 // The inner loops for x86 CPUs with AVX-512.
-#include "impl/host/loops.hpp"
+#include "impl/host/isa/target.hpp"
 
 #if defined(__x86_64__)
-#include <immintrin.h>
-
-#if defined(__clang__)
-#pragma clang attribute push(                                                      \
-    __attribute__((target("avx512f,avx512vl,avx512bw,avx512dq,bmi,bmi2,popcnt"))), \
-    apply_to = function)
-#else
-#pragma GCC target("avx512f,avx512vl,avx512bw,avx512dq,bmi,bmi2,popcnt")
-#endif
+REPROSPARSE_BEGIN_TARGET("avx512f,avx512vl,avx512bw,avx512dq,bmi,bmi2,popcnt")
 
 #include "impl/host/isa/all_loops.hpp"
 
@@ -61,7 +53,5 @@ Loops avx512_loops(ScalarKind scalar) {
 
 }  // namespace reprosparse::impl::host
 
-#if defined(__clang__)
-#pragma clang attribute pop
-#endif
+REPROSPARSE_END_TARGET
 #endif
