@@ -36,7 +36,7 @@ Scalar scalar_from(checking::Value value) {
 
 template <class T, class Space = Exec>
 Kokkos::View<T*, Space> view_of(const std::vector<T>& items) {
-  const Kokkos::View<T*, Space> view("test", items.size());
+  Kokkos::View<T*, Space> view("test", items.size());
   Kokkos::deep_copy(view, Kokkos::View<const T*, Kokkos::HostSpace>(items.data(), items.size()));
   return view;
 }
