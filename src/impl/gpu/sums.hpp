@@ -55,8 +55,9 @@ REPROSPARSE_DEVICE typename Sum::Partial chunk_sum(const Group& group, int count
   using Value = decltype(term(0));
   constexpr int width = Group::width;
   constexpr int own = Sum::ordered ? sum_lanes / width : 1;
-  constexpr int batch =
-      larger(own, sizeof(Value) > 8 ? 2 : (From == Source::memory ? 8 : (Sum::ordered ? 4 : 2)));
+  constexpr int from_scratch = Sum::ordered ? 4 : 2;
+  constexpr int wanted = From == Source::memory ? 8 : from_scratch;
+  constexpr int batch = larger(own, sizeof(Value) > 8 ? 2 : wanted);
   typename Sum::Partial sums[own] = {};
   REPROSPARSE_NO_UNROLL
   for (int first = group.lane(); first < count; first += batch * width) {

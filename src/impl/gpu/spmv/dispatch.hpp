@@ -19,9 +19,9 @@ constexpr Index most_vectors = 32;
 /// Teams that finish the long rows of a one-shot product, which cannot ask how many there are.
 constexpr Index finishing_teams = 1024;
 
-/// The tile kernels keep columns and the stride of x in 32 bits.
+/// The tile kernels keep columns, the stride of x and the places of packed tiles in 32 bits.
 inline bool fits_tiles(const Pattern& a, Index x_stride = 1) {
-  return a.cols <= largest_int32 && x_stride < (1 << 28);
+  return a.cols <= largest_int32 && x_stride < (1 << 28) && a.nnz + a.rows < 14 * largest_int32;
 }
 
 inline bool is_row_major(const Dense& x) { return x.cols > 1 && x.col_stride < x.row_stride; }
@@ -75,7 +75,7 @@ struct SpmvLauncher {
   struct Tiles {
     const Tile* tiles;
     Index count;
-    const PackedTile* packed;
+    const PackedTile::Unit* packed;
     LongRows long_rows;
     /// 0 if there are no long rows.
     Index long_row_teams;
@@ -152,7 +152,7 @@ class PlannedSpmv final : public SpmvKernel {
       return Launcher::direct(space, call);
     }
     typename Launcher::Tiles tiles{
-        tiled_.tiles.as<Tile>(), tiled_.count, tiled_.packed.as<PackedTile>(), {}, 0};
+        tiled_.tiles.as<Tile>(), tiled_.count, tiled_.packed.as<PackedTile::Unit>(), {}, 0};
     if (tiled_.long_count > 0) {
       auto* const list = tiled_.long_rows.as<Index>();
       tiles.long_rows = {list, list + 1, chunk_sums_.memory.get(), LongRows::slots(call.a), false};

@@ -45,7 +45,7 @@ struct PackTiles {
   Indices offsets;
   NarrowColumns columns;
   Tile* tiles;
-  PackedTile* packed;
+  PackedTile::Unit* packed;
   /// For each tile its place in `first_with_hash`, which gets the first tile of each hash.
   unsigned* hashes;
   int* first_with_hash;
@@ -65,8 +65,8 @@ struct PackTiles {
     tile.first_column = tile.entries > 0 ? scratch.first_column : 0;
     tile.has_windows = scratch.last_column - tile.first_column > 0xffff;
     if (tile.longest_row <= chunk_terms && encode(team, scratch, tile, own)) {
-      tile.packed = static_cast<int>(team.index());
-      publish(team, scratch);
+      tile.packed = PackedTile::place(team.index(), tile);
+      publish(team, scratch, tile);
     }
     if (team.rank() == 0) {
       tiles[team.index()] = tile;
@@ -193,11 +193,11 @@ struct PackTiles {
   }
 
   template <class Team>
-  REPROSPARSE_DEVICE void publish(const Team& team, Scratch& scratch) const {
+  REPROSPARSE_DEVICE void publish(const Team& team, Scratch& scratch, const Tile& tile) const {
     unsigned hash = 0;
-    for (int i = team.rank(); i < words; i += team_size) {
+    for (int i = team.rank(); i < PackedTile::bytes_used(tile) / 4; i += team_size) {
       const int word = scratch.packed_words[i];
-      reinterpret_cast<int*>(&packed[team.index()])[i] = word;
+      reinterpret_cast<int*>(packed + tile.packed)[i] = word;
       hash += static_cast<unsigned>(
           mix(static_cast<std::uint64_t>(i) << 32 | static_cast<unsigned>(word)));
     }
@@ -235,15 +235,21 @@ struct ShareTiles {
       return;
     }
     const int first = packing.first_with_hash[packing.hashes[t]];
-    const auto* own = reinterpret_cast<const std::uint64_t*>(&packing.packed[t]);
-    const auto* other = reinterpret_cast<const std::uint64_t*>(&packing.packed[first]);
+    const int bytes = PackedTile::bytes_used(packing.tiles[t]);
+    if (first == t || PackedTile::bytes_used(packing.tiles[first]) != bytes) {
+      return;
+    }
+    const int place = PackedTile::place(first, packing.tiles[first]);
+    const auto* own = reinterpret_cast<const std::uint64_t*>(
+        packing.packed + PackedTile::place(t, packing.tiles[t]));
+    const auto* other = reinterpret_cast<const std::uint64_t*>(packing.packed + place);
     const auto wave = team.template group<Gpu::lanes>();
     std::uint64_t difference = 0;
-    for (int i = wave.lane(); first != t && i < PackTiles<Gpu>::words / 2; i += Gpu::lanes) {
+    for (int i = wave.lane(); i < bytes / 8; i += Gpu::lanes) {
       difference |= own[i] ^ other[i];
     }
     if (wave.ballot(difference != 0) == 0 && wave.lane() == 0) {
-      packing.tiles[t].packed = first;
+      packing.tiles[t].packed = place;
     }
   }
 };
@@ -311,7 +317,7 @@ PackingCounts pack_tiles(Space space, const Pattern& a, const TiledPattern& tile
   const PackTiles<Gpu> packing{a.offsets,
                                NarrowColumns(a.columns),
                                tiled.tiles.as<Tile>(),
-                               tiled.packed.as<PackedTile>(),
+                               tiled.packed.as<PackedTile::Unit>(),
                                hashes.as<unsigned>(),
                                table,
                                static_cast<unsigned>(table_size - 1),
@@ -330,7 +336,8 @@ TiledPattern tile_pattern(Space space, const Pattern& a, Index longest_row) {
   tiled.count = tile_count(a, step);
   tiled.tiles = allocate<Tile>(space, "ReproSparse::spmv::tiles", tiled.count, Lifetime::plan);
   tiled.packed =
-      allocate<PackedTile>(space, "ReproSparse::spmv::packed", tiled.count, Lifetime::plan);
+      allocate<PackedTile::Unit>(space, "ReproSparse::spmv::packed",
+                                 PackedTile::place(tiled.count, a.nnz + a.rows), Lifetime::plan);
   tiled.long_rows = allocate<Index>(space, "ReproSparse::spmv::long_rows",
                                     1 + (has_long_rows ? LongRows::most_rows(a) : 0),
                                     has_long_rows ? Lifetime::plan : Lifetime::call);

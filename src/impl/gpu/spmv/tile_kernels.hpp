@@ -14,7 +14,9 @@ template <class Gpu, class Scalar, class Sum>
 struct MultiplyByEntries {
   static constexpr const char* label = "ReproSparse::spmv::by_entries";
   static constexpr int team_size = 128;
-  static constexpr int teams_per_unit = (Sum::ordered ? 10 : 8) - (sizeof(Scalar) > 8 ? 3 : 0);
+  /// As many as fit with no register spilled: a spill costs 10%.
+  static constexpr int teams_per_unit =
+      (Sum::ordered && !is_complex<Scalar> ? 10 : 8) - (sizeof(Scalar) > 8 ? 3 : 0);
   static constexpr int per_thread = tuning::tile_size / team_size;
   static constexpr int most_starts = tuning::tile_size * sizeof(Scalar) / sizeof(std::uint16_t);
   struct Scratch {
@@ -31,20 +33,37 @@ struct MultiplyByEntries {
   template <class Team>
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
     const Tile tile = tiled.tiles[team.index()];
-    Scalar values[per_thread] = {};
-    Scalar x[per_thread] = {};
-    if (tile.entries > 0) {
-      // Threads past the end take the last entry again: a branch would cost more instructions.
-      unsigned places[per_thread];
-      REPROSPARSE_UNROLL
-      for (int j = 0; j < per_thread; ++j) {
-        places[j] = static_cast<unsigned>(smaller(team.rank() + j * team_size, tile.entries - 1));
-      }
-      load_values(tile, places, values);
-      gather(team, tile, places, x);
+    // Threads past the end take the last entry again, and an empty tile the matrix's first: a
+    // branch would cost more instructions.
+    const Index first = tile.entries > 0 ? tile.first_entry : 0;
+    const int last = larger(tile.entries - 1, 0);
+    unsigned places[per_thread];
+    REPROSPARSE_UNROLL
+    for (int j = 0; j < per_thread; ++j) {
+      places[j] = static_cast<unsigned>(smaller(team.rank() + j * team_size, last));
     }
+    Scalar values[per_thread];
+    load_values(first, places, values);
+    const auto group = team.template group<PackedTile::window_count>();
+    int columns[per_thread];
+    const int window = load_columns(tile, first, group.lane(), places, columns);
     std::uint16_t* const starts = scratch.starts + (most_starts - 1 - tile.rows);
     tiled.template load_starts<team_size>(team.rank(), tile, starts);
+
+    const bool packed = tiled.is_packed(tile);
+    if (packed && tile.has_windows) {
+      REPROSPARSE_UNROLL
+      for (int& code : columns) {
+        code += group.shuffle(window, code >> PackedTile::window_bits);
+      }
+    }
+    const Scalar* const first_x =
+        tiled.address_in(tiled.product.x.data, packed ? tile.first_column : 0);
+    Scalar x[per_thread];
+    REPROSPARSE_UNROLL
+    for (int j = 0; j < per_thread; ++j) {
+      x[j] = *tiled.address_in(first_x, columns[j]);
+    }
     REPROSPARSE_UNROLL
     for (int j = 0; j < per_thread; ++j) {
       const Scalar product = multiply(conjugate_if(tiled.product.conjugate, values[j]), x[j]);
@@ -66,55 +85,41 @@ struct MultiplyByEntries {
   }
 
  private:
-  REPROSPARSE_DEVICE void load_values(const Tile& tile, const unsigned (&places)[per_thread],
+  REPROSPARSE_DEVICE void load_values(Index first, const unsigned (&places)[per_thread],
                                       Scalar (&values)[per_thread]) const {
     const Indices order = tiled.product.value_order;
     if (order.data == nullptr) {
-      const Scalar* const first = tiled.product.values + tile.first_entry;
+      const Scalar* const own = tiled.product.values + first;
       REPROSPARSE_UNROLL
       for (int j = 0; j < per_thread; ++j) {
-        values[j] = Gpu::load_once(first + places[j]);
+        values[j] = Gpu::load_once(own + places[j]);
       }
     } else {
       REPROSPARSE_UNROLL
       for (int j = 0; j < per_thread; ++j) {
-        values[j] = tiled.product.values[order[tile.first_entry + places[j]]];
+        values[j] = tiled.product.values[order[first + places[j]]];
       }
     }
   }
 
-  template <class Team>
-  REPROSPARSE_DEVICE void gather(const Team& team, const Tile& tile,
-                                 const unsigned (&places)[per_thread],
-                                 Scalar (&x)[per_thread]) const {
-    int columns[per_thread];
-    const Scalar* first_x = tiled.product.x.data;
+  /// Loads columns or, from a packed tile, their codes. Returns the window that `lane` holds.
+  REPROSPARSE_DEVICE int load_columns(const Tile& tile, Index first, int lane,
+                                      const unsigned (&places)[per_thread],
+                                      int (&columns)[per_thread]) const {
     if (tiled.is_packed(tile)) {
-      const PackedTile& packed = tiled.packed[tile.packed];
-      first_x = tiled.address_in(first_x, tile.first_column);
+      const PackedTile::Stored packed = PackedTile::at(tiled.packed, tile.packed);
       REPROSPARSE_UNROLL
       for (int j = 0; j < per_thread; ++j) {
         columns[j] = packed.items[places[j]];
       }
-      if (tile.has_windows) {
-        const auto group = team.template group<PackedTile::window_count>();
-        const int window = packed.windows[group.lane()];
-        REPROSPARSE_UNROLL
-        for (int& code : columns) {
-          code += group.shuffle(window, code >> PackedTile::window_bits);
-        }
-      }
-    } else {
-      const NarrowColumns own = tiled.columns.from(tile.first_entry);
-      REPROSPARSE_UNROLL
-      for (int j = 0; j < per_thread; ++j) {
-        columns[j] = Gpu::load_once(own.address(places[j]));
-      }
+      return tile.has_windows ? packed.windows[lane] : 0;
     }
+    const NarrowColumns own = tiled.columns.from(first);
     REPROSPARSE_UNROLL
     for (int j = 0; j < per_thread; ++j) {
-      x[j] = *tiled.address_in(first_x, columns[j]);
+      columns[j] = Gpu::load_once(own.address(places[j]));
     }
+    return 0;
   }
 };
 
@@ -148,7 +153,8 @@ struct MultiplyByRows {
     const Tile tile = tiled.tiles[team.index()];
     const bool packed = tiled.is_packed(tile);
     if (packed) {
-      stage_packed(team.rank(), tile, tile.packed == team.index(), scratch.packed);
+      stage_packed(team.rank(), tile, tile.packed == PackedTile::place(team.index(), tile),
+                   scratch.packed);
     }
     const Scalar* const values = stage_values(team.rank(), tile, scratch.values);
     if (!packed) {
@@ -192,7 +198,7 @@ struct MultiplyByRows {
 
   REPROSPARSE_DEVICE void stage_packed(int rank, const Tile& tile, bool own,
                                        PackedTile& copy) const {
-    const auto* const from = reinterpret_cast<const char*>(&tiled.packed[tile.packed]);
+    const auto* const from = reinterpret_cast<const char*>(tiled.packed + tile.packed);
     auto* const to = reinterpret_cast<char*>(&copy);
     for (int i = rank * piece_bytes; i < PackedTile::bytes_used(tile);
          i += team_size * piece_bytes) {

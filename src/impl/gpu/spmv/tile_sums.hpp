@@ -34,7 +34,7 @@ struct TiledProduct {
   NarrowColumns columns;
   const Tile* tiles;
   /// If absent, no tile counts as packed.
-  const PackedTile* packed;
+  const PackedTile::Unit* packed;
   LongRows long_rows;
   int vectors;
 
@@ -54,12 +54,12 @@ struct TiledProduct {
   REPROSPARSE_DEVICE void load_starts(int rank, const Tile& tile, std::uint16_t* starts) const {
     const auto start = [&](int r) {
       if (is_packed(tile)) {
-        return packed[tile.packed].items[tile.entries + r];
+        return PackedTile::at(packed, tile.packed).items[tile.entries + r];
       }
       const auto own =
           static_cast<std::uint16_t>(product.a.offsets[tile.first_row + r] - tile.first_entry);
-      const std::uint16_t cut = r == 0 ? 0 : tile.entries;
-      return r == 0 || r == tile.rows ? cut : own;
+      const std::uint16_t from_start = r == 0 ? std::uint16_t{0} : own;
+      return r == tile.rows ? tile.entries : from_start;
     };
     if (tile.rows < TeamSize) {
       if (rank <= tile.rows) {

@@ -18,7 +18,7 @@ struct alignas(16) Tile {
 
   Index first_entry;
   Index first_row;
-  /// Which `PackedTile` has this tile's pattern, relative to `first_column`.
+  /// The place of the `PackedTile` with this tile's pattern, relative to `first_column`.
   int packed;
   int first_column;
   std::uint16_t entries;
@@ -42,8 +42,32 @@ struct alignas(32) PackedTile {
   /// The entries' codes, then where each row starts, then where the last one ends.
   std::uint16_t items[tuning::tile_size + 16];
 
+  /// In memory, a packed tile takes only the units that it uses.
+  struct alignas(32) Unit {
+    std::uint16_t items[16];
+  };
+
+  /// In whole pieces of 16 bytes.
   static REPROSPARSE_INLINE int bytes_used(const Tile& tile) {
-    return static_cast<int>(sizeof(windows)) + 2 * (tile.entries + tile.rows + 1);
+    return static_cast<int>(sizeof(windows)) + 16 * divide_up(tile.entries + tile.rows + 1, 8);
+  }
+
+  /// The first unit of tile `t`, which has `items` entries and rows before it. Six units a tile
+  /// hold the windows and the padding.
+  static REPROSPARSE_INLINE Index place(Index t, Index items) { return items / 16 + 6 * t; }
+  static REPROSPARSE_INLINE int place(Index t, const Tile& tile) {
+    return static_cast<int>(place(t, tile.first_entry + tile.first_row));
+  }
+
+  /// A packed tile in memory, where it may end before its type does.
+  struct Stored {
+    const int* windows;
+    const std::uint16_t* items;
+  };
+
+  static REPROSPARSE_INLINE Stored at(const Unit* units, int place) {
+    const auto* const first = reinterpret_cast<const int*>(units + place);
+    return {first, reinterpret_cast<const std::uint16_t*>(first + window_count)};
   }
 };
 
