@@ -123,7 +123,9 @@ TEST_F(Instances, KokkosToolsSeesNoAllocationOrFenceInAPlannedSpmv) {
   namespace tools = Kokkos::Tools::Experimental;
   const Exec exec;
   const Values1D y("y", size);
-  tools::set_allocate_data_callback([](auto, auto, auto, auto) { ++allocations; });
+  // Kokkos reports 0 bytes of team scratch at each launch on a GPU, which allocates nothing.
+  tools::set_allocate_data_callback(
+      [](auto, auto, auto, std::uint64_t bytes) { allocations += bytes > 0 ? 1 : 0; });
   tools::set_begin_fence_callback([](auto, auto, auto) { ++fences; });
   for (const SpmvOptions& options : all_options) {
     SpmvPlan plan(exec, a, options);
