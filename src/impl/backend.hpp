@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <string>
 #include <vector>
@@ -54,8 +55,6 @@ struct SpmvSetup {
   ScalarKind scalar = ScalarKind::real64;
   SpmvOptions options;
   Index longest_row = 0;
-  /// Whether calls will bring a `value_order`.
-  bool permuted_values = false;
 };
 
 /// A back end's analysis of one pattern. A call brings that pattern, though maybe in other arrays.
@@ -64,12 +63,6 @@ class SpmvKernel {
   virtual ~SpmvKernel() = default;
   /// Neither allocates nor fences.
   virtual void apply(Space space, const SpmvCall& call) = 0;
-  /// Under `copy_values`, a kernel may keep the values in a layout of its own. It then returns
-  /// true and ignores the values of later calls. Otherwise the caller keeps a plain copy.
-  virtual bool adopt_values(Space /*space*/, const Pattern& /*a*/, const void* /*values*/,
-                            Indices /*value_order*/) {
-    return false;
-  }
   virtual std::size_t memory_bytes() const = 0;
 };
 
@@ -167,17 +160,26 @@ class Backend {
 /// Kokkos must be initialised.
 std::vector<Space> default_spaces();
 
+/// `count` elements of `size` bytes. A total that would wrap around is out of memory too.
+inline Buffer allocate(Space space, const char* label, Index count, std::size_t size,
+                       Lifetime lifetime) {
+  constexpr std::size_t most_bytes = std::numeric_limits<std::ptrdiff_t>::max();
+  if (static_cast<std::size_t>(count) > most_bytes / size) {
+    throw OutOfMemory(label, most_bytes);
+  }
+  return space.backend->allocate(space, label, static_cast<std::size_t>(count) * size, lifetime);
+}
+
 template <class T>
 Buffer allocate(Space space, const char* label, Index count, Lifetime lifetime) {
-  return space.backend->allocate(space, label, static_cast<std::size_t>(count) * sizeof(T),
-                                 lifetime);
+  return allocate(space, label, count, sizeof(T), lifetime);
 }
 
 /// `count` indices, just wide enough for values up to `largest`.
 inline IndexBuffer allocate_indices(Space space, const char* label, Index count, Index largest,
                                     Lifetime lifetime) {
   const bool wide = largest > largest_int32;
-  return {allocate<std::int32_t>(space, label, wide ? 2 * count : count, lifetime), wide};
+  return {allocate(space, label, count, wide ? 8 : 4, lifetime), wide};
 }
 
 template <class T>

@@ -44,9 +44,9 @@ class TransposePlan : public detail::ResultPlan {
 
 /// Returns a `Coo` as CSR: rows sorted, duplicates added in input order.
 template <class Result = void, class Exec, class... Views>
-detail::result_or<Result, Coo<Views...>> assemble(const Exec& exec, const Coo<Views...>& a) {
-  return detail::one_shot<detail::result_or<Result, Coo<Views...>>>(
-      exec, detail::Operation::assembly, {}, a);
+detail::result_or<Result, Csr<Views...>> assemble(const Exec& exec, const Coo<Views...>& a) {
+  return detail::one_shot<detail::result_or<Result, Csr<Views...>>>(
+      exec, detail::Operation::assembly, {}, detail::bundle(a));
 }
 
 class AssemblyPlan : public detail::ResultPlan {
@@ -55,17 +55,18 @@ class AssemblyPlan : public detail::ResultPlan {
 
   template <class Exec, class... Views>
   AssemblyPlan(const Exec& exec, const Coo<Views...>& a)
-      : ResultPlan(
-            detail::symbolic(exec, detail::Operation::assembly, {}, detail::Lifetime::plan, a)) {}
+      : ResultPlan(detail::symbolic(exec, detail::Operation::assembly, {}, detail::Lifetime::plan,
+                                    detail::bundle(a))) {}
 
   template <class Result = void, class Exec, class... Views>
-  detail::result_or<Result, Coo<Views...>> numeric(const Exec& exec, const Coo<Views...>& a) {
-    return create<detail::result_or<Result, Coo<Views...>>>(exec, detail::operands<Exec>(a));
+  detail::result_or<Result, Csr<Views...>> numeric(const Exec& exec, const Coo<Views...>& a) {
+    return create<detail::result_or<Result, Csr<Views...>>>(
+        exec, detail::operands<Exec>(detail::bundle(a)));
   }
 
   template <class Exec, class C, class... Views>
   void numeric(const Exec& exec, const Coo<Views...>& a, const C& c) {
-    refresh(exec, detail::operands<Exec>(a), c);
+    refresh(exec, detail::operands<Exec>(detail::bundle(a)), c);
   }
 };
 

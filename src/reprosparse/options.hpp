@@ -17,7 +17,8 @@ enum class Summation {
 struct SpmvOptions {
   Mode mode = Mode::normal;
   Summation summation = Summation::ordered;
-  /// Plans only: keep A's values in the fastest order. Call `update_values` when they change.
+  /// Plans only: keep a copy of A's values, in the order of op(A). Call `update_values` when they
+  /// change.
   bool copy_values = false;
   /// Plans only: the widest multivector to keep workspace for. Wider ones work, more slowly.
   int vectors = 1;

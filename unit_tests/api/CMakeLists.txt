@@ -45,6 +45,9 @@ foreach(header IN LISTS headers)
 endforeach()
 add_compile_test(each_header_alone ${lone_headers})
 
+add_compile_test(coo_as_csr coo_as_csr.cc)
+set_tests_properties(coo_as_csr PROPERTIES PASS_REGULAR_EXPRESSION "pass a Coo through assemble")
+
 set(REPROSPARSE_HAS_FLOAT OFF)
 configure_file("${PROJECT_SOURCE_DIR}/src/reprosparse/config.hpp.in" no_float/reprosparse/config.hpp)
 add_compile_test(unbuilt_type unbuilt_type.cc)

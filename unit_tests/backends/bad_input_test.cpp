@@ -102,6 +102,7 @@ TEST_P(BadInput, BadVectorsAreRefusedAndYIsUntouched) {
   expect_refusal({"y overlaps x"}, [](auto& bad) { bad.y.data = bad.x.data; });
   expect_refusal({"y overlaps A"}, [](auto& bad) { bad.y.data = bad.a.values; });
   expect_refusal({"y overlaps itself"}, [](auto& bad) { bad.y.col_stride = 0; });
+  expect_refusal({"y overlaps itself"}, [](auto& bad) { bad.y.row_stride = bad.y.col_stride = 1; });
   EXPECT_TRUE(same_bits(in.y.download(), problem.y));
   plan->apply(space, in.operands);
   EXPECT_TRUE(same_bits(in.y.download(), reference_result(target.scalar, problem)));
@@ -198,6 +199,12 @@ TEST_P(BadInput, WideColumnsDoNotFitANarrowResult) {
   problem.storage.wide_columns = true;
   const auto plan = DeviceOperands(target, problem).plan();
   EXPECT_TRUE(refuses([&] { plan->require_fits(true, false); }, {"use 64-bit columns"}));
+}
+
+TEST_P(BadInput, ASizeInBytesThatWouldWrapAroundIsOutOfMemory) {
+  ResultProblem problem = transpose_problem({(Index{1} << 62) - 1, {{{5, 1}}}}, Mode::transpose);
+  problem.storage.wide_columns = true;
+  EXPECT_THROW(DeviceOperands(target, problem).plan(), OutOfMemory);
 }
 
 TEST_P(BadInput, ShapesThatDoNotMatchAreNamed) {

@@ -179,7 +179,10 @@ TEST_P(KnownFaults, ReuseSeesNewValuesInPlaceAndInNewArrays) {
 }
 
 TEST_P(KnownFaults, PlansTakeTheSamePatternInArraysOfOtherWidths) {
-  for (ResultProblem problem : one_of_each_operation()) {
+  auto problems = one_of_each_operation();
+  // A sorted B reaches the kernels in the caller's own arrays.
+  problems.push_back(product_problem(filled(3, 4, 1), filled(4, 5, 1)));
+  for (ResultProblem problem : problems) {
     const DeviceOperands first(target, problem);
     const auto plan = first.plan();
     const DeviceMatrix c = first.fill(*plan);

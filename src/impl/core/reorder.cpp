@@ -60,8 +60,7 @@ void for_each(Space space, Index count, const Step& step) {
 
 Buffer allocate_values(Space space, const char* label, Index count, ScalarKind scalar,
                        Lifetime lifetime) {
-  return space.backend->allocate(space, label, static_cast<std::size_t>(count) * size_of(scalar),
-                                 lifetime);
+  return allocate(space, label, count, size_of(scalar), lifetime);
 }
 
 DerivedPattern DerivedPattern::with_shape(Space space, Index rows, Index cols, Index nnz,

@@ -110,7 +110,8 @@ class PlannedResult final : public detail::ResultState {
       recipe_->compute(space, Pass::fill, in, factor_of(out));
     }
     if (lifetime_ == Lifetime::plan) {
-      result_.emplace(result_name, out, result_ ? result_->hash() : hash_of_result(space, out));
+      const std::uint64_t known = result_ ? result_->hash() : 0;
+      result_.emplace(result_name, out, known != 0 ? known : hash_of_result(space, out));
       result_owner_ = std::move(out_owner);
     }
   }

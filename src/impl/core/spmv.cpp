@@ -1,6 +1,7 @@
 // SpMV as the API defines it. A transposed mode is mode N on the transposed pattern, which is why
 // it needs no atomics.
 #include <memory>
+#include <numeric>
 #include <utility>
 
 #include "impl/backend.hpp"
@@ -13,6 +14,18 @@ namespace {
 
 using detail::SpmvOperands;
 
+bool overlaps_itself(const Dense& y) {
+  if (y.rows == 0 || y.cols == 0) {
+    return false;
+  }
+  if (y.row_stride == 0 || y.col_stride == 0) {
+    return (y.rows > 1 && y.row_stride == 0) || (y.cols > 1 && y.col_stride == 0);
+  }
+  // The fewest steps down a column that lead as far as some steps along a row.
+  const Index common = std::gcd(y.row_stride, y.col_stride);
+  return y.col_stride / common < y.rows && y.row_stride / common < y.cols;
+}
+
 void check_vectors(const SpmvOperands& in, Mode mode) {
   check_scalar("x", in.x.scalar, in.a.scalar);
   check_scalar("y", in.y.scalar, in.a.scalar);
@@ -23,9 +36,8 @@ void check_vectors(const SpmvOperands& in, Mode mode) {
          shape_text(rows, cols), ", x is ", shape_text(in.x.rows, in.x.cols), " and y is ",
          shape_text(in.y.rows, in.y.cols));
   }
-  if ((in.y.rows > 1 && in.y.cols > 0 && in.y.row_stride == 0) ||
-      (in.y.cols > 1 && in.y.rows > 0 && in.y.col_stride == 0)) {
-    fail("y overlaps itself: it has a stride of 0");
+  if (overlaps_itself(in.y)) {
+    fail("y overlaps itself: its strides are ", in.y.row_stride, " and ", in.y.col_stride);
   }
   const Region y = region_of("y", in.y);
   check_apart(y, region_of("x", in.x));
@@ -68,11 +80,10 @@ class PlannedSpmv final : public detail::SpmvState {
     if (a.num_values == 0) {
       return;
     }
-    SpmvSetup setup{a.scalar, options, facts.longest_row, false};
+    SpmvSetup setup{a.scalar, options, facts.longest_row};
     if (transposes(options.mode)) {
       transpose_ = transposed(space, pattern_of(a), Lifetime::plan);
       setup.longest_row = survey(space, transpose_.view()).longest_row;
-      setup.permuted_values = !options.copy_values;
     }
     kernel_ = backend_->plan_spmv(space, pattern_for(a), setup);
     copy_values(space, a);
@@ -111,8 +122,7 @@ class PlannedSpmv final : public detail::SpmvState {
   }
 
   void copy_values(Space space, const Matrix& a) {
-    if (!options_.copy_values || !kernel_ ||
-        kernel_->adopt_values(space, pattern_for(a), a.values, transpose_.order.view())) {
+    if (!options_.copy_values || !kernel_) {
       return;
     }
     if (!values_.memory) {

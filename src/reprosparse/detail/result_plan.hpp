@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <limits>
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -36,6 +37,10 @@ using result_or = std::conditional_t<
 template <class View, class Exec>
 void allocate_view(const Exec& exec, View& view, const std::string& label, std::int64_t size) {
   const auto count = static_cast<std::size_t>(size);
+  constexpr std::size_t most_bytes = std::numeric_limits<std::ptrdiff_t>::max();
+  if (count > most_bytes / sizeof(typename View::value_type)) {
+    throw OutOfMemory(label, most_bytes);
+  }
   try {
     if constexpr (std::is_same_v<typename Exec::memory_space, Kokkos::HostSpace>) {
       view = View(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), count);
@@ -72,6 +77,11 @@ class ResultPlan {
   Result create(const Exec& exec, const Operands& in) {
     managed_csr<Result> c{rows(), cols(), {}, {}, {}};
     state_->require_fits(raw_indices<Exec>(c.offsets).wide, raw_indices<Exec>(c.columns).wide);
+    if constexpr (!std::is_same_v<Result, csr_of<Result>>) {
+      if (sizeof(typename Result::ordinal_type) < 8 && (rows() | cols()) >> 31 != 0) {
+        throw Error("the result has 2^31 rows or columns, or more: use a 64-bit ordinal type");
+      }
+    }
     allocate_view(exec, c.offsets, "ReproSparse::result::offsets", rows() + 1);
     allocate_view(exec, c.columns, "ReproSparse::result::columns", nnz());
     allocate_view(exec, c.values, "ReproSparse::result::values", nnz());

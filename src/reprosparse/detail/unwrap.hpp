@@ -21,7 +21,14 @@ const Csr<Views...>& as_csr(const Csr<Views...>& a) {
 }
 
 template <class... Views>
-Csr<Views...> as_csr(const Coo<Views...>& a) {
+Csr<Views...> as_csr(const Coo<Views...>& /*a*/) {
+  static_assert(sizeof...(Views) == 0, "ReproSparse: pass a Coo through assemble() first");
+  return {};
+}
+
+/// A `Coo` in the shape of a `Csr`, with its row indices as the offsets. Only assembly may use it.
+template <class... Views>
+Csr<Views...> bundle(const Coo<Views...>& a) {
   return {a.rows, a.cols, a.row_indices, a.columns, a.values};
 }
 

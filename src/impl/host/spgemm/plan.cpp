@@ -98,11 +98,7 @@ class HostSpgemm final : public SpgemmKernel {
  public:
   HostSpgemm(Space space, const Pattern& a, const Pattern& b, const SpgemmSetup& setup)
       : products_(estimate_products(a, b)), b_has_duplicates_(setup.b_has_duplicates) {
-    if (b.columns.wide) {
-      b_columns_ =
-          allocate_indices(space, "ReproSparse::spgemm::b_columns", b.nnz, b.cols, setup.lifetime);
-      space.backend->for_each(space, b.nnz, GatherIndices{b_columns_.view(), b.columns, {}});
-    }
+    keep_narrow_columns(space, b, setup.lifetime);
     const Workers workers = workers_for(space, a);
     // Clearing the window must not outweigh a worker's products.
     const Index affordable = larger(narrowest_window, products_ / workers.count() / 4);
@@ -128,10 +124,12 @@ class HostSpgemm final : public SpgemmKernel {
   void fill(Space space, const SpgemmCall& call) override {
     prefer_huge_pages(call.c.columns.data, nnz_ * (call.c.columns.wide ? 8 : 4));
     prefer_huge_pages(call.c_values, nnz_ * size_of(call.scalar));
+    keep_narrow_columns(space, call.b, Lifetime::plan);
     write(space, call, false);
   }
 
   void refresh(Space space, const SpgemmCall& call, std::size_t /*budget*/) override {
+    keep_narrow_columns(space, call.b, Lifetime::plan);
     write(space, call, true);
   }
 
@@ -143,6 +141,15 @@ class HostSpgemm final : public SpgemmKernel {
   Workers workers_for(Space space, const Pattern& a) const {
     return {space, smaller(work_per_product * products_ + work_of(a),
                            capped_product(a.rows, least_threaded_work - 1))};
+  }
+
+  /// The kernels read 32-bit columns. A later call may bring wide ones where the first did not.
+  void keep_narrow_columns(Space space, const Pattern& b, Lifetime lifetime) {
+    if (b.columns.wide && !b_columns_.buffer.memory) {
+      b_columns_ =
+          allocate_indices(space, "ReproSparse::spgemm::b_columns", b.nnz, b.cols, lifetime);
+      space.backend->for_each(space, b.nnz, GatherIndices{b_columns_.view(), b.columns, {}});
+    }
   }
 
   Pattern narrowed(Pattern b) const {
