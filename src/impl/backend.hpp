@@ -37,7 +37,8 @@ struct IndexBuffer {
   Indices view() const { return {buffer.memory.get(), wide}; }
 };
 
-/// y = alpha * A * x + beta * y, where alpha is not 0 and neither A nor y is empty.
+/// y = alpha * A * x + beta * y, where alpha is not 0 and neither A's arrays nor y are empty.
+/// With no plan, A's offsets may start above 0; on a device, they may also end before `a.nnz`.
 struct SpmvCall {
   Pattern a;
   const void* values = nullptr;
@@ -76,6 +77,8 @@ struct SpgemmCall {
   const void* a_values = nullptr;
   const void* b_values = nullptr;
   void* c_values = nullptr;
+  /// If the setup `smooths`.
+  Smoother smoother = {};
 };
 
 struct SpgemmSetup {
@@ -84,6 +87,8 @@ struct SpgemmSetup {
   Index longest_a_row = 0;
   Index longest_b_row = 0;
   Lifetime lifetime = Lifetime::plan;
+  /// The left factor is not A, but the Jacobi smoother of A.
+  bool smooths = false;
 };
 
 /// A back end's symbolic phase. `fill` and `refresh` allocate all they need before they write.
@@ -103,6 +108,18 @@ class SpgemmKernel {
 struct Sorted {
   IndexBuffer keys;
   IndexBuffer order;
+};
+
+/// Writes the offsets and columns of `out`, the transpose of a pattern that has entries. Each of
+/// its rows lists the entries by rising original row, then in stored order.
+struct TransposeCall {
+  Pattern a;
+  Pattern out;
+  /// If present, the values are moved too.
+  const void* values = nullptr;
+  void* out_values = nullptr;
+  ScalarKind scalar = ScalarKind::real64;
+  bool conjugate = false;
 };
 
 /// What `reprosparse info` tells about a back end.
@@ -126,6 +143,8 @@ class Backend {
   /// "serial", "openmp", "cuda" or "hip".
   virtual const char* name() const = 0;
   virtual BackendInfo info(Space space) const = 0;
+  /// Whether each call has done its work when it returns, so that no result costs a fence.
+  virtual bool is_synchronous() const = 0;
 
   /// Throws `OutOfMemory`. A buffer of `Lifetime::call` must go before the call returns; work that
   /// is already queued can still use it.
@@ -145,12 +164,17 @@ class Backend {
   /// A stable sort of `count` > 0 keys in [0, bound).
   virtual Sorted sort(Space space, Indices keys, Index count, Index bound,
                       Lifetime lifetime) const = 0;
+  /// Unless it moves the values, returns the entry that each of the transpose's comes from.
+  virtual IndexBuffer transpose(Space space, const TransposeCall& call,
+                                Lifetime lifetime) const = 0;
 
   virtual void spmv(Space space, const SpmvCall& call) const = 0;
   virtual std::unique_ptr<SpmvKernel> plan_spmv(Space space, const Pattern& a,
                                                 const SpmvSetup& setup) const = 0;
   virtual std::unique_ptr<SpgemmKernel> plan_spgemm(Space space, const Pattern& a, const Pattern& b,
                                                     const SpgemmSetup& setup) const = 0;
+  /// Whether `plan_spgemm` takes a setup that `smooths`, for factors with rows this long.
+  virtual bool forms_smoother(Index longest_a_row, Index longest_b_row) const = 0;
   /// Sets two `LongAccumulator`s on the host, for the real and the imaginary part, to the sum of
   /// conj(x[i]) * y[i]. The vectors are not empty.
   virtual void dot(Space space, const Dense& x, const Dense& y, std::int64_t* words) const = 0;

@@ -55,6 +55,9 @@ struct Indices {
     }
   }
 
+  /// The rest of the array, from position `i`.
+  Indices from(Index i) const { return {static_cast<char*>(data) + i * (wide ? 8 : 4), wide}; }
+
   /// For permutations and lists, where no array stands for 0, 1, 2, ...
   REPROSPARSE_INLINE Index or_identity(Index i) const { return data == nullptr ? i : (*this)[i]; }
 
@@ -72,6 +75,11 @@ struct Indices {
   }
 };
 
+struct Range {
+  Index begin = 0;
+  Index end = 0;
+};
+
 /// The indices of a CSR matrix. If `rows` or `nnz` is 0, the arrays may be absent.
 struct Pattern {
   Index rows = 0;
@@ -86,6 +94,7 @@ struct Pattern {
   }
 };
 
+/// Takes the arrays for full. A caller's matrix must go through `CheckedPattern` to be cut to size.
 inline Pattern pattern_of(const Matrix& a) {
   return {a.rows, a.cols, a.columns.size, a.offsets, a.columns};
 }

@@ -6,6 +6,7 @@
 
 #include "impl/arithmetic.hpp"
 #include "impl/operands.hpp"
+#include "impl/smoother.hpp"
 
 namespace reprosparse::impl {
 
@@ -40,6 +41,33 @@ struct GatherIndices {
   Indices order;
 
   REPROSPARSE_INLINE void operator()(Index i) const { out.set(i, in[order.or_identity(i)]); }
+};
+
+/// out[i] = in[i] - base. With `zero_extend`, 32-bit indices are read as unsigned.
+struct RebaseIndices {
+  static constexpr const char* label = "ReproSparse::rebase_indices";
+  Indices out;
+  Indices in;
+  Index base;
+  bool zero_extend;
+
+  REPROSPARSE_INLINE void operator()(Index i) const {
+    out.set(i, (zero_extend ? in[i] & 0xffffffff : in[i]) - base);
+  }
+};
+
+/// out[i] = the place of in[i] among `count` rising `keys`, or `count` if it is not there.
+struct FindIndices {
+  static constexpr const char* label = "ReproSparse::find_indices";
+  Indices out;
+  Indices in;
+  Indices keys;
+  Index count;
+
+  REPROSPARSE_INLINE void operator()(Index i) const {
+    const Index place = keys.lower_bound(0, count, in[i]);
+    out.set(i, place < count && keys[place] == in[i] ? place : count);
+  }
 };
 
 /// out[i] = the row of entry order[i]
@@ -80,7 +108,20 @@ struct MarkRuns {
   }
 };
 
-/// From the prefix sums of `MarkRuns`, for i up to and including `count`: where each run starts.
+/// out[i] = 1 where neither coordinate is negative, else 0.
+struct MarkCoordinates {
+  static constexpr const char* label = "ReproSparse::mark_coordinates";
+  Indices out;
+  Indices rows;
+  Indices columns;
+
+  REPROSPARSE_INLINE void operator()(Index i) const {
+    out.set(i, rows[i] >= 0 && columns[i] >= 0 ? 1 : 0);
+  }
+};
+
+/// From the prefix sums of marks, for i up to and including `count`: the place of each mark, which
+/// is where a run starts.
 struct StartsOfRuns {
   static constexpr const char* label = "ReproSparse::starts_of_runs";
   Indices out;
@@ -144,6 +185,28 @@ struct SumRuns {
   REPROSPARSE_INLINE void operator()(Index i) const { run_typed(*this, i); }
 };
 
+/// out[i] = (x[i] * first) * second, part by part: a power of two that one number may not hold.
+struct ScaleVector {
+  static constexpr const char* label = "ReproSparse::norm2::scale";
+  ScalarKind scalar;
+  void* out;
+  Dense x;
+  Number first;
+  Number second;
+
+  template <class Scalar>
+  REPROSPARSE_INLINE void run(Index i) const {
+    using Real = RealOf<Scalar>;
+    constexpr int parts = ScalarTraits<Scalar>::parts;
+    const Real* const in = static_cast<const Real*>(x.data) + i * x.row_stride * parts;
+    for (int part = 0; part < parts; ++part) {
+      static_cast<Real*>(out)[i * parts + part] =
+          multiply(multiply(in[part], bit_cast<Real>(first)), bit_cast<Real>(second));
+    }
+  }
+  REPROSPARSE_INLINE void operator()(Index i) const { run_typed(*this, i); }
+};
+
 /// An SpMV that reads no matrix, because alpha is 0 or every row is empty.
 struct UpdateWithoutMatrix {
   static constexpr const char* label = "ReproSparse::spmv::without_matrix";
@@ -194,31 +257,25 @@ struct SmootherValues {
   static constexpr const char* label = "ReproSparse::jacobi::values";
   ScalarKind scalar;
   void* out;
-  Pattern smoother;
+  Pattern pattern;
   const void* a_values;
-  Number omega;
-  Dense inverse_diagonal;
+  Smoother smoother;
 
   template <class Scalar>
-  REPROSPARSE_INLINE void run(Index k) const {
-    const Index row = smoother.row_of(k);
-    Scalar value{};
-    if (k != smoother.offsets[row]) {
-      const Scalar weight =
-          multiply(bit_cast<Scalar>(omega), Strided<Scalar>(inverse_diagonal)(row, 0));
-      value = negate(multiply(weight, static_cast<const Scalar*>(a_values)[k - row - 1]));
-    } else if constexpr (is_complex<Scalar>) {
-      value.re = 1;
-    } else {
-      value = 1;
-    }
-    static_cast<Scalar*>(out)[k] = value;
+  REPROSPARSE_INLINE void run(Index row, Index k) const {
+    const SmootherRow<Scalar> entries(smoother, row);
+    static_cast<Scalar*>(out)[k] = k == pattern.offsets[row]
+                                       ? entries.identity()
+                                       : entries(static_cast<const Scalar*>(a_values)[k - row - 1]);
   }
-  REPROSPARSE_INLINE void operator()(Index k) const { run_typed(*this, k); }
+  /// For a back end that knows the entry's row with no search.
+  REPROSPARSE_INLINE void in_row(Index row, Index k) const { run_typed(*this, row, k); }
+  REPROSPARSE_INLINE void operator()(Index k) const { in_row(pattern.row_of(k), k); }
 };
 
-using Step = std::variant<FillIndices, GatherIndices, RowsOfEntries, OffsetsOfRows, MarkRuns,
-                          StartsOfRuns, NumbersOfRuns, GatherValues, SumRuns, UpdateWithoutMatrix,
-                          SmootherPattern, SmootherValues>;
+using Step = std::variant<FillIndices, GatherIndices, RebaseIndices, FindIndices, RowsOfEntries,
+                          OffsetsOfRows, MarkRuns, MarkCoordinates, StartsOfRuns, NumbersOfRuns,
+                          GatherValues, SumRuns, ScaleVector, UpdateWithoutMatrix, SmootherPattern,
+                          SmootherValues>;
 
 }  // namespace reprosparse::impl

@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "impl/arithmetic.hpp"
+#include "impl/exact.hpp"
 #include "impl/operands.hpp"
 #include "impl/steps.hpp"
 
@@ -13,7 +14,7 @@ namespace reprosparse::impl {
 
 /// Wrapping sums and maxima. `Totals{}` is the start.
 struct Totals {
-  static constexpr int size = 3;
+  static constexpr int size = 4;
   std::uint64_t sums[size];
   std::uint64_t maxima[size];
 
@@ -29,56 +30,90 @@ struct Totals {
   }
 };
 
-/// Surveys a pattern that may be broken, for i below `count()`.
+/// How much of a pattern a survey reads. Each depth includes those before it.
+enum class Depth { offsets, columns, hash };
+
+REPROSPARSE_INLINE std::uint64_t hash_share(Index place, Index value) {
+  return mix(mix(static_cast<std::uint64_t>(place)) + static_cast<std::uint64_t>(value));
+}
+
+/// Surveys a pattern that may be broken, for i below `count()`. It has rows, and its `nnz` is the
+/// length of its arrays; only the entries that the offsets cover are read.
 ///
 /// To need no search for an entry's row, it compares all neighbouring columns and then takes back
 /// the comparisons across the start of a row. A first fault is kept as its distance from the end.
 struct SurveyPattern {
   static constexpr const char* label = "ReproSparse::survey_pattern";
-  enum Sum { hash, inversions, repeats };
-  enum Maximum { longest_row, bad_row_from_end, bad_entry_from_end };
+  enum Sum { hash, inversions, repeats, first_entry };
+  enum Maximum { longest_row, bad_row_from_end, bad_entry_from_end, end_entry };
   Pattern pattern;
-  bool with_hash;
+  Depth depth;
 
   /// Entries for each i. A GPU needs several loads in flight to reach its bandwidth.
   static constexpr int batch = 4;
 
-  Index count() const { return larger(pattern.rows, divide_up<Index>(pattern.nnz, batch)); }
+  Index count(Index entries) const {
+    return larger(pattern.rows, depth == Depth::offsets ? 0 : divide_up<Index>(entries, batch));
+  }
+  Index count() const { return count(pattern.nnz); }
+
+  /// None, if the first or the last offset is broken.
+  REPROSPARSE_INLINE Range entries() const {
+    const Range all{pattern.offsets[0], pattern.offsets[pattern.rows]};
+    return is_sound(all) ? all : Range{};
+  }
 
   REPROSPARSE_INLINE void operator()(Index i, Totals& totals) const {
-    if (i * batch < pattern.nnz) {
-      survey_entries(i * batch, totals);
+    const Range all = entries();
+    if (i == 0) {
+      record_ends(totals);
+    }
+    if (depth != Depth::offsets && all.begin + i * batch < all.end) {
+      survey_entries(all, all.begin + i * batch, totals);
     }
     if (i < pattern.rows) {
-      const Index begin = pattern.offsets[i];
-      const Index end = pattern.offsets[i + 1];
-      if (begin < 0 || end < begin || end > pattern.nnz || (i == 0 && begin != 0) ||
-          (i + 1 == pattern.rows && end != pattern.nnz)) {
+      const Range row{pattern.offsets[i], pattern.offsets[i + 1]};
+      if (!is_sound(row)) {
         totals.raise(bad_row_from_end, pattern.rows - i);
-      } else if (end > begin) {
-        totals.raise(longest_row, end - begin);
-        compare(pattern.columns[larger<Index>(begin - 1, 0)], pattern.columns[begin],
-                ~std::uint64_t{0}, totals);
+      } else if (depth != Depth::offsets) {
+        survey_row(all, i, row, totals);
       }
-      add_to_hash(2 * i + 1, end, totals);
     }
   }
 
+  REPROSPARSE_INLINE void record_ends(Totals& totals) const {
+    totals.sums[first_entry] += static_cast<std::uint64_t>(entries().begin);
+    totals.raise(end_entry, entries().end);
+  }
+
  private:
-  REPROSPARSE_INLINE void survey_entries(Index first, Totals& totals) const {
+  REPROSPARSE_INLINE bool is_sound(Range range) const {
+    return 0 <= range.begin && range.begin <= range.end && range.end <= pattern.nnz;
+  }
+
+  REPROSPARSE_INLINE void survey_row(Range all, Index i, Range row, Totals& totals) const {
+    if (row.end > row.begin) {
+      totals.raise(longest_row, row.end - row.begin);
+      compare(pattern.columns[row.begin > all.begin ? row.begin - 1 : row.begin],
+              pattern.columns[row.begin], ~std::uint64_t{0}, totals);
+    }
+    add_to_hash(2 * i + 1, row.end - all.begin, totals);
+  }
+
+  REPROSPARSE_INLINE void survey_entries(Range all, Index first, Totals& totals) const {
     Index columns[batch + 1];
     REPROSPARSE_UNROLL
     for (int j = 0; j <= batch; ++j) {
-      columns[j] = pattern.columns[smaller(larger<Index>(first + j - 1, 0), pattern.nnz - 1)];
+      columns[j] = pattern.columns[smaller(larger(first + j - 1, all.begin), all.end - 1)];
     }
     REPROSPARSE_UNROLL
     for (int j = 0; j < batch; ++j) {
-      if (const Index column = columns[j + 1]; first + j < pattern.nnz) {
+      if (const Index column = columns[j + 1]; first + j < all.end) {
         if (column < 0 || column >= pattern.cols) {
           totals.raise(bad_entry_from_end, pattern.nnz - first - j);
         }
         compare(columns[j], column, 1, totals);
-        add_to_hash(2 * (first + j), column, totals);
+        add_to_hash(2 * (first + j - all.begin), column, totals);
       }
     }
   }
@@ -90,11 +125,51 @@ struct SurveyPattern {
   }
 
   REPROSPARSE_INLINE void add_to_hash(Index place, Index value, Totals& totals) const {
-    if (with_hash) {
-      totals.sums[hash] +=
-          mix(mix(static_cast<std::uint64_t>(place)) + static_cast<std::uint64_t>(value));
+    if (depth == Depth::hash) {
+      totals.sums[hash] += hash_share(place, value);
     }
   }
+};
+
+/// Surveys the entries of a COO pattern, whose `offsets` are its rows.
+struct SurveyCoordinates {
+  static constexpr const char* label = "ReproSparse::survey_coordinates";
+  enum Sum { hash, skipped };
+  enum Maximum { bad_row_from_end, bad_column_from_end };
+  Pattern coo;
+  Depth depth;
+  bool skips_negative_rows;
+  bool skips_negative_columns;
+
+  REPROSPARSE_INLINE void operator()(Index k, Totals& totals) const {
+    const Index row = coo.offsets[k];
+    const Index column = coo.columns[k];
+    if ((row < 0 && skips_negative_rows) || (column < 0 && skips_negative_columns)) {
+      ++totals.sums[skipped];
+    } else if (row < 0 || row >= coo.rows) {
+      totals.raise(bad_row_from_end, coo.nnz - k);
+    } else if (column < 0 || column >= coo.cols) {
+      totals.raise(bad_column_from_end, coo.nnz - k);
+    } else if (depth == Depth::hash) {
+      totals.sums[hash] += hash_share(2 * k, column) + hash_share(2 * k + 1, row);
+    }
+  }
+};
+
+/// Over a vector; the first maximum is `detail::largest_part`.
+struct LargestPart {
+  static constexpr const char* label = "ReproSparse::norm2::largest_part";
+  ScalarKind scalar;
+  Dense x;
+
+  template <class Scalar>
+  REPROSPARSE_INLINE void run(Index i, Totals& totals) const {
+    for (int part = 0; part < ScalarTraits<Scalar>::parts; ++part) {
+      totals.raise(0,
+                   static_cast<Index>(bits_of(magnitude(part_of(Strided<Scalar>(x)(i, 0), part)))));
+    }
+  }
+  REPROSPARSE_INLINE void operator()(Index i, Totals& totals) const { run_typed(*this, i, totals); }
 };
 
 /// Over the entries; the result is the first sum.
@@ -129,6 +204,7 @@ struct FingerprintDense {
   }
 };
 
-using Tally = std::variant<SurveyPattern, FingerprintMatrix, FingerprintDense>;
+using Tally = std::variant<SurveyPattern, SurveyCoordinates, LargestPart, FingerprintMatrix,
+                           FingerprintDense>;
 
 }  // namespace reprosparse::impl

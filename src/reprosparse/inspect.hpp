@@ -8,7 +8,7 @@
 
 namespace reprosparse {
 
-/// Throws an `Error` that names the first row with decreasing offsets or a column out of range.
+/// Throws an `Error` that names the first row with bad offsets or a column out of range.
 template <class Exec, class A>
 void validate(const Exec& exec, const A& a) {
   detail::validate(detail::space_of(exec), detail::raw_matrix<Exec>(a));
@@ -18,7 +18,7 @@ void validate(const Exec& exec, const A& a) {
 template <class A>
 void validate(const A& a) {
   using Exec = typename decltype(detail::csr_of<A>::values)::execution_space;
-  reprosparse::validate(Exec(), a);
+  reprosparse::validate(detail::default_instance<Exec>(), a);
 }
 
 /// A hash of the positions and bits of a sparse matrix, a vector or a multivector.

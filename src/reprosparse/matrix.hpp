@@ -7,6 +7,7 @@
 namespace reprosparse {
 
 /// Compressed sparse rows. The Views have rank 1 and may be const or unmanaged.
+/// The offsets may start above 0 and end before the arrays do; what lies outside is never used.
 /// Anything shaped like `KokkosSparse::CrsMatrix` is accepted wherever a `Csr` is.
 template <class Offsets, class Columns, class Values>
 struct Csr {

@@ -32,4 +32,9 @@ struct SpgemmOptions {
   std::optional<std::size_t> memory_budget;
 };
 
+struct AssemblyOptions {
+  /// Leave out each entry whose row or column is negative, as marks for constrained unknowns.
+  bool skip_negative_indices = false;
+};
+
 }  // namespace reprosparse

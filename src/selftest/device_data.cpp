@@ -10,7 +10,8 @@ namespace reprosparse::checking {
 namespace {
 
 constexpr double filler = -0x1.234p77;
-constexpr Index filler_index = -77;
+/// Far out of range, so that using it as a column faults.
+constexpr Index filler_index = -777'777'777;
 
 Index real_bytes(ScalarKind scalar) { return is_single(scalar) ? 4 : 8; }
 Index parts(ScalarKind scalar) { return is_complex(scalar) ? 2 : 1; }
@@ -104,6 +105,9 @@ void write_indices(Space space, const detail::IndexArray& array,
 }
 
 std::vector<Index> read_indices(Space space, const detail::IndexArray& array) {
+  if (array.is_unsigned && !array.wide) {
+    return read_as<std::uint32_t, Index>(space, array.data, array.size);
+  }
   return array.wide ? read_as<std::int64_t, Index>(space, array.data, array.size)
                     : read_as<std::int32_t, Index>(space, array.data, array.size);
 }
@@ -113,22 +117,26 @@ void DeviceMatrix::allocate(Index offsets, Index nnz, const Storage& storage) {
       new_array(space_, offsets, storage.wide_offsets ? 8 : 4, storage.misaligned),
       new_array(space_, nnz, storage.wide_columns ? 8 : 4, storage.misaligned),
       new_array(space_, nnz * parts(raw_.scalar), real_bytes(raw_.scalar), storage.misaligned)};
-  raw_.offsets = {arrays_[0].get(), offsets, storage.wide_offsets};
-  raw_.columns = {arrays_[1].get(), nnz, storage.wide_columns};
+  raw_.offsets = {arrays_[0].get(), offsets, storage.wide_offsets, storage.unsigned_indices};
+  raw_.columns = {arrays_[1].get(), nnz, storage.wide_columns, storage.unsigned_indices};
   raw_.values = arrays_[2].get();
   raw_.num_values = nnz;
 }
 
 DeviceMatrix::DeviceMatrix(const Target& target, const HostMatrix& a, const Storage& storage)
-    : space_(target.space), raw_{length(a.rows), a.cols, {}, {}, nullptr, 0, target.scalar} {
-  std::vector<Index> offsets{0};
-  std::vector<Index> columns;
+    : space_(target.space),
+      raw_{length(a.rows), a.cols, {}, {}, nullptr, 0, target.scalar},
+      lead_(storage.lead),
+      spare_(storage.spare) {
+  std::vector<Index> offsets{lead_};
+  std::vector<Index> columns(lead_, filler_index);
   for (const Row& row : a.rows) {
     for (const Entry& entry : row) {
       columns.push_back(entry.column);
     }
     offsets.push_back(length(columns));
   }
+  columns.insert(columns.end(), spare_, filler_index);
   allocate(length(offsets), length(columns), storage);
   write_indices(space_, raw_.offsets, offsets);
   write_indices(space_, raw_.columns, columns);
@@ -151,21 +159,24 @@ DeviceMatrix::DeviceMatrix(const Target& target, const HostCoo& a, const Storage
 
 DeviceMatrix::DeviceMatrix(const Target& target, Index rows, Index cols, Index nnz,
                            const Storage& storage)
-    : space_(target.space), raw_{rows, cols, {}, {}, nullptr, 0, target.scalar} {
-  allocate(rows + 1, nnz, storage);
+    : space_(target.space),
+      raw_{rows, cols, {}, {}, nullptr, 0, target.scalar},
+      spare_(storage.spare) {
+  allocate(rows + 1, nnz + spare_, storage);
   write_indices(space_, raw_.offsets, std::vector<Index>(rows + 1, filler_index));
-  write_indices(space_, raw_.columns, std::vector<Index>(nnz, filler_index));
+  write_indices(space_, raw_.columns, std::vector<Index>(nnz + spare_, filler_index));
   spoil_values();
 }
 
 void DeviceMatrix::set_values(const HostMatrix& a) const {
-  Vector values;
+  Vector values(lead_, {filler, filler});
   values.reserve(raw_.num_values);
   for (const Row& row : a.rows) {
     for (const Entry& entry : row) {
       values.push_back(entry.value);
     }
   }
+  values.insert(values.end(), spare_, {filler, filler});
   write_values(space_, raw_.scalar, raw_.values, values);
 }
 
@@ -184,9 +195,16 @@ HostMatrix DeviceMatrix::download() const {
   const std::vector<Index> offsets = read_indices(space_, raw_.offsets);
   const std::vector<Index> columns = read_indices(space_, raw_.columns);
   const Vector values = read_values(space_, raw_.scalar, raw_.values, raw_.num_values);
-  if (offsets.front() != 0 || offsets.back() != length(columns) ||
+  const Index end = length(columns) - spare_;
+  if (offsets.front() != lead_ || offsets.back() != end ||
       !std::is_sorted(offsets.begin(), offsets.end())) {
-    throw Mismatch("the result's offsets do not rise from 0 to " + std::to_string(columns.size()));
+    throw Mismatch("the result's offsets do not rise from " + std::to_string(lead_) + " to " +
+                   std::to_string(end));
+  }
+  for (Index k = end; k < length(columns); ++k) {
+    if (static_cast<std::int32_t>(columns[k]) != filler_index || values[k].re != filler) {
+      throw Mismatch("the spare entry " + std::to_string(k) + " was written");
+    }
   }
   HostMatrix a{raw_.cols, std::vector<Row>(raw_.rows)};
   for (Index i = 0; i < raw_.rows; ++i) {

@@ -16,6 +16,10 @@ struct Storage {
   /// Every array starts one number past an aligned address.
   bool misaligned = false;
   Layout layout = Layout::left;
+  /// Entries of a CSR matrix's arrays before its first and after its last. They hold nonsense.
+  Index lead = 0;
+  Index spare = 0;
+  bool unsigned_indices = false;
 };
 
 detail::Number to_number(ScalarKind scalar, Value value);
@@ -46,6 +50,8 @@ class DeviceMatrix {
 
   Space space_;
   detail::Matrix raw_;
+  Index lead_ = 0;
+  Index spare_ = 0;
   std::vector<std::shared_ptr<void>> arrays_;
 };
 

@@ -51,6 +51,7 @@ struct ResultProblem {
   Value omega;
   Vector inverse_diagonal;
   SpgemmOptions options;
+  AssemblyOptions assembly;
   Storage storage;
 };
 
@@ -96,6 +97,8 @@ class DeviceOperands {
 /// Checks dot(x, y) and norm2(x).
 void verify_dot(const Target& target, const Vector& x, const Vector& y,
                 const Storage& storage = {});
-Value device_dot(const Target& target, const Vector& x, const Vector& y);
+Value device_dot(const Target& target, const Vector& x, const Vector& y,
+                 const Storage& storage = {});
+double device_norm2(const Target& target, const Vector& x, const Storage& storage = {});
 
 }  // namespace reprosparse::checking

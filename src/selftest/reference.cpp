@@ -179,7 +179,9 @@ HostMatrix Reference::jacobi(Value omega, const Vector& inverse_diagonal, const 
 HostMatrix Reference::assemble(const HostCoo& a) const {
   HostMatrix result{a.cols, std::vector<Row>(a.rows)};
   for (const Triplet& entry : a.entries) {
-    result.rows[entry.row].push_back({entry.column, entry.value});
+    if (entry.row >= 0 && entry.column >= 0) {
+      result.rows[entry.row].push_back({entry.column, entry.value});
+    }
   }
   for (Row& row : result.rows) {
     row = merge(std::move(row), true);
@@ -195,7 +197,24 @@ Value Reference::dot(const Vector& x, const Vector& y) const {
   return plain_nan(sum(terms, Summation::exact));
 }
 
-double Reference::norm2(const Vector& x) const { return plain_nan(round(std::sqrt(dot(x, x).re))); }
+double Reference::norm2(const Vector& x) const {
+  const double squares = dot(x, x).re;
+  double largest = 0;
+  for (const Value& value : x) {
+    largest = std::max({largest, std::fabs(value.re), std::fabs(value.im)});
+  }
+  const bool is_out_of_range =
+      std::isinf(squares) || squares < (is_single(scalar_) ? 0x1p-80 : 0x1p-900);
+  if (!is_out_of_range || largest == 0 || std::isinf(largest)) {
+    return plain_nan(round(std::sqrt(squares)));
+  }
+  const int exponent = std::ilogb(largest);
+  Vector scaled;
+  for (const Value& value : x) {
+    scaled.push_back(stored({std::ldexp(value.re, -exponent), std::ldexp(value.im, -exponent)}));
+  }
+  return round(std::ldexp(round(std::sqrt(dot(scaled, scaled).re)), exponent));
+}
 
 std::uint64_t Reference::share(Index row, Index column, Value a) const {
   const auto bits = [&](double part) {

@@ -33,6 +33,7 @@ class Reference {
   /// Returns (I - omega * inverse_diagonal * A) * B.
   HostMatrix jacobi(Value omega, const Vector& inverse_diagonal, const HostMatrix& a,
                     const HostMatrix& b) const;
+  /// Leaves out entries with a negative row or column.
   HostMatrix assemble(const HostCoo& a) const;
 
   Value dot(const Vector& x, const Vector& y) const;

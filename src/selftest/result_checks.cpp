@@ -69,6 +69,66 @@ void verify_heavy_duplicates(const Target& target) {
          product_problem(a, inputs.matrix({5000, 2, 3000, 40}, 300'000, Columns::repeated)));
 }
 
+/// Rows that a host cuts into tiles and a GPU sorts, among ordinary ones. Some entries of C have a
+/// few products, and those in B's crowded columns have hundreds.
+void verify_very_long_rows(const Target& target, Columns order, Values values) {
+  Inputs inputs(target.scalar, 22, values);
+  constexpr Index inner = 9000;
+  HostMatrix b = inputs.matrix(inputs.lengths(inner, 0, 5), 400'000, order);
+  for (Index row = 0; row < inner; row += 5) {
+    b.rows[row].push_back({b.cols + row % 7 * inputs.below(7), inputs.value()});
+  }
+  b.cols += 50;
+  b.rows[0].clear();
+  HostMatrix a = inputs.matrix({3, inner, 0, 40, inner - 1000, 1}, inner, order);
+  a.rows.emplace_back(inner, Entry{0, inputs.value()});
+  verify(target, product_problem(a, b));
+  a.rows.erase(a.rows.begin(), a.rows.end() - 2);
+  verify(target, product_problem(a, b));
+}
+
+/// Multiples of a Fibonacci number all have nearly the same first hash.
+void verify_colliding_columns(const Target& target) {
+  Inputs inputs(target.scalar, 23);
+  ResultProblem problem = product_with_rows(inputs, {{30, 100, 400, 1500}, 25, 2, 1500});
+  problem.b.cols *= 10'946;
+  for (Row& row : problem.b.rows) {
+    for (Entry& entry : row) {
+      entry.column *= 10'946;
+    }
+  }
+  verify_many_and_few(target, problem);
+}
+
+/// The reference has a row for each column of a transposed factor, so it gets them packed.
+void verify_hypersparse(const Target& target) {
+  Inputs inputs(target.scalar, 24);
+  const HostMatrix a = random_matrix(inputs, 9, 30, 8);
+  ResultProblem problem = product_problem(a, random_matrix(inputs, 7, 30, 6));
+  problem.options.mode_b = Mode::conjugate_transpose;
+  problem.storage.wide_columns = true;
+  const HostMatrix expected = reference_result(target.scalar, problem);
+  for (HostMatrix* factor : {&problem.a, &problem.b}) {
+    factor->cols <<= 40;
+    for (Row& row : factor->rows) {
+      for (Entry& entry : row) {
+        entry.column <<= 40;
+      }
+    }
+  }
+  verify(target, problem, expected);
+}
+
+void verify_blocks_of_rows(const Target& target) {
+  Inputs inputs(target.scalar, 25);
+  const HostMatrix a = random_matrix(inputs, 30, 30, 12);
+  for (ResultProblem problem : {product_problem(a, a), galerkin_problem(a, a, a, Mode::transpose),
+                                jacobi_problem(inputs, a, a), transpose_problem(a)}) {
+    problem.storage = {false, false, false, Layout::left, 5, 3, true};
+    verify(target, problem);
+  }
+}
+
 void verify_huge_columns(const Target& target) {
   Inputs inputs(target.scalar, 16);
   const HostMatrix a = random_matrix(inputs, 15, 40, 8);
@@ -79,6 +139,9 @@ void verify_huge_columns(const Target& target) {
     problem.storage.wide_columns = cols > 0x7fffffff;
     verify(target, problem);
   }
+  ResultProblem problem = product_problem(a, random_matrix(inputs, 40, Index{1} << 32, 30));
+  problem.storage.unsigned_indices = true;
+  verify(target, problem);
 }
 
 void verify_modes(const Target& target) {
@@ -127,6 +190,13 @@ void verify_assembly(const Target& target) {
   ResultProblem wide = assembly_problem(inputs.coo(9, Index{1} << 50, 500));
   wide.storage = {false, true, true};
   verify(target, wide);
+  ResultProblem constrained = assembly_problem(inputs.coo(30, 20, 900));
+  constrained.assembly.skip_negative_indices = true;
+  for (Triplet& entry : constrained.coo.entries) {
+    entry.row -= 4;
+    entry.column -= 3;
+  }
+  verify(target, constrained);
 }
 
 }  // namespace
@@ -192,6 +262,13 @@ void add_result_checks(Checks& checks) {
        {"spgemm/heavy_duplicates", verify_heavy_duplicates, false},
        {"spgemm/special_values",
         [](auto& t) { verify_disorder(t, Columns::sorted, Values::special); }},
+       {"spgemm/very_long_rows",
+        [](auto& t) { verify_very_long_rows(t, Columns::sorted, Values::plain); }},
+       {"spgemm/very_long_rows_in_disorder",
+        [](auto& t) { verify_very_long_rows(t, Columns::repeated, Values::special); }, false},
+       {"spgemm/colliding_columns", verify_colliding_columns, false},
+       {"spgemm/hypersparse", verify_hypersparse, false},
+       {"spgemm/blocks_of_rows", verify_blocks_of_rows, false},
        {"spgemm/huge_columns", verify_huge_columns, false},
        {"spgemm/modes", verify_modes},
        {"spgemm/empty", verify_empty},

@@ -85,6 +85,7 @@ DeviceOperands::DeviceOperands(const Target& target, const ResultProblem& proble
       (operation_ == Operation::assembly ? matrices_.emplace_back(target, problem.coo, storage_)
                                          : matrices_.emplace_back(target, problem.a, storage_))
           .raw();
+  raw_.assembly = problem.assembly;
   if (multiplies(operation_)) {
     raw_.b = matrices_.emplace_back(target, problem.b, storage_).raw();
   }

@@ -1,9 +1,11 @@
 // The kinds of matrix that steer SpMV to different kernels, under each kind of call.
+#include <cmath>
 #include <initializer_list>
 #include <utility>
 
 #include "impl/gpu/tuning.hpp"
 #include "selftest/checks.hpp"
+#include "selftest/reference.hpp"
 
 namespace reprosparse::checking {
 namespace {
@@ -113,6 +115,12 @@ constexpr Call reserved_right{"reserved_right_vectors",
                               4,
                               in_layout(Layout::right),
                               false};
+constexpr Storage in_larger_arrays{false, false, false, Layout::left, 3001, 2002, true};
+constexpr Call block{"block_of_rows", {}, 1, in_larger_arrays, true};
+constexpr Call block_vectors{
+    "block_of_rows_vectors", {Mode::normal, exact}, 2, in_larger_arrays, false};
+constexpr Call block_transposed{
+    "block_of_rows_transposed", {Mode::transpose}, 1, in_larger_arrays, false};
 constexpr Call exact_vectors{"exact_vectors", {Mode::normal, exact, false, 2}, 2, {}, false};
 
 void verify_call(const Target& target, Inputs& inputs, HostMatrix a, const Call& call) {
@@ -195,6 +203,23 @@ void verify_dots(const Target& target) {
   }
 }
 
+/// From subnormal entries to ones whose norm overflows, and on both sides of where scaling starts.
+void verify_norms(const Target& target) {
+  Inputs inputs(target.scalar, 8);
+  const std::vector<int> exponents =
+      is_single(target.scalar)
+          ? std::vector{-145, -125, -70, -44, -43, -42, 61, 62, 100, 127}
+          : std::vector{-1070, -1021, -530, -454, -453, -452, 509, 510, 900, 1023};
+  for (const int exponent : exponents) {
+    Vector x = inputs.vector(100);
+    for (Value& value : x) {
+      value = Reference(target.scalar)
+                  .stored({std::ldexp(value.re, exponent), std::ldexp(value.im, exponent)});
+    }
+    verify_dot(target, x, x, in_layout(exponent % 2 == 0 ? Layout::strided : Layout::left));
+  }
+}
+
 }  // namespace
 
 std::vector<Index> around_powers_of_two(Index lowest, Index highest) {
@@ -210,6 +235,8 @@ void add_spmv_checks(Checks& checks) {
                           left,  right,      reserved_left, reserved_right, exact_vectors};
   add_calls(checks, "short_rows", short_rows, all_calls, true);
   add_calls(checks, "small", small, all_calls, true);
+  add_calls(checks, "small", small, {block, block_vectors, block_transposed}, false);
+  add_calls(checks, "skewed", skewed, {block, block_vectors}, false);
   add_calls(checks, "long_rows", long_rows, {plain, exactly}, false);
   add_calls(checks, "stencil", stencil, {plain, exactly}, true);
   add_calls(checks, "stencil", stencil, {misaligned, transposed, left, right}, false);
@@ -230,7 +257,8 @@ void add_spmv_checks(Checks& checks) {
        {"spmv/small/cancellation", [](auto& t) { verify_cancellation(t, 50); }},
        {"spmv/large/cancellation", [](auto& t) { verify_cancellation(t, large / 55); }, false},
        {"spmv/alpha_and_beta", verify_factors},
-       {"dot/all_values", verify_dots}});
+       {"dot/all_values", verify_dots},
+       {"norm2/whole_range", verify_norms}});
 }
 
 }  // namespace reprosparse::checking

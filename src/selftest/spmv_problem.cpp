@@ -22,21 +22,12 @@ std::string describe(const SpmvProblem& problem) {
   return text + ")";
 }
 
-using Words = std::array<std::int64_t, detail::exact_sum_words>;
-
-Words partial_dot(const Target& target, const DeviceVectors& x, const DeviceVectors& y) {
-  const ScopedModes application(target.modes);
-  Words words{};
-  detail::partial_dot(target.space, x.raw(), y.raw(), words.data());
-  return words;
-}
-
-Value finish(const Target& target, decltype(detail::round_exact_sum)* function,
-             const Words& words) {
+template <class Reduce>
+Value reduced(const Target& target, const Reduce& reduce) {
   detail::Number number;
   {
     const ScopedModes application(target.modes);
-    number = function(words.data(), target.scalar);
+    number = reduce();
   }
   return from_number(target.scalar, number);
 }
@@ -98,19 +89,22 @@ void verify(const Target& target, const SpmvProblem& problem) {
   verify(target, problem, reference_result(target.scalar, problem));
 }
 
-Value device_dot(const Target& target, const Vector& x, const Vector& y) {
-  return finish(target, detail::round_exact_sum,
-                partial_dot(target, DeviceVectors(target, {x}), DeviceVectors(target, {y})));
+Value device_dot(const Target& target, const Vector& x, const Vector& y, const Storage& storage) {
+  const DeviceVectors left(target, {x}, storage);
+  const DeviceVectors right(target, {y}, storage);
+  return reduced(target, [&] { return detail::dot(target.space, left.raw(), right.raw()); });
+}
+
+double device_norm2(const Target& target, const Vector& x, const Storage& storage) {
+  const DeviceVectors stored(target, {x}, storage);
+  return reduced(target, [&] { return detail::norm2(target.space, stored.raw()); }).re;
 }
 
 void verify_dot(const Target& target, const Vector& x, const Vector& y, const Storage& storage) {
   const Reference reference(target.scalar);
-  const DeviceVectors left(target, {x}, storage);
-  const DeviceVectors right(target, {y}, storage);
-  const Value dot = finish(target, detail::round_exact_sum, partial_dot(target, left, right));
-  require_same("dot", Vectors{{dot}}, Vectors{{reference.dot(x, y)}});
-  const Value norm = finish(target, detail::root_of_exact_sum, partial_dot(target, left, left));
-  require_same("norm2", Vectors{{Value(norm.re)}}, Vectors{{Value(reference.norm2(x))}});
+  require_same("dot", Vectors{{device_dot(target, x, y, storage)}}, Vectors{{reference.dot(x, y)}});
+  require_same("norm2", Vectors{{Value(device_norm2(target, x, storage))}},
+               Vectors{{Value(reference.norm2(x))}});
 }
 
 }  // namespace reprosparse::checking

@@ -1,6 +1,9 @@
-reprosparse_add_test(api SOURCES huge_test.cpp instances_test.cpp operations_test.cpp
+reprosparse_add_test(api SOURCES huge_test.cpp instances_test.cpp operations_test.cpp threads_test.cpp
                      LIBRARIES reprosparse reprosparse_built_backends KOKKOS_MAIN)
+reprosparse_add_test(lifetime SOURCES lifetime_test.cpp
+                     LIBRARIES reprosparse reprosparse_built_backends)
 # These files only pass arguments along, and Kokkos' templates are slow to optimise.
+target_compile_options(test_lifetime PRIVATE -O0)
 target_compile_options(test_api PRIVATE -O0)
 if(REPROSPARSE_SANITIZE)
   target_compile_definitions(test_api PRIVATE REPROSPARSE_SANITIZED)

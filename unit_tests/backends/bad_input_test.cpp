@@ -1,6 +1,7 @@
 // Bad input gets an error that names the cause. Outputs stay untouched and plans usable.
 #include "support/backend_test.hpp"
 #include "support/metered_backend.hpp"
+#include "support/scoped_variable.hpp"
 
 namespace reprosparse::test {
 namespace {
@@ -16,6 +17,7 @@ testing::AssertionResult all_refuse(Space space, const detail::Matrix& a,
   };
   const std::vector<std::function<void()>> calls{
       [&] { detail::validate(space, a); },
+      [&] { detail::summarise(space, a); },
       [&] { detail::plan_spmv(space, a, {}, {}); },
       [&] { detail::plan_spmv(space, a, {}, {Mode::transpose}); },
       [&] { plan(Operation::product, Mode::normal); },
@@ -49,9 +51,60 @@ TEST_P(BadInput, BrokenOffsetsNameTheRow) {
     };
     EXPECT_TRUE(refused({0, 6, 3, 9}, "row 1 has decreasing offsets"));
     EXPECT_TRUE(refused({0, -4, 6, 9}, "row 0 has decreasing offsets"));
-    EXPECT_TRUE(refused({1, 3, 6, 9}, "row 0 starts at offset 1"));
-    EXPECT_TRUE(refused({0, 3, 6, 8}, "row 2 ends at offset 8"));
+    EXPECT_TRUE(refused({-1, 3, 6, 9}, "row 0 starts at the negative offset -1"));
+    EXPECT_TRUE(refused({0, 3, 6, 10}, "row 2 ends at offset 10"));
+    EXPECT_TRUE(refused({1, 4, 7, 10}, "one-based"));
+    EXPECT_TRUE(refused({10, 10, 10, 10}, "row 0 ends at offset 10"));
     EXPECT_TRUE(refused({0, 3, 2'000'000'000, 9}, "row 1"));
+  }
+}
+
+TEST_P(BadInput, OneBasedArraysAreRecognisedWhereThatCostsNoFence) {
+  for (const Index spare : {0, 4}) {
+    SpmvProblem problem = spmv_problem(inputs, {2, {{{1, 1}, {2, 1}}, {{2, 1}}}});
+    problem.storage.spare = spare;
+    const DeviceSpmv in(target, problem);
+    write_indices(space, in.a.raw().offsets, {1, 3, 4});
+    EXPECT_TRUE(all_refuse(space, in.a.raw(), {"one-based"}));
+    EXPECT_TRUE(
+        refuses([&] { detail::spmv(space, in.operands, {Mode::transpose}); }, {"one-based"}));
+    if (space.backend->is_synchronous()) {
+      EXPECT_TRUE(refuses([&] { detail::spmv(space, in.operands, {}); }, {"one-based"}));
+    }
+    EXPECT_TRUE(same_bits(in.y.download(), problem.y));
+  }
+}
+
+TEST_P(BadInput, TheCheckingModeValidatesEveryCall) {
+  const SpmvProblem problem = spmv_problem(inputs, {3, {{{0, 1}, {1, 2}}, {{2, 3}}}});
+  const DeviceSpmv in(target, problem);
+  const auto plan = detail::plan_spmv(space, in.a.raw(), {}, {});
+  const ScopedVariable checking("REPROSPARSE_CHECK", "1");
+  write_indices(space, in.a.raw().columns, {1, 0, 2});
+  EXPECT_TRUE(refuses([&] { plan->apply(space, in.operands); }, {"arrays have changed"}));
+  write_indices(space, in.a.raw().columns, {0, 1, 7});
+  EXPECT_TRUE(refuses([&] { detail::spmv(space, in.operands, {}); }, {"row 1 has column 7"}));
+  EXPECT_TRUE(same_bits(in.y.download(), problem.y));
+  write_indices(space, in.a.raw().columns, {0, 1, 2});
+  plan->apply(space, in.operands);
+  EXPECT_TRUE(same_bits(in.y.download(), reference_result(target.scalar, problem)));
+}
+
+TEST_P(BadInput, TheCheckingModeSeesAnOperandOrAResultChangeInPlace) {
+  const ScopedVariable checking("REPROSPARSE_CHECK", "1");
+  for (const ResultProblem& problem : one_of_each_operation()) {
+    const DeviceOperands in(target, problem);
+    const auto plan = in.plan();
+    const DeviceMatrix c = in.fill(*plan);
+    for (const detail::Matrix& changed : {in.raw().a, c.raw()}) {
+      const std::vector<Index> columns = read_indices(space, changed.columns);
+      write_indices(space, changed.columns, {(columns[0] + 1) % changed.cols});
+      EXPECT_TRUE(refuses([&] { in.refresh(*plan, c); }, {"arrays have changed"}));
+      write_indices(space, changed.columns, columns);
+    }
+    c.spoil_values();
+    in.refresh(*plan, c);
+    EXPECT_TRUE(same_bits(c.download(), reference_result(target.scalar, problem)));
   }
 }
 
@@ -69,7 +122,7 @@ TEST_P(BadInput, ArraysOfTheWrongLengthAreRefused) {
   const DeviceMatrix good(target, filled(3, 3, 1));
   detail::Matrix a = good.raw();
   a.num_values = 8;
-  EXPECT_TRUE(all_refuse(space, a, {"9 column indices", "8 values"}));
+  EXPECT_TRUE(all_refuse(space, a, {"row 2 ends at offset 9", "hold 8 entries"}));
   a = good.raw();
   a.offsets.size = 3;
   EXPECT_TRUE(all_refuse(space, a, {"3 rows", "3 row offsets"}));
@@ -83,7 +136,11 @@ TEST_P(BadInput, CoordinatesOutOfRangeNameTheEntry) {
     DeviceOperands(target, assembly_problem({2, 3, {{0, 0, 1}, bad}})).plan();
   };
   EXPECT_TRUE(refuses([&] { assemble({2, 0, 1}); }, {"entry 1", "row 2"}));
-  EXPECT_TRUE(refuses([&] { assemble({0, -1, 1}); }, {"entry 1", "column -1"}));
+  EXPECT_TRUE(refuses(
+      [&] {
+        assemble({0, -1, 1});
+      },
+      {"entry 1", "column -1", "skip_negative_indices"}));
 }
 
 TEST_P(BadInput, BadVectorsAreRefusedAndYIsUntouched) {
@@ -198,7 +255,7 @@ TEST_P(BadInput, WideColumnsDoNotFitANarrowResult) {
   ResultProblem problem = product_problem(filled(1, 1, 1), {Index{1} << 33, {{{5, 1}}}});
   problem.storage.wide_columns = true;
   const auto plan = DeviceOperands(target, problem).plan();
-  EXPECT_TRUE(refuses([&] { plan->require_fits(true, false); }, {"use 64-bit columns"}));
+  EXPECT_TRUE(refuses([&] { plan->require_fits({nullptr, 0, true}, {}); }, {"use 64-bit columns"}));
 }
 
 TEST_P(BadInput, ASizeInBytesThatWouldWrapAroundIsOutOfMemory) {

@@ -47,6 +47,11 @@ class Memory : public BackendTest {
 
   HostMatrix mesh(Index rows) { return inputs.stencil(rows, {-400, -20, -1, 0, 1, 20, 400}); }
 
+  ResultProblem very_long_row() {
+    const Index entries = load() == Load::simulated ? 5000 : 20'000;
+    return product_problem(inputs.matrix({2, entries}, entries), inputs.stencil(entries, {0, 1}));
+  }
+
  private:
   MeteredBackend backend_{space};
 };
@@ -82,6 +87,7 @@ TEST_P(Memory, AStarvedSpmvLeavesYAloneAndLeaksNothing) {
 TEST_P(Memory, AStarvedPlanLeavesItsResultAloneAndStaysUsable) {
   std::vector<ResultProblem> problems = one_of_each_operation();
   problems.push_back(product_with_rows(inputs, {{5, 100, 6000}, 500, 2, 900'000}));
+  problems.push_back(very_long_row());
   for (const ResultProblem& problem : problems) {
     const HostMatrix expected = reference_result(target.scalar, problem);
     const DeviceOperands in(target, problem);
@@ -134,7 +140,11 @@ TEST_P(Memory, AnSpmvPlanReportsWhatItHolds) {
 }
 
 TEST_P(Memory, AResultPlanReportsWhatItHolds) {
-  for (const ResultProblem& problem : one_of_each_operation()) {
+  std::vector<ResultProblem> problems = one_of_each_operation();
+  problems.push_back(very_long_row());
+  problems.push_back(problems.front());
+  problems.back().storage.lead = 2;
+  for (const ResultProblem& problem : problems) {
     const DeviceOperands in(target, problem);
     const DeviceMatrix c = in.room_for(*in.plan());
     std::unique_ptr<detail::ResultState> plan;
@@ -173,6 +183,24 @@ TEST_P(Memory, OneShotWorkspaceIsAtMostTheSizeOfTheMatrices) {
   const DeviceOperands in(target, product_problem(a, a));
   const DeviceMatrix c = in.fill(*in.plan(Lifetime::call));
   EXPECT_LE(meter().peak_bytes, 2 * meter().bytes);
+}
+
+TEST_P(Memory, AHypersparseProductTakesMemoryByEntries) {
+  const HostMatrix x{6'500'000'000, {{{0, 1}, {6'499'999'999, 2}}, {{6'499'999'999, 3}}}};
+  ResultProblem problem = product_problem(x, x);
+  problem.options.mode_b = Mode::transpose;
+  problem.storage.wide_columns = true;
+  EXPECT_TRUE(gives(problem, {2, {{{0, 5}, {1, 6}}, {{0, 6}, {1, 9}}}}));
+  EXPECT_LE(meter().peak_bytes, 1U << 20);
+}
+
+TEST_P(Memory, AJacobiPlanOnAHostKeepsNoMoreThanAProductPlan) {
+  if (!space.backend->is_synchronous()) {
+    GTEST_SKIP() << "a GPU stores the smoother";
+  }
+  const HostMatrix a = mesh(3000);
+  EXPECT_LE(DeviceOperands(target, jacobi_problem(inputs, a, a)).plan()->memory_bytes(),
+            DeviceOperands(target, product_problem(a, a)).plan()->memory_bytes());
 }
 
 TEST_P(Memory, EveryAllocationHasALabel) {

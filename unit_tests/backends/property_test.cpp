@@ -18,7 +18,10 @@ class Draw {
   Index size(int bits) { return inputs.below(Index{2} << inputs.below(bits)); }
   bool coin() { return inputs.below(2) == 0; }
   Mode mode() { return all_modes[inputs.below(4)]; }
-  Storage storage() { return {coin(), coin(), coin(), all_layouts[inputs.below(5)]}; }
+  Index slack() { return coin() ? 0 : size(11); }
+  Storage storage() {
+    return {coin(), coin(), coin(), all_layouts[inputs.below(5)], slack(), slack(), coin()};
+  }
   Value factor() { return coin() ? Value(static_cast<double>(inputs.below(2))) : inputs.value(); }
 
   /// Rows of equal, uniform, heavy-tailed or mostly zero length, about `entries` in all.
@@ -51,12 +54,32 @@ class Draw {
   ResultProblem result() {
     ResultProblem problem = any_operation();
     problem.storage = storage();
+    if (problem.operation == Operation::assembly && !problem.storage.unsigned_indices && coin()) {
+      problem.assembly.skip_negative_indices = true;
+      for (Triplet& entry : problem.coo.entries) {
+        (coin() ? entry.row : entry.column) -= inputs.below(3);
+      }
+    }
     if (problem.operation == Operation::product && coin()) {
       problem.options.memory_budget = size(16);
     }
     if (problem.operation == Operation::product && problem.options.mode_a == Mode::normal) {
       return with_many_rows(std::move(problem));
     }
+    return problem;
+  }
+
+  /// A few rows of A, some of which meet most of B.
+  ResultProblem long_rows() {
+    const Index inner = 1 + size(16);
+    const HostMatrix b = matrix(inner, 1 + size(24), 20'000 + size(17));
+    std::vector<Index> lengths = inputs.lengths(1 + size(3), 0, 3);
+    for (Index rows = 1 + inputs.below(3); rows > 0; --rows) {
+      lengths[inputs.below(length(lengths))] = inner / (1 + inputs.below(2));
+    }
+    ResultProblem problem =
+        product_problem(inputs.matrix(lengths, inner, static_cast<Columns>(inputs.below(3))), b);
+    problem.storage = storage();
     return problem;
   }
 
@@ -111,6 +134,12 @@ TEST_P(Property, SpmvHasTheReferencesBits) {
 TEST_P(Property, MatrixResultsHaveTheReferencesBits) {
   for (int seed = 0; seed < trials(load(), 180); ++seed) {
     ASSERT_TRUE(agrees(Draw(target.scalar, seed).result())) << "seed " << seed;
+  }
+}
+
+TEST_P(Property, LongRowsHaveTheReferencesBits) {
+  for (int seed = 0; seed < trials(load(), 20); ++seed) {
+    ASSERT_TRUE(agrees(Draw(target.scalar, seed).long_rows())) << "seed " << seed;
   }
 }
 

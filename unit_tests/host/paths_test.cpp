@@ -126,6 +126,25 @@ TEST_P(LargeHostPaths, AStampThatComesRoundAgainHidesNoColumn) {
   EXPECT_TRUE(agrees(product_problem(std::move(a), b)));
 }
 
+TEST_P(HostPaths, ASmootherIsFormedInBlocksUpToItsLongestRow) {
+  constexpr Index size = host::smoother_block_entries + 500;
+  const HostMatrix b = inputs.stencil(size, {-7, -1, 0, 1, 7});
+  EXPECT_TRUE(agrees(jacobi_problem(inputs, inputs.stencil(size, {-50, -7, -1, 0, 1, 7, 50}), b)));
+  for (const Index longest : {host::smoother_block_entries - 1, host::smoother_block_entries}) {
+    std::vector<Index> lengths = inputs.lengths(size, 0, 4);
+    lengths[0] = lengths[77] = longest;
+    EXPECT_TRUE(agrees(jacobi_problem(inputs, inputs.matrix(lengths, size, Columns::repeated), b)));
+  }
+}
+
+TEST_P(LargeHostPaths, ARowWhoseHashmapWouldLeaveTheCacheIsCutIntoTiles) {
+  constexpr Index inner = host::most_hashed_products / 2;
+  const HostMatrix b =
+      inputs.matrix(inputs.lengths(inner, 0, 5), 100 * host::widest_window, Columns::repeated);
+  EXPECT_TRUE(
+      agrees(product_problem(inputs.matrix({1, inner, 0, inner}, inner, Columns::shuffled), b)));
+}
+
 TEST(InstructionSets, AnUnknownNameIsRefusedAndChangesNothing) {
   const std::string before = host::instruction_set();
   EXPECT_TRUE(refuses([] { host::use_instruction_set("sse9"); },

@@ -63,6 +63,14 @@ class MeteredBackend : public impl::host::HostBackend {
 
   const char* name() const override { return inner_.name(); }
   impl::BackendInfo info(Space space) const override { return inner_.info(space); }
+  bool is_synchronous() const override { return inner_.is_synchronous(); }
+  bool forms_smoother(Index longest_a_row, Index longest_b_row) const override {
+    return inner_.forms_smoother(longest_a_row, longest_b_row);
+  }
+  impl::IndexBuffer transpose(Space space, const impl::TransposeCall& call,
+                              impl::Lifetime lifetime) const override {
+    return inner_.transpose(space, call, lifetime);
+  }
   void for_each(Space space, Index count, const impl::Step& step) const override {
     inner_.for_each(space, count, step);
   }

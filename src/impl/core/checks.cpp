@@ -1,6 +1,8 @@
 #include "impl/core/checks.hpp"
 
 #include <algorithm>
+#include <cstdlib>
+#include <string_view>
 #include <utility>
 
 namespace reprosparse::impl {
@@ -95,24 +97,28 @@ std::string shape_text(Index rows, Index cols) {
   return std::to_string(rows) + " x " + std::to_string(cols);
 }
 
-void check_sizes(const char* name, const Matrix& a) {
+bool checks_every_call() {
+  const char* const setting = std::getenv("REPROSPARSE_CHECK");
+  return setting != nullptr && *setting != '\0' && std::string_view(setting) != "0";
+}
+
+const Matrix& check_sizes(const char* name, const Matrix& a, Format format) {
   if (a.rows < 0 || a.cols < 0) {
     fail(name, " has a negative size: ", shape_text(a.rows, a.cols));
   }
-  if (a.num_values != a.columns.size) {
-    fail(name, " has ", a.columns.size, " column indices but ", a.num_values, " values");
+  if (format != Format::csr) {
+    if (a.offsets.size != a.columns.size || a.num_values != a.columns.size) {
+      fail(name, " has ", a.offsets.size, " row indices, ", a.columns.size, " column indices and ",
+           a.num_values, " values");
+    }
+    return a;
   }
-  const bool may_omit_offsets = a.columns.size == 0 && a.offsets.size <= 1;
+  const bool may_omit_offsets = (a.columns.size == 0 || a.rows == 0) && a.offsets.size <= 1;
   if (a.offsets.size - 1 != a.rows && !may_omit_offsets) {
     fail(name, " has ", a.rows, " rows and ", a.offsets.size,
          " row offsets; it needs one offset more than rows");
   }
-  if (a.columns.size > 0 && (a.rows == 0 || a.cols == 0)) {
-    fail(name, " is ", shape_text(a.rows, a.cols), " but has ", a.columns.size, " entries");
-  }
-  if (a.columns.size > largest_int32 && !a.offsets.wide) {
-    fail(name, " has ", a.columns.size, " entries, too many for 32-bit row offsets");
-  }
+  return a;
 }
 
 void check_scalar(const char* name, ScalarKind found, ScalarKind expected) {

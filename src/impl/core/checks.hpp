@@ -19,8 +19,13 @@ template <class... Pieces>
 /// "3 x 4"
 std::string shape_text(Index rows, Index cols);
 
-/// The sizes of a CSR matrix's arrays agree. Reads none of them.
-void check_sizes(const char* name, const Matrix& a);
+/// Whether REPROSPARSE_CHECK asks every call to validate its indices and its plan's pattern.
+bool checks_every_call();
+
+enum class Format { csr, coo, coo_skipping_negatives };
+
+/// The sizes of a matrix's arrays suit its shape. Reads none of them, and returns `a`.
+const Matrix& check_sizes(const char* name, const Matrix& a, Format format = Format::csr);
 
 void check_scalar(const char* name, ScalarKind found, ScalarKind expected);
 

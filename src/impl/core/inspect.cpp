@@ -5,15 +5,28 @@
 
 namespace reprosparse::detail {
 
-void validate(Space space, const Matrix& a) { impl::survey(space, "A", a, Lifetime::call); }
+using impl::CheckedPattern;
+using impl::Depth;
+
+void validate(Space space, const Matrix& a) {
+  CheckedPattern::in_place(space, "A", a, Depth::columns);
+}
+
+PatternSummary summarise(Space space, const Matrix& a) {
+  const impl::Survey facts = CheckedPattern::in_place(space, "A", a, Depth::hash).facts();
+  return {facts.hash, facts.sorted};
+}
 
 std::uint64_t fingerprint(Space space, const Matrix& a) {
-  impl::check_sizes("A", a);
-  if (a.num_values == 0) {
+  const CheckedPattern checked(
+      space, "A", a, impl::checks_every_call() ? Depth::columns : Depth::offsets, Lifetime::call);
+  const auto [pattern, values] = checked.factor(a);
+  if (pattern.nnz == 0) {
     return 0;
   }
-  const impl::FingerprintMatrix tally{a.scalar, impl::pattern_of(a), a.values};
-  return space.backend->total(space, a.num_values, tally).sums[0];
+  return space.backend
+      ->total(space, pattern.nnz, impl::FingerprintMatrix{a.scalar, pattern, values})
+      .sums[0];
 }
 
 std::uint64_t fingerprint(Space space, const Dense& x) {

@@ -9,6 +9,10 @@ namespace {
 /// the most products an entry in the suite, need just over two.
 constexpr std::size_t default_budget_factor = 3;
 
+/// A transposed B with more rows than this for each entry of the factors is stored without its
+/// empty rows. Below, their offsets take no more memory than renumbering would.
+constexpr Index most_rows_per_entry = 4;
+
 Index rows_of(const Product::Input& a) {
   return transposes(a.mode) ? a.pattern.cols : a.pattern.rows;
 }
@@ -36,7 +40,11 @@ Product::Product(Space space, const Input& a, const Input& b, ScalarKind scalar,
   Survey a_facts;
   Survey b_facts;
   a_ = prepare(space, a, false, a_facts);
-  b_ = prepare(space, b, true, b_facts);
+  const bool is_hypersparse = transposes(b.mode) && !transposes(a.mode) &&
+                              rows_of(b) / most_rows_per_entry > a.pattern.nnz + b.pattern.nnz;
+  IndexBuffer b_columns;
+  b_ = prepare(space, is_hypersparse ? with_used_columns(space, a.pattern, b, b_columns) : b, true,
+               b_facts);
   if (b_facts.longest_row > largest_int32) {
     fail("B has a row of ", b_facts.longest_row, " entries; the limit is ", largest_int32);
   }
@@ -47,8 +55,8 @@ Product::Product(Space space, const Input& a, const Input& b, ScalarKind scalar,
     }
   }
   kernel_ = space.backend->plan_spgemm(
-      space, a_.pattern(a.pattern), kernel_b(b.pattern),
-      {scalar, b_facts.has_repeats, a_facts.longest_row, b_facts.longest_row, lifetime});
+      space, kernel_a(a.pattern), kernel_b(b.pattern),
+      {scalar, b_facts.has_repeats, a_facts.longest_row, b_facts.longest_row, lifetime, a.smooths});
   if (renumbered_) {
     c_numbers_ = allocate_indices(space, "ReproSparse::spgemm::column_numbers", nnz(),
                                   renumbered_->count, lifetime);
@@ -87,6 +95,30 @@ const void* Product::Prepared::gather(Space space, ScalarKind scalar,
   return values.memory.get();
 }
 
+/// Numbers the columns that B uses, in B and in A. Those of A that B lacks share one more number.
+Product::Input Product::with_used_columns(Space space, const Pattern& a, const Input& b,
+                                          IndexBuffer& b_columns) {
+  const RenumberedColumns used = renumbered_columns(space, b.pattern, Lifetime::call);
+  a_columns_ =
+      allocate_indices(space, "ReproSparse::spgemm::a_columns", a.nnz, used.count, lifetime_);
+  for_each(space, a.nnz,
+           FindIndices{a_columns_.view(), a.columns, used.originals.view(), used.count});
+  b_columns = used.numbers;
+  Input narrow = b;
+  narrow.pattern.cols = used.count + 1;
+  narrow.pattern.columns = b_columns.view();
+  return narrow;
+}
+
+Pattern Product::kernel_a(const Pattern& a) const {
+  Pattern pattern = a_.pattern(a);
+  if (a_columns_.buffer.memory) {
+    pattern.cols = b_.derived->rows;
+    pattern.columns = a_columns_.view();
+  }
+  return pattern;
+}
+
 Pattern Product::kernel_b(const Pattern& b) const {
   Pattern pattern = b_.pattern(b);
   if (renumbered_) {
@@ -102,7 +134,7 @@ std::size_t Product::default_budget(const SpgemmCall& call) const {
 }
 
 std::size_t Product::memory_bytes() const {
-  return a_.bytes() + b_.bytes() + c_numbers_.buffer.bytes +
+  return a_.bytes() + b_.bytes() + a_columns_.buffer.bytes + c_numbers_.buffer.bytes +
          (renumbered_ ? renumbered_->numbers.buffer.bytes + renumbered_->originals.buffer.bytes
                       : 0) +
          (kernel_ ? kernel_->memory_bytes() : 0);
@@ -117,11 +149,16 @@ void Product::write_offsets(Space space, Indices offsets) const {
 }
 
 void Product::compute(Space space, Pass pass, const Factor& a, const Factor& b, const Factor& c,
-                      std::optional<std::size_t> budget) {
+                      std::optional<std::size_t> budget, const Smoother& smoother) {
   if (nnz() > 0) {
-    SpgemmCall call{scalar_,   a_.pattern(a.pattern),        kernel_b(b.pattern),
-                    c.pattern, a_.gather(space, scalar_, a), b_.gather(space, scalar_, b),
-                    c.values};
+    SpgemmCall call{scalar_,
+                    kernel_a(a.pattern),
+                    kernel_b(b.pattern),
+                    c.pattern,
+                    a_.gather(space, scalar_, a),
+                    b_.gather(space, scalar_, b),
+                    c.values,
+                    smoother};
     // The caller's offsets are written last, so that a failure leaves them alone.
     call.c.offsets = kernel_->offsets();
     if (renumbered_) {

@@ -15,14 +15,6 @@
 
 namespace reprosparse::impl {
 
-/// A checked matrix, the caller's or the library's.
-struct Factor {
-  Pattern pattern;
-  void* values = nullptr;
-};
-
-inline Factor factor_of(const Matrix& a) { return {pattern_of(a), a.values}; }
-
 /// Whether a result's columns are to be written, or are there already.
 enum class Pass { fill, refresh };
 
@@ -32,6 +24,8 @@ class Product {
     Pattern pattern;
     Survey survey;
     Mode mode = Mode::normal;
+    /// See `SpgemmSetup`.
+    bool smooths = false;
   };
 
   /// The symbolic phase.
@@ -45,7 +39,7 @@ class Product {
   void write_offsets(Space space, Indices offsets) const;
   /// `Pass::fill` writes all three of C's arrays, `Pass::refresh` its values.
   void compute(Space space, Pass pass, const Factor& a, const Factor& b, const Factor& c,
-               std::optional<std::size_t> budget);
+               std::optional<std::size_t> budget, const Smoother& smoother = {});
 
  private:
   /// A factor as the kernel gets it.
@@ -60,6 +54,8 @@ class Product {
   };
 
   Prepared prepare(Space space, const Input& input, bool sort_rows, Survey& facts) const;
+  Input with_used_columns(Space space, const Pattern& a, const Input& b, IndexBuffer& b_columns);
+  Pattern kernel_a(const Pattern& a) const;
   Pattern kernel_b(const Pattern& b) const;
   std::size_t default_budget(const SpgemmCall& call) const;
 
@@ -69,6 +65,9 @@ class Product {
   Index cols_;
   Prepared a_;
   Prepared b_;
+  /// Only if op(B) is a transpose with far more rows than entries: A's columns, as rows of a copy
+  /// that has no empty ones but its last.
+  IndexBuffer a_columns_;
   /// Only if B has 2^31 columns or more: the kernel then works on their numbers.
   std::optional<RenumberedColumns> renumbered_;
   IndexBuffer c_numbers_;

@@ -9,23 +9,19 @@
 namespace reprosparse::impl {
 namespace {
 
-using detail::Operands;
-
 /// What the constructors of all recipes get.
 struct Request {
   Space space;
-  const Operands& in;
-  const std::vector<Survey>& surveys;
+  const Inputs& in;
   const SpgemmOptions& options;
   Lifetime lifetime;
 
   Product::Input input(std::size_t i, Mode mode = Mode::normal) const {
-    const Matrix* const matrices[] = {&in.a, &in.b, &in.c};
-    return {pattern_of(*matrices[i]), surveys[i], mode};
+    return {in[i].pattern, in[i].facts, mode};
   }
 
   Product product(const Product::Input& a, const Product::Input& b) const {
-    return {space, a, b, in.a.scalar, lifetime};
+    return {space, a, b, in.scalar, lifetime};
   }
 };
 
@@ -38,7 +34,7 @@ struct Intermediate {
       : pattern(DerivedPattern::with_shape(request.space, shape.rows, shape.cols, shape.nnz,
                                            request.lifetime)),
         values(allocate_values(request.space, "ReproSparse::spgemm::intermediate", shape.nnz,
-                               request.in.a.scalar, request.lifetime)) {}
+                               request.in.scalar, request.lifetime)) {}
 
   Factor factor() const { return {pattern.view(), values.memory.get()}; }
   Product::Input input(Space space) const {
@@ -60,13 +56,14 @@ class ProductRecipe : public Recipe {
   void write_offsets(Space space, Indices offsets) const override {
     product_.write_offsets(space, offsets);
   }
-  void compute(Space space, Pass pass, const Operands& in, const Factor& out) override {
-    multiply(space, pass, factor_of(in.a), factor_of(in.b), out);
+  void compute(Space space, Pass pass, const Inputs& in, const Factor& out) override {
+    multiply(space, pass, in[0], in[1], out);
   }
 
  protected:
-  void multiply(Space space, Pass pass, const Factor& a, const Factor& b, const Factor& out) {
-    product_.compute(space, pass, a, b, out, budget_);
+  void multiply(Space space, Pass pass, const Factor& a, const Factor& b, const Factor& out,
+                const Smoother& smoother = {}) {
+    product_.compute(space, pass, a, b, out, budget_, smoother);
   }
 
  private:
@@ -83,8 +80,7 @@ class GalerkinRecipe final : public ProductRecipe {
     }
     Product first = request.product(request.input(1), request.input(2));
     Intermediate ap(request, shape_of(first));
-    first.compute(request.space, Pass::fill, factor_of(request.in.b), factor_of(request.in.c),
-                  ap.factor(), 0);
+    first.compute(request.space, Pass::fill, request.in[1], request.in[2], ap.factor(), 0);
     return std::make_unique<GalerkinRecipe>(request, std::move(first), std::move(ap));
   }
 
@@ -101,11 +97,11 @@ class GalerkinRecipe final : public ProductRecipe {
     return ProductRecipe::memory_bytes() + first_.memory_bytes() + ap_.bytes();
   }
 
-  void compute(Space space, Pass pass, const Operands& in, const Factor& out) override {
+  void compute(Space space, Pass pass, const Inputs& in, const Factor& out) override {
     if (!one_shot_) {
-      first_.compute(space, pass, factor_of(in.b), factor_of(in.c), ap_.factor(), first_budget_);
+      first_.compute(space, pass, in[1], in[2], ap_.factor(), first_budget_);
     }
-    multiply(space, pass, factor_of(in.a), ap_.factor(), out);
+    multiply(space, pass, in[0], ap_.factor(), out);
   }
 
  private:
@@ -119,11 +115,12 @@ class GalerkinRecipe final : public ProductRecipe {
   bool one_shot_;
 };
 
-/// S * B, where S = I - omega * D^-1 * A keeps the entries of I apart from those of A.
+/// S * B, where S = I - omega * D^-1 * A keeps the entries of I apart from those of A. S becomes a
+/// matrix only if the back end does not form its rows as it goes.
 class JacobiRecipe final : public ProductRecipe {
  public:
   static std::unique_ptr<Recipe> make(const Request& request) {
-    const Pattern a = pattern_of(request.in.a);
+    const Pattern& a = request.in[0].pattern;
     if (a.rows > a.cols) {
       fail("a Jacobi product needs an A with no more rows than columns, not ",
            shape_text(a.rows, a.cols));
@@ -131,35 +128,68 @@ class JacobiRecipe final : public ProductRecipe {
     if (request.options.mode_a != Mode::normal || request.options.mode_b != Mode::normal) {
       fail("a Jacobi product takes no mode");
     }
-    Intermediate smoother(request, {a.rows, a.cols, a.nnz + a.rows});
-    for_each(request.space, a.rows + 1, SmootherPattern{smoother.pattern.view(), a});
-    return std::make_unique<JacobiRecipe>(request, std::move(smoother));
+    Product::Input left = request.input(0);
+    left.smooths = a.nnz > 0 && request.space.backend->forms_smoother(
+                                    left.survey.longest_row, request.in[1].facts.longest_row);
+    std::optional<Intermediate> matrix;
+    if (!left.smooths) {
+      matrix.emplace(request, Shape{a.rows, a.cols, a.nnz + a.rows});
+      for_each(request.space, a.rows + 1, SmootherPattern{matrix->pattern.view(), a});
+      left = matrix->input(request.space);
+    }
+    return std::make_unique<JacobiRecipe>(request, left, std::move(matrix));
   }
 
-  JacobiRecipe(const Request& request, Intermediate smoother)
-      : ProductRecipe(request.product(smoother.input(request.space), request.input(1)),
-                      request.options.memory_budget),
-        smoother_(std::move(smoother)) {}
+  JacobiRecipe(const Request& request, const Product::Input& left,
+               std::optional<Intermediate> matrix)
+      : ProductRecipe(request.product(left, request.input(1)), request.options.memory_budget),
+        matrix_(std::move(matrix)) {}
 
   std::size_t memory_bytes() const override {
-    return ProductRecipe::memory_bytes() + smoother_.bytes();
+    return ProductRecipe::memory_bytes() + (matrix_ ? matrix_->bytes() : 0);
   }
 
-  void compute(Space space, Pass pass, const Operands& in, const Factor& out) override {
-    const Dense& d = in.inverse_diagonal;
-    check_scalar("the inverse diagonal", d.scalar, in.a.scalar);
-    if (d.rows != in.a.rows || d.cols != 1) {
-      fail("sizes do not match: A has ", in.a.rows, " rows and the inverse diagonal is ",
+  void compute(Space space, Pass pass, const Inputs& in, const Factor& out) override {
+    const Dense& d = in.smoother.inverse_diagonal;
+    check_scalar("the inverse diagonal", d.scalar, in.scalar);
+    if (d.rows != in[0].pattern.rows || d.cols != 1) {
+      fail("sizes do not match: A has ", in[0].pattern.rows, " rows and the inverse diagonal is ",
            shape_text(d.rows, d.cols));
     }
-    const Factor s = smoother_.factor();
+    if (!matrix_) {
+      return multiply(space, pass, in[0], in[1], out, in.smoother);
+    }
+    const Factor s = matrix_->factor();
     for_each(space, s.pattern.nnz,
-             SmootherValues{in.a.scalar, s.values, s.pattern, in.a.values, in.omega, d});
-    multiply(space, pass, s, factor_of(in.b), out);
+             SmootherValues{in.scalar, s.values, s.pattern, in[0].values, in.smoother});
+    multiply(space, pass, s, in[1], out);
   }
 
  private:
-  Intermediate smoother_;
+  std::optional<Intermediate> matrix_;
+};
+
+/// A transpose with no plan, which goes straight into the result.
+class DirectTransposeRecipe final : public Recipe {
+ public:
+  DirectTransposeRecipe(const Pattern& a, bool conjugate)
+      : shape_{a.cols, a.rows, a.nnz}, conjugate_(conjugate) {}
+
+  Shape shape() const override { return shape_; }
+  std::size_t memory_bytes() const override { return 0; }
+  void write_offsets(Space /*space*/, Indices /*offsets*/) const override {
+    fail("a transpose with no plan has no symbolic phase");
+  }
+
+  void compute(Space space, Pass /*pass*/, const Inputs& in, const Factor& out) override {
+    space.backend->transpose(
+        space, {in[0].pattern, out.pattern, in[0].values, out.values, in.scalar, conjugate_},
+        Lifetime::call);
+  }
+
+ private:
+  Shape shape_;
+  bool conjugate_;
 };
 
 /// A transpose or an assembly: the plan has the whole pattern, and the values are moved into it.
@@ -174,7 +204,7 @@ class RearrangementRecipe final : public Recipe {
     for_each(space, pattern_.rows + 1, GatherIndices{offsets, pattern_.offsets.view(), {}});
   }
 
-  void compute(Space space, Pass pass, const Operands& in, const Factor& out) override {
+  void compute(Space space, Pass pass, const Inputs& in, const Factor& out) override {
     if (pass == Pass::fill) {
       write_offsets(space, out.pattern.offsets);
       for_each(space, pattern_.nnz,
@@ -183,10 +213,10 @@ class RearrangementRecipe final : public Recipe {
     const Indices order = pattern_.order.view();
     if (run_starts_.buffer.memory) {
       for_each(space, pattern_.nnz,
-               SumRuns{in.a.scalar, out.values, in.a.values, order, run_starts_.view()});
+               SumRuns{in.scalar, out.values, in[0].values, order, run_starts_.view()});
     } else {
       for_each(space, pattern_.nnz,
-               GatherValues{in.a.scalar, out.values, in.a.values, order, conjugate_});
+               GatherValues{in.scalar, out.values, in[0].values, order, conjugate_});
     }
   }
 
@@ -196,12 +226,24 @@ class RearrangementRecipe final : public Recipe {
   bool conjugate_;
 };
 
+std::unique_ptr<Recipe> make_transpose(const Request& request) {
+  const Mode mode = request.options.mode_a;
+  if (!transposes(mode)) {
+    fail("a transpose takes Mode::transpose or Mode::conjugate_transpose");
+  }
+  const Pattern& a = request.in[0].pattern;
+  if (request.lifetime == Lifetime::call && a.nnz > 0) {
+    return std::make_unique<DirectTransposeRecipe>(a, conjugates(mode));
+  }
+  return std::make_unique<RearrangementRecipe>(transposed(request.space, a, request.lifetime),
+                                               IndexBuffer{}, conjugates(mode));
+}
+
 }  // namespace
 
-std::unique_ptr<Recipe> make_recipe(Space space, detail::Operation operation, const Operands& in,
-                                    const std::vector<Survey>& surveys,
+std::unique_ptr<Recipe> make_recipe(Space space, detail::Operation operation, const Inputs& in,
                                     const SpgemmOptions& options, Lifetime lifetime) {
-  const Request request{space, in, surveys, options, lifetime};
+  const Request request{space, in, options, lifetime};
   switch (operation) {
     case detail::Operation::product:
       return std::make_unique<ProductRecipe>(
@@ -212,13 +254,9 @@ std::unique_ptr<Recipe> make_recipe(Space space, detail::Operation operation, co
     case detail::Operation::jacobi:
       return JacobiRecipe::make(request);
     case detail::Operation::transpose:
-      if (!transposes(options.mode_a)) {
-        fail("a transpose takes Mode::transpose or Mode::conjugate_transpose");
-      }
-      return std::make_unique<RearrangementRecipe>(transposed(space, pattern_of(in.a), lifetime),
-                                                   IndexBuffer{}, conjugates(options.mode_a));
+      return make_transpose(request);
     default:
-      AssembledPattern result = assembled(space, pattern_of(in.a), lifetime);
+      AssembledPattern result = assembled(space, in[0].pattern, in[0].facts.skipped, lifetime);
       return std::make_unique<RearrangementRecipe>(std::move(result.pattern),
                                                    std::move(result.run_starts), false);
   }

@@ -17,18 +17,31 @@ struct Shape {
   Index nnz;
 };
 
+/// The checked operands of one call.
+struct Inputs {
+  struct Operand : Factor {
+    Survey facts;
+  };
+
+  /// One for each that the operation reads.
+  std::vector<Operand> matrices;
+  ScalarKind scalar;
+  Smoother smoother;
+
+  const Operand& operator[](std::size_t i) const { return matrices[i]; }
+};
+
 class Recipe {
  public:
   virtual ~Recipe() = default;
   virtual Shape shape() const = 0;
   virtual std::size_t memory_bytes() const = 0;
   virtual void write_offsets(Space space, Indices offsets) const = 0;
-  virtual void compute(Space space, Pass pass, const detail::Operands& in, const Factor& out) = 0;
+  virtual void compute(Space space, Pass pass, const Inputs& in, const Factor& out) = 0;
 };
 
-/// Runs the symbolic phase. There is a survey for each matrix that the operation reads.
-std::unique_ptr<Recipe> make_recipe(Space space, detail::Operation operation,
-                                    const detail::Operands& in, const std::vector<Survey>& surveys,
+/// Runs the symbolic phase.
+std::unique_ptr<Recipe> make_recipe(Space space, detail::Operation operation, const Inputs& in,
                                     const SpgemmOptions& options, Lifetime lifetime);
 
 }  // namespace reprosparse::impl

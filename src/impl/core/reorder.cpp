@@ -5,13 +5,8 @@
 namespace reprosparse::impl {
 namespace {
 
-IndexBuffer gathered(Space space, Indices in, Indices order, Index count, Index largest,
-                     Lifetime lifetime) {
-  IndexBuffer out =
-      allocate_indices(space, "ReproSparse::reorder::indices", count, largest, lifetime);
-  for_each(space, count, GatherIndices{out.view(), in, order});
-  return out;
-}
+/// With more columns an entry, a pass over the columns costs more than sorting the entries.
+constexpr Index most_counters_per_entry = 8;
 
 DerivedPattern without_entries(Space space, Index rows, Index cols, Lifetime lifetime) {
   DerivedPattern result = DerivedPattern::with_shape(space, rows, cols, 0, lifetime);
@@ -30,19 +25,13 @@ Sorted sorted_entries(Space space, const Pattern& a, Indices entry_rows, Lifetim
   return by_row;
 }
 
-/// The runs of equal pairs in two sorted key arrays.
-struct Runs {
-  Index count = 0;
-  IndexBuffer runs_before;
-  IndexBuffer starts;
-};
-
-Runs find_runs(Space space, Indices major_keys, Indices minor_keys, Index count,
-               Lifetime lifetime) {
+/// The stretches from each of `count` marks to the next. `mark(out)` makes the step that sets them.
+template <class Mark>
+Runs marked_runs(Space space, Index count, Lifetime lifetime, const Mark& mark) {
   Runs runs;
   runs.runs_before =
       allocate_indices(space, "ReproSparse::reorder::runs", count + 1, count, Lifetime::call);
-  for_each(space, count, MarkRuns{runs.runs_before.view(), major_keys, minor_keys});
+  for_each(space, count, mark(runs.runs_before.view()));
   runs.count = space.backend->prefix_sums(space, runs.runs_before.view(), count);
   runs.starts =
       allocate_indices(space, "ReproSparse::reorder::starts", runs.count + 1, count, lifetime);
@@ -50,55 +39,7 @@ Runs find_runs(Space space, Indices major_keys, Indices minor_keys, Index count,
   return runs;
 }
 
-}  // namespace
-
-void for_each(Space space, Index count, const Step& step) {
-  if (count > 0) {
-    space.backend->for_each(space, count, step);
-  }
-}
-
-Buffer allocate_values(Space space, const char* label, Index count, ScalarKind scalar,
-                       Lifetime lifetime) {
-  return allocate(space, label, count, size_of(scalar), lifetime);
-}
-
-DerivedPattern DerivedPattern::with_shape(Space space, Index rows, Index cols, Index nnz,
-                                          Lifetime lifetime) {
-  return {rows,
-          cols,
-          nnz,
-          allocate_indices(space, "ReproSparse::pattern::offsets", rows + 1, nnz, lifetime),
-          allocate_indices(space, "ReproSparse::pattern::columns", nnz, cols, lifetime),
-          {}};
-}
-
-DerivedPattern transposed(Space space, const Pattern& a, Lifetime lifetime) {
-  if (a.nnz == 0) {
-    return without_entries(space, a.cols, a.rows, lifetime);
-  }
-  Sorted by_column = space.backend->sort(space, a.columns, a.nnz, a.cols, lifetime);
-  DerivedPattern result = DerivedPattern::with_shape(space, a.cols, a.rows, a.nnz, lifetime);
-  result.order = std::move(by_column.order);
-  for_each(space, a.cols + 1, OffsetsOfRows{result.offsets.view(), by_column.keys.view(), a.nnz});
-  for_each(space, a.nnz, RowsOfEntries{result.columns.view(), a, result.order.view()});
-  return result;
-}
-
-DerivedPattern with_sorted_rows(Space space, const Pattern& a, Lifetime lifetime) {
-  const IndexBuffer rows =
-      allocate_indices(space, "ReproSparse::reorder::rows", a.nnz, a.rows, Lifetime::call);
-  for_each(space, a.nnz, RowsOfEntries{rows.view(), a, {}});
-  IndexBuffer order = sorted_entries(space, a, rows.view(), lifetime).order;
-  return {a.rows,
-          a.cols,
-          a.nnz,
-          gathered(space, a.offsets, {}, a.rows + 1, a.nnz, lifetime),
-          gathered(space, a.columns, order.view(), a.nnz, a.cols, lifetime),
-          std::move(order)};
-}
-
-AssembledPattern assembled(Space space, const Pattern& coo, Lifetime lifetime) {
+AssembledPattern assembled_whole(Space space, const Pattern& coo, Lifetime lifetime) {
   if (coo.nnz == 0) {
     return {without_entries(space, coo.rows, coo.cols, lifetime), {}};
   }
@@ -115,6 +56,106 @@ AssembledPattern assembled(Space space, const Pattern& coo, Lifetime lifetime) {
   for_each(space, runs.count,
            GatherIndices{result.columns.view(), columns.view(), runs.starts.view()});
   return {std::move(result), std::move(runs.starts)};
+}
+
+}  // namespace
+
+void for_each(Space space, Index count, const Step& step) {
+  if (count > 0) {
+    space.backend->for_each(space, count, step);
+  }
+}
+
+Buffer allocate_values(Space space, const char* label, Index count, ScalarKind scalar,
+                       Lifetime lifetime) {
+  return allocate(space, label, count, size_of(scalar), lifetime);
+}
+
+IndexBuffer gathered(Space space, Indices in, Indices order, Index count, Index largest,
+                     Lifetime lifetime) {
+  IndexBuffer out =
+      allocate_indices(space, "ReproSparse::reorder::indices", count, largest, lifetime);
+  for_each(space, count, GatherIndices{out.view(), in, order});
+  return out;
+}
+
+Runs find_runs(Space space, Indices major_keys, Indices minor_keys, Index count,
+               Lifetime lifetime) {
+  return marked_runs(space, count, lifetime, [&](Indices out) {
+    return MarkRuns{out, major_keys, minor_keys};
+  });
+}
+
+DerivedPattern DerivedPattern::with_shape(Space space, Index rows, Index cols, Index nnz,
+                                          Lifetime lifetime) {
+  return {rows,
+          cols,
+          nnz,
+          allocate_indices(space, "ReproSparse::pattern::offsets", rows + 1, nnz, lifetime),
+          allocate_indices(space, "ReproSparse::pattern::columns", nnz, cols, lifetime),
+          {}};
+}
+
+DerivedPattern transposed(Space space, const Pattern& a, Lifetime lifetime) {
+  if (a.nnz == 0) {
+    return without_entries(space, a.cols, a.rows, lifetime);
+  }
+  DerivedPattern result = DerivedPattern::with_shape(space, a.cols, a.rows, a.nnz, lifetime);
+  result.order = space.backend->transpose(space, {a, result.view()}, lifetime);
+  return result;
+}
+
+IndexBuffer transpose_by_sorting(Space space, const TransposeCall& call, Lifetime lifetime) {
+  const Pattern& a = call.a;
+  const Sorted by_column = space.backend->sort(space, a.columns, a.nnz, a.cols, lifetime);
+  const Indices order = by_column.order.view();
+  for_each(space, a.cols + 1, OffsetsOfRows{call.out.offsets, by_column.keys.view(), a.nnz});
+  for_each(space, a.nnz, RowsOfEntries{call.out.columns, a, order});
+  if (call.values == nullptr) {
+    return by_column.order;
+  }
+  for_each(space, a.nnz,
+           GatherValues{call.scalar, call.out_values, call.values, order, call.conjugate});
+  return {};
+}
+
+DerivedPattern with_sorted_rows(Space space, const Pattern& a, Lifetime lifetime) {
+  // A host transposes by counting, several times faster than it sorts.
+  if (space.backend->is_synchronous() && a.cols / most_counters_per_entry <= a.nnz) {
+    const DerivedPattern there = transposed(space, a, Lifetime::call);
+    DerivedPattern back = transposed(space, there.view(), lifetime);
+    for_each(space, a.nnz, GatherIndices{back.order.view(), there.order.view(), back.order.view()});
+    return back;
+  }
+  const IndexBuffer rows =
+      allocate_indices(space, "ReproSparse::reorder::rows", a.nnz, a.rows, Lifetime::call);
+  for_each(space, a.nnz, RowsOfEntries{rows.view(), a, {}});
+  IndexBuffer order = sorted_entries(space, a, rows.view(), lifetime).order;
+  return {a.rows,
+          a.cols,
+          a.nnz,
+          gathered(space, a.offsets, {}, a.rows + 1, a.nnz, lifetime),
+          gathered(space, a.columns, order.view(), a.nnz, a.cols, lifetime),
+          std::move(order)};
+}
+
+AssembledPattern assembled(Space space, const Pattern& coo, Index skipped, Lifetime lifetime) {
+  if (skipped == 0) {
+    return assembled_whole(space, coo, lifetime);
+  }
+  const Runs kept = marked_runs(space, coo.nnz, Lifetime::call, [&](Indices out) {
+    return MarkCoordinates{out, coo.offsets, coo.columns};
+  });
+  const Indices places = kept.starts.view();
+  const IndexBuffer rows =
+      gathered(space, coo.offsets, places, kept.count, coo.rows, Lifetime::call);
+  const IndexBuffer columns =
+      gathered(space, coo.columns, places, kept.count, coo.cols, Lifetime::call);
+  AssembledPattern result = assembled_whole(
+      space, {coo.rows, coo.cols, kept.count, rows.view(), columns.view()}, lifetime);
+  result.pattern.order =
+      gathered(space, places, result.pattern.order.view(), kept.count, coo.nnz, lifetime);
+  return result;
 }
 
 RenumberedColumns renumbered_columns(Space space, const Pattern& a, Lifetime lifetime) {

@@ -13,6 +13,19 @@ void for_each(Space space, Index count, const Step& step);
 Buffer allocate_values(Space space, const char* label, Index count, ScalarKind scalar,
                        Lifetime lifetime);
 
+/// A new array of `in[order[i]]`, wide enough for `largest`.
+IndexBuffer gathered(Space space, Indices in, Indices order, Index count, Index largest,
+                     Lifetime lifetime);
+
+/// The runs of equal pairs in two sorted key arrays. Only `starts` has the given lifetime.
+struct Runs {
+  Index count = 0;
+  IndexBuffer runs_before;
+  IndexBuffer starts;
+};
+
+Runs find_runs(Space space, Indices major_keys, Indices minor_keys, Index count, Lifetime lifetime);
+
 /// A pattern that the library owns. Its entry k comes from entry `order[k]` of its source.
 struct DerivedPattern {
   Index rows = 0;
@@ -35,6 +48,9 @@ struct DerivedPattern {
 /// Each row lists its entries by rising original row, then in stored order.
 DerivedPattern transposed(Space space, const Pattern& a, Lifetime lifetime);
 
+/// `Backend::transpose`, by way of `Backend::sort`.
+IndexBuffer transpose_by_sorting(Space space, const TransposeCall& call, Lifetime lifetime);
+
 /// `a` with each row sorted. Duplicates keep their order.
 DerivedPattern with_sorted_rows(Space space, const Pattern& a, Lifetime lifetime);
 
@@ -45,7 +61,8 @@ struct AssembledPattern {
   IndexBuffer run_starts;
 };
 
-AssembledPattern assembled(Space space, const Pattern& coo, Lifetime lifetime);
+/// Leaves out the `skipped` entries that have a negative coordinate.
+AssembledPattern assembled(Space space, const Pattern& coo, Index skipped, Lifetime lifetime);
 
 /// The columns that occur, numbered from 0 in rising order.
 struct RenumberedColumns {

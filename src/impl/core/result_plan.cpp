@@ -7,8 +7,8 @@
 
 #include "impl/backend.hpp"
 #include "impl/core/checks.hpp"
+#include "impl/core/known_pattern.hpp"
 #include "impl/core/recipes.hpp"
-#include "impl/core/survey.hpp"
 
 namespace reprosparse::impl {
 namespace {
@@ -35,6 +35,31 @@ const Matrix& operand(const Operands& in, std::size_t i) {
   return *std::array{&in.a, &in.b, &in.c}.at(i);
 }
 
+Format format_of(Operation operation, const AssemblyOptions& options) {
+  if (operation != Operation::assembly) {
+    return Format::csr;
+  }
+  return options.skip_negative_indices ? Format::coo_skipping_negatives : Format::coo;
+}
+
+bool holds(const IndexArray& array, Index index) {
+  return array.wide || index <= (array.is_unsigned ? 2 * largest_int32 + 1 : largest_int32);
+}
+
+/// A call's inputs, with the copies of indices that some of them need.
+struct CheckedInputs {
+  std::vector<CheckedPattern> patterns;
+  Inputs inputs;
+
+  explicit CheckedInputs(const Operands& in)
+      : inputs{{}, in.a.scalar, {in.omega, in.inverse_diagonal}} {}
+
+  void add(const CheckedPattern& pattern, const Matrix& a) {
+    inputs.matrices.push_back({pattern.factor(a), pattern.facts()});
+    patterns.push_back(pattern);
+  }
+};
+
 class PlannedResult final : public detail::ResultState {
  public:
   PlannedResult(Space space, Operation operation, const Operands& in, detail::Owner owner,
@@ -43,20 +68,19 @@ class PlannedResult final : public detail::ResultState {
         owner_(std::move(owner)),
         scalar_(in.a.scalar),
         lifetime_(lifetime) {
-    const Format format = operation == Operation::assembly ? Format::coo : Format::csr;
-    std::vector<Survey> surveys;
+    CheckedInputs checked(in);
     for (const char* name : operand_names(operation)) {
-      const Matrix& a = operand(in, surveys.size());
+      const Matrix& a = operand(in, inputs_.size());
       check_scalar(name, a.scalar, scalar_);
-      if (!surveys.empty() && same_pattern_arrays(a, in.a)) {
-        check_sizes(name, a);
-        surveys.push_back(surveys.front());
+      if (!inputs_.empty() && same_pattern_arrays(a, in.a)) {
+        inputs_.push_back({name, inputs_.front()});
       } else {
-        surveys.push_back(survey(space, name, a, lifetime, format));
+        inputs_.emplace_back(space, name, a, lifetime, format_of(operation, in.assembly));
+        input_bytes_ += inputs_.back().planned().bytes();
       }
-      inputs_.emplace_back(name, a, surveys.back().hash, format);
+      checked.add(inputs_.back().planned(), a);
     }
-    recipe_ = make_recipe(space, operation, in, surveys, options, lifetime);
+    recipe_ = make_recipe(space, operation, checked.inputs, options, lifetime);
     if (lifetime == Lifetime::plan) {
       // The plan may now be used on any instance.
       backend_->fence(space);
@@ -66,14 +90,14 @@ class PlannedResult final : public detail::ResultState {
   Index rows() const override { return recipe_->shape().rows; }
   Index cols() const override { return recipe_->shape().cols; }
   Index nnz() const override { return recipe_->shape().nnz; }
-  std::size_t memory_bytes() const override { return recipe_->memory_bytes(); }
+  std::size_t memory_bytes() const override { return input_bytes_ + recipe_->memory_bytes(); }
 
-  void require_fits(bool wide_offsets, bool wide_columns) const override {
-    if (!wide_offsets && nnz() > largest_int32) {
+  void require_fits(const IndexArray& offsets, const IndexArray& columns) const override {
+    if (!holds(offsets, nnz())) {
       fail("the result has ", nnz(),
            " entries, too many for 32-bit row offsets: use 64-bit offsets (int64_t or size_t)");
     }
-    if (!wide_columns && cols() - 1 > largest_int32) {
+    if (!holds(columns, cols() - 1)) {
       fail("the result has ", cols(),
            " columns, too many for 32-bit column indices: use 64-bit columns (int64_t)");
     }
@@ -81,7 +105,7 @@ class PlannedResult final : public detail::ResultState {
 
   void write_offsets(Space space, const IndexArray& offsets) override {
     check_backend(space, backend_);
-    require_fits(offsets.wide, true);
+    require_fits(offsets, {nullptr, 0, true});
     check_offset_count(offsets);
     if (offsets.size > 0) {
       recipe_->write_offsets(space, offsets);
@@ -89,14 +113,14 @@ class PlannedResult final : public detail::ResultState {
   }
 
   void fill(Space space, const Operands& in, const Matrix& out, detail::Owner out_owner) override {
-    check_inputs(space, in);
-    require_fits(out.offsets.wide, out.columns.wide);
+    const CheckedInputs checked = check_inputs(space, in);
+    require_fits(out.offsets, out.columns);
     check_sizes(result_name, out);
     check_scalar(result_name, out.scalar, scalar_);
-    if (out.rows != rows() || out.cols != cols() || out.num_values != nnz()) {
+    const Index room = smaller(out.columns.size, out.num_values);
+    if (out.rows != rows() || out.cols != cols() || room < nnz()) {
       fail("sizes do not match: the result is ", shape_text(rows(), cols()), " with ", nnz(),
-           " entries, but its arrays are for ", shape_text(out.rows, out.cols), " with ",
-           out.num_values);
+           " entries, but its arrays are for ", shape_text(out.rows, out.cols), " with ", room);
     }
     check_offset_count(out.offsets);
     const Region offsets = region_of(result_name, out.offsets);
@@ -107,33 +131,35 @@ class PlannedResult final : public detail::ResultState {
     check_values_apart(out, in);
 
     if (out.offsets.size > 0) {
-      recipe_->compute(space, Pass::fill, in, factor_of(out));
+      recipe_->compute(space, Pass::fill, checked.inputs, CheckedPattern(out, nnz()).factor(out));
     }
     if (lifetime_ == Lifetime::plan) {
-      const std::uint64_t known = result_ ? result_->hash() : 0;
-      result_.emplace(result_name, out, known != 0 ? known : hash_of_result(space, out));
+      const auto hash = result_ && result_->hash() ? result_->hash() : hash_of_result(space, out);
+      result_.emplace(result_name, out, nnz(), hash);
       result_owner_ = std::move(out_owner);
     }
   }
 
   void refresh(Space space, const Operands& in, const Matrix& out) override {
-    check_inputs(space, in);
+    const CheckedInputs checked = check_inputs(space, in);
     if (!result_) {
       fail(
           "the plan has made no result yet, so there are no values to recompute: call numeric "
           "without a result, or numeric_into, first");
     }
-    result_->check(space, out);
+    const CheckedPattern result = result_->check(space, out);
     check_values_apart(out, in);
-    recipe_->compute(space, Pass::refresh, in, factor_of(out));
+    recipe_->compute(space, Pass::refresh, checked.inputs, result.factor(out));
   }
 
  private:
-  void check_inputs(Space space, const Operands& in) const {
+  CheckedInputs check_inputs(Space space, const Operands& in) const {
     check_backend(space, backend_);
+    CheckedInputs checked(in);
     for (std::size_t i = 0; i < inputs_.size(); ++i) {
-      inputs_[i].check(space, operand(in, i));
+      checked.add(inputs_[i].check(space, operand(in, i)), operand(in, i));
     }
+    return checked;
   }
 
   void check_offset_count(const IndexArray& offsets) const {
@@ -159,11 +185,11 @@ class PlannedResult final : public detail::ResultState {
 
   /// The result is complete by now, so a lack of memory must not fail the call. Without a hash,
   /// the plan knows the result by its addresses alone.
-  static std::uint64_t hash_of_result(Space space, const Matrix& out) {
+  static std::optional<std::uint64_t> hash_of_result(Space space, const Matrix& out) {
     try {
-      return survey(space, result_name, out, Lifetime::plan).hash;
+      return CheckedPattern::in_place(space, result_name, out, Depth::hash).facts().hash;
     } catch (const OutOfMemory&) {
-      return 0;
+      return std::nullopt;
     }
   }
 
@@ -172,6 +198,7 @@ class PlannedResult final : public detail::ResultState {
   ScalarKind scalar_;
   Lifetime lifetime_;
   std::vector<KnownPattern> inputs_;
+  std::size_t input_bytes_ = 0;
   std::unique_ptr<Recipe> recipe_;
   /// The result that was written last.
   std::optional<KnownPattern> result_;

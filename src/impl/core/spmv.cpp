@@ -6,8 +6,8 @@
 
 #include "impl/backend.hpp"
 #include "impl/core/checks.hpp"
+#include "impl/core/known_pattern.hpp"
 #include "impl/core/reorder.hpp"
-#include "impl/core/survey.hpp"
 
 namespace reprosparse::impl {
 namespace {
@@ -44,21 +44,20 @@ void check_vectors(const SpmvOperands& in, Mode mode) {
   check_apart(y, "A", in.a);
 }
 
-/// Does the whole product, and says so, if it needs no entry of A.
-bool done_without_matrix(Space space, const SpmvOperands& in) {
-  const bool alpha_is_zero = visit_scalar(
-      in.a.scalar, [&](auto zero) { return is_zero(bit_cast<decltype(zero)>(in.alpha)); });
-  if (!alpha_is_zero && in.a.num_values > 0 && in.y.cols > 0) {
-    return false;
-  }
-  for_each(space, in.y.rows, UpdateWithoutMatrix{in.a.scalar, in.alpha, in.beta, in.y});
-  return true;
+bool needs_matrix(const SpmvOperands& in) {
+  return in.y.cols > 0 && !visit_scalar(in.a.scalar, [&](auto zero) {
+           return is_zero(bit_cast<decltype(zero)>(in.alpha));
+         });
 }
 
-SpmvCall call_for(const SpmvOperands& in, const SpmvOptions& options,
+void update_without_matrix(Space space, const SpmvOperands& in) {
+  for_each(space, in.y.rows, UpdateWithoutMatrix{in.a.scalar, in.alpha, in.beta, in.y});
+}
+
+SpmvCall call_for(const Factor& a, const SpmvOperands& in, const SpmvOptions& options,
                   const DerivedPattern& transpose) {
-  return {transposes(options.mode) ? transpose.view() : pattern_of(in.a),
-          in.a.values,
+  return {transposes(options.mode) ? transpose.view() : a.pattern,
+          a.values,
           transpose.order.view(),
           conjugates(options.mode),
           options.summation,
@@ -71,34 +70,36 @@ SpmvCall call_for(const SpmvOperands& in, const SpmvOptions& options,
 class PlannedSpmv final : public detail::SpmvState {
  public:
   PlannedSpmv(Space space, const Matrix& a, detail::Owner owner, const SpmvOptions& options)
-      : backend_(space.backend), owner_(std::move(owner)), options_(options) {
+      : backend_(space.backend),
+        owner_(std::move(owner)),
+        options_(options),
+        known_(space, "A", a, Lifetime::plan) {
     if (options.vectors < 1) {
       fail("SpmvOptions::vectors is ", options.vectors, "; it must be at least 1");
     }
-    const Survey facts = survey(space, "A", a, Lifetime::plan);
-    known_ = KnownPattern("A", a, facts.hash);
-    if (a.num_values == 0) {
-      return;
+    Pattern pattern = known_.planned().pattern();
+    if (pattern.nnz > 0) {
+      SpmvSetup setup{a.scalar, options, known_.planned().facts().longest_row};
+      if (transposes(options.mode)) {
+        transpose_ = transposed(space, pattern, Lifetime::plan);
+        pattern = transpose_.view();
+        setup.longest_row = survey(space, pattern).longest_row;
+      }
+      kernel_ = backend_->plan_spmv(space, pattern, setup);
+      copy_values(space, known_.planned().factor(a), a.scalar);
     }
-    SpmvSetup setup{a.scalar, options, facts.longest_row};
-    if (transposes(options.mode)) {
-      transpose_ = transposed(space, pattern_of(a), Lifetime::plan);
-      setup.longest_row = survey(space, transpose_.view()).longest_row;
-    }
-    kernel_ = backend_->plan_spmv(space, pattern_for(a), setup);
-    copy_values(space, a);
     // The plan may now be used on any instance.
     backend_->fence(space);
   }
 
   void apply(Space space, const SpmvOperands& in) override {
     check_backend(space, backend_);
-    known_.check(space, in.a);
+    const CheckedPattern a = known_.check(space, in.a);
     check_vectors(in, options_.mode);
-    if (done_without_matrix(space, in)) {
-      return;
+    if (!kernel_ || !needs_matrix(in)) {
+      return update_without_matrix(space, in);
     }
-    SpmvCall call = call_for(in, options_, transpose_);
+    SpmvCall call = call_for(a.factor(in.a), in, options_, transpose_);
     if (options_.copy_values) {
       call.values = values_.memory.get();
       call.value_order = {};
@@ -108,30 +109,25 @@ class PlannedSpmv final : public detail::SpmvState {
 
   void update_values(Space space, const Matrix& a) override {
     check_backend(space, backend_);
-    known_.check(space, a);
-    copy_values(space, a);
+    copy_values(space, known_.check(space, a).factor(a), a.scalar);
   }
 
   std::size_t memory_bytes() const override {
-    return transpose_.bytes() + values_.bytes + (kernel_ ? kernel_->memory_bytes() : 0);
+    return known_.planned().bytes() + transpose_.bytes() + values_.bytes +
+           (kernel_ ? kernel_->memory_bytes() : 0);
   }
 
  private:
-  Pattern pattern_for(const Matrix& a) const {
-    return transposes(options_.mode) ? transpose_.view() : pattern_of(a);
-  }
-
-  void copy_values(Space space, const Matrix& a) {
+  void copy_values(Space space, const Factor& a, ScalarKind scalar) {
     if (!options_.copy_values || !kernel_) {
       return;
     }
     if (!values_.memory) {
-      values_ = allocate_values(space, "ReproSparse::spmv::values", a.num_values, a.scalar,
+      values_ = allocate_values(space, "ReproSparse::spmv::values", a.pattern.nnz, scalar,
                                 Lifetime::plan);
     }
-    for_each(
-        space, a.num_values,
-        GatherValues{a.scalar, values_.memory.get(), a.values, transpose_.order.view(), false});
+    for_each(space, a.pattern.nnz,
+             GatherValues{scalar, values_.memory.get(), a.values, transpose_.order.view(), false});
   }
 
   const Backend* backend_;
@@ -143,18 +139,34 @@ class PlannedSpmv final : public detail::SpmvState {
   std::unique_ptr<SpmvKernel> kernel_;
 };
 
+void multiply_once(Space space, const Factor& a, const SpmvOperands& in,
+                   const SpmvOptions& options) {
+  if (a.pattern.nnz == 0 || a.pattern.rows == 0 || !needs_matrix(in)) {
+    return update_without_matrix(space, in);
+  }
+  const DerivedPattern transpose =
+      transposes(options.mode) ? transposed(space, a.pattern, Lifetime::call) : DerivedPattern{};
+  space.backend->spmv(space, call_for(a, in, options, transpose));
+}
+
+/// Modes N and C trust the columns, whose check would cost a third of the product. On a device they
+/// trust the offsets too, whose check would cost a fence.
 void one_shot(Space space, const SpmvOperands& in, const SpmvOptions& options) {
   check_sizes("A", in.a);
   check_vectors(in, options.mode);
-  if (done_without_matrix(space, in)) {
-    return;
+  const bool checks_all = checks_every_call();
+  if (!needs_matrix(in) && !checks_all) {
+    update_without_matrix(space, in);
+  } else if (transposes(options.mode)) {
+    const CheckedPattern a(space, "A", in.a, Depth::columns, Lifetime::call);
+    multiply_once(space, a.factor(in.a), in, options);
+  } else if (checks_all || space.backend->is_synchronous() || !is_plain(in.a) || in.a.cols == 0) {
+    const auto a =
+        CheckedPattern::in_place(space, "A", in.a, checks_all ? Depth::columns : Depth::offsets);
+    multiply_once(space, a.factor(in.a), in, options);
+  } else {
+    multiply_once(space, {pattern_of(in.a), in.a.values}, in, options);
   }
-  DerivedPattern transpose;
-  if (transposes(options.mode)) {
-    survey(space, "A", in.a, Lifetime::call);
-    transpose = transposed(space, pattern_of(in.a), Lifetime::call);
-  }
-  space.backend->spmv(space, call_for(in, options, transpose));
 }
 
 }  // namespace

@@ -1,52 +1,71 @@
-// What one pass over a pattern tells, and how a plan recognises its pattern again.
+// Validates a caller's indices, and brings them into the one form that the kernels take.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include "impl/backend.hpp"
+#include "impl/core/checks.hpp"
 
 namespace reprosparse::impl {
 
+/// What one pass over a pattern tells, as far as its `Depth` reaches.
 struct Survey {
-  /// Of the offsets and columns, whatever their width. 0 unless asked for.
+  /// Of the entries that count, whatever their place in the arrays and the width of the indices.
   std::uint64_t hash = 0;
   Index longest_row = 0;
   /// No row's columns fall.
   bool sorted = true;
   /// Some row has the same column twice in a row.
   bool has_repeats = false;
+  /// Entries of a COO matrix that are to be left out.
+  Index skipped = 0;
 };
-
-enum class Format { csr, coo };
-
-/// Validates `a`, reading all its indices. Only plans need the hash.
-Survey survey(Space space, const char* name, const Matrix& a, Lifetime lifetime,
-              Format format = Format::csr);
 
 /// For a pattern that the library made, and so need not validate.
 Survey survey(Space space, const Pattern& a);
 
-bool same_pattern_arrays(const Matrix& a, const Matrix& b);
+/// A valid pattern and its values, the caller's or the library's.
+struct Factor {
+  Pattern pattern;
+  void* values = nullptr;
+};
 
-/// The pattern that a plan was built for.
-class KnownPattern {
+/// A caller's pattern, validated. A CSR pattern is cut to the entries that its offsets cover.
+///
+/// It copies only offsets that start above 0, and unsigned 32-bit indices that may pass 2^31.
+class CheckedPattern {
  public:
-  KnownPattern() = default;
-  KnownPattern(const char* name, const Matrix& a, std::uint64_t hash, Format format = Format::csr)
-      : name_(name), planned_(a), hash_(hash), format_(format) {}
+  CheckedPattern(Space space, const char* name, const Matrix& a, Depth depth, Lifetime lifetime,
+                 Format format = Format::csr);
 
-  /// Throws unless `a` has this pattern and value type. The planned arrays pass unread; others are
-  /// hashed, which fences.
-  void check(Space space, const Matrix& a) const;
+  /// For a result that the library wrote, from the start of its arrays.
+  CheckedPattern(const Matrix& result, Index nnz)
+      : pattern_{result.rows, result.cols, nnz, result.offsets, result.columns} {}
 
-  const char* name() const { return name_; }
-  std::uint64_t hash() const { return hash_; }
+  /// For an SpMV with no plan, whose offsets may start above 0.
+  static CheckedPattern in_place(Space space, const char* name, const Matrix& a, Depth depth);
+
+  const Pattern& pattern() const { return pattern_; }
+  const Survey& facts() const { return facts_; }
+  /// With the values of `a`, which has the arrays of indices that were checked.
+  Factor factor(const Matrix& a) const;
+  std::size_t bytes() const { return offsets_.buffer.bytes + columns_.buffer.bytes; }
 
  private:
-  const char* name_ = nullptr;
-  Matrix planned_;
-  std::uint64_t hash_ = 0;
-  Format format_ = Format::csr;
+  CheckedPattern(Space space, const Matrix& a, Format format, Lifetime lifetime);
+  Range survey_csr(Space space, const char* name, Depth depth);
+  void survey_coo(Space space, const char* name, const Matrix& a, Depth depth, Format format);
+
+  Pattern pattern_;
+  Survey facts_;
+  Index first_entry_ = 0;
+  IndexBuffer offsets_;
+  IndexBuffer columns_;
 };
+
+/// Whether kernels can read `a`'s arrays as they are, and only its offsets say how many entries it
+/// has.
+bool is_plain(const Matrix& a);
 
 }  // namespace reprosparse::impl

@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "impl/backend.hpp"
+#include "impl/core/reorder.hpp"
 #include "impl/gpu/entry_points.hpp"
 #include "impl/gpu/primitives.hpp"
 #include "impl/gpu/radix_sort.hpp"
@@ -15,6 +16,8 @@ namespace reprosparse::impl::gpu {
 template <class Gpu>
 class Backend : public impl::Backend {
  public:
+  bool is_synchronous() const override { return false; }
+
   void for_each(Space space, Index count, const Step& step) const override {
     std::visit([&](const auto& body) { gpu::for_each<Gpu>(space, count, body); }, step);
   }
@@ -37,6 +40,10 @@ class Backend : public impl::Backend {
     return radix_sort<Gpu>(space, keys, count, bound, lifetime);
   }
 
+  IndexBuffer transpose(Space space, const TransposeCall& call, Lifetime lifetime) const override {
+    return transpose_by_sorting(space, call, lifetime);
+  }
+
   void spmv(Space space, const SpmvCall& call) const override {
     visit_scalar(call.x.scalar, [&](auto zero) { gpu::spmv<Gpu, decltype(zero)>(space, call); });
   }
@@ -53,6 +60,10 @@ class Backend : public impl::Backend {
     return visit_scalar(setup.scalar, [&](auto zero) {
       return gpu::plan_spgemm<Gpu, decltype(zero)>(space, a, b, setup);
     });
+  }
+
+  bool forms_smoother(Index /*longest_a_row*/, Index /*longest_b_row*/) const override {
+    return false;
   }
 
   void dot(Space space, const Dense& x, const Dense& y, std::int64_t* words) const override {

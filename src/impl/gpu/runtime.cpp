@@ -2,11 +2,13 @@
 #include <Kokkos_Core.hpp>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <string>
 
 #include "impl/arch/arch.hpp"
 #include "impl/gpu/backend.hpp"
+#include "impl/gpu/block_cache.hpp"
 #include "impl/gpu/hardware.hpp"
 #include "reprosparse/detail/spaces.hpp"
 
@@ -21,11 +23,10 @@ namespace reprosparse::impl::gpu {
 namespace {
 
 using Stream = REPROSPARSE_RUNTIME(Stream_t);
-using Pool = REPROSPARSE_RUNTIME(MemPool_t);
 using Status = REPROSPARSE_RUNTIME(Error_t);
 
-/// Workspace that the pool of a device keeps between calls, rather than return it to the driver.
-constexpr std::uint64_t pool_keeps_bytes = std::uint64_t{256} << 20;
+/// Workspace that a device keeps between calls, rather than return it to the driver.
+constexpr std::uint64_t kept_bytes = std::uint64_t{256} << 20;
 
 #if defined(KOKKOS_ENABLE_CUDA)
 using Properties = cudaDeviceProp;
@@ -58,28 +59,105 @@ bool succeeded(Status status) {
   return status == REPROSPARSE_RUNTIME(Success);
 }
 
+/// For `BlockCache`, on the current device.
+struct PlainRuntime {
+  using Stream = gpu::Stream;
+  using Event = REPROSPARSE_RUNTIME(Event_t);
+
+  static void* allocate(std::size_t bytes) {
+    void* address = nullptr;
+    return succeeded(REPROSPARSE_RUNTIME(Malloc)(&address, bytes)) ? address : nullptr;
+  }
+  static void free(void* address) { succeeded(REPROSPARSE_RUNTIME(Free)(address)); }
+  static bool record(Stream stream, Event* event) {
+    if (!succeeded(REPROSPARSE_RUNTIME(EventCreateWithFlags)(
+            event, REPROSPARSE_RUNTIME(EventDisableTiming)))) {
+      return false;
+    }
+    const bool recorded = succeeded(REPROSPARSE_RUNTIME(EventRecord)(*event, stream));
+    if (!recorded) {
+      destroy(*event);
+    }
+    return recorded;
+  }
+  static bool wait(Stream stream, Event event) {
+    return succeeded(REPROSPARSE_RUNTIME(StreamWaitEvent)(stream, event, 0));
+  }
+  static void destroy(Event event) { succeeded(REPROSPARSE_RUNTIME(EventDestroy)(event)); }
+};
+
+/// The memory of one device. Workspace is ordered on a stream, so that a call need not wait to free
+/// it. It comes from CUDA's pool where there is one. ROCm's pool is not used: it is reported to
+/// crash, to leak, and to hand out memory that reads as zeros (kokkos/kokkos 8746 and 8635).
+class DeviceMemory {
+ public:
+  using Block = BlockCache<PlainRuntime>::Block;
+
+  explicit DeviceMemory([[maybe_unused]] int number) {
+#if defined(KOKKOS_ENABLE_CUDA)
+    cudaMemPoolProps properties{};
+    properties.allocType = cudaMemAllocationTypePinned;
+    properties.location.type = cudaMemLocationTypeDevice;
+    properties.location.id = number;
+    if (cudaMemPool_t pool = nullptr; succeeded(cudaMemPoolCreate(&pool, &properties))) {
+      pool_ = pool;
+      std::uint64_t keeps = kept_bytes;
+      check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keeps),
+            "set up a memory pool");
+    }
+#endif
+  }
+
+  /// A plan's memory is not ordered, because the plan may outlive the stream.
+  Block allocate(Stream stream, std::size_t bytes, Lifetime lifetime) {
+    if (lifetime == Lifetime::plan) {
+      return {cache_.allocate(bytes), bytes};
+    }
+#if defined(KOKKOS_ENABLE_CUDA)
+    if (pool_ != nullptr) {
+      void* address = nullptr;
+      return succeeded(cudaMallocFromPoolAsync(&address, bytes, pool_, stream))
+                 ? Block{address, bytes}
+                 : Block{};
+    }
+#endif
+    return cache_.take(stream, bytes);
+  }
+
+  void free(Stream stream, Block block, Lifetime lifetime) {
+    if (lifetime == Lifetime::plan) {
+      return PlainRuntime::free(block.address);
+    }
+#if defined(KOKKOS_ENABLE_CUDA)
+    if (pool_ != nullptr) {
+      succeeded(cudaFreeAsync(block.address, stream));
+      return;
+    }
+#endif
+    cache_.give_back(stream, block);
+  }
+
+  void release() {
+#if defined(KOKKOS_ENABLE_CUDA)
+    if (pool_ != nullptr) {
+      succeeded(cudaMemPoolDestroy(pool_));
+    }
+#endif
+    cache_.clear();
+  }
+
+ private:
+#if defined(KOKKOS_ENABLE_CUDA)
+  cudaMemPool_t pool_ = nullptr;
+#endif
+  BlockCache<PlainRuntime> cache_{kept_bytes};
+};
+
 struct Device {
   BackendInfo info;
   Index resident_teams = 0;
-  /// Null if the device has no stream-ordered allocation.
-  Pool pool = nullptr;
+  std::shared_ptr<DeviceMemory> memory;
 };
-
-Pool create_pool(int number) {
-  REPROSPARSE_RUNTIME(MemPoolProps) properties{};
-  properties.allocType = REPROSPARSE_RUNTIME(MemAllocationTypePinned);
-  properties.location.type = REPROSPARSE_RUNTIME(MemLocationTypeDevice);
-  properties.location.id = number;
-  Pool pool = nullptr;
-  if (!succeeded(REPROSPARSE_RUNTIME(MemPoolCreate)(&pool, &properties))) {
-    return nullptr;
-  }
-  std::uint64_t keeps = pool_keeps_bytes;
-  check(REPROSPARSE_RUNTIME(MemPoolSetAttribute)(
-            pool, REPROSPARSE_RUNTIME(MemPoolAttrReleaseThreshold), &keeps),
-        "set up a memory pool");
-  return pool;
-}
 
 Device open_device(int number) {
   Properties properties{};
@@ -94,7 +172,7 @@ Device open_device(int number) {
   arch::require_lane_width(device.info.architecture, properties.warpSize, Hardware::lanes);
   device.resident_teams = Index{properties.multiProcessorCount} *
                           arch::tuning_for(device.info.architecture).teams_per_unit(256, 2048);
-  device.pool = create_pool(number);
+  device.memory = std::make_shared<DeviceMemory>(number);
   return device;
 }
 
@@ -106,9 +184,7 @@ const Device& device_of(Space space) {
   auto found = devices.find(number);
   if (found == devices.end()) {
     found = devices.emplace(number, open_device(number)).first;
-    if (Pool pool = found->second.pool) {
-      Kokkos::push_finalize_hook([pool] { succeeded(REPROSPARSE_RUNTIME(MemPoolDestroy)(pool)); });
-    }
+    Kokkos::push_finalize_hook([memory = found->second.memory] { memory->release(); });
   }
   return found->second;
 }
@@ -118,20 +194,17 @@ class DeviceBackend final : public Backend<Hardware> {
   const char* name() const override { return backend_name; }
   BackendInfo info(Space space) const override { return device_of(space).info; }
 
-  /// Workspace is ordered on the stream, so that a call need not wait to free it. A plan's memory
-  /// is not, because the plan may outlive the stream.
   Buffer allocate(Space space, const char* label, std::size_t bytes,
                   Lifetime lifetime) const override {
     if (bytes == 0) {
       return {};
     }
-    Pool pool = device_of(space).pool;
+    const std::shared_ptr<DeviceMemory> source = device_of(space).memory;
     Stream stream = stream_of(space);
-    const bool ordered = lifetime == Lifetime::call && pool != nullptr;
     check(REPROSPARSE_RUNTIME(SetDevice)(device_number(space)), "select the device");
-    void* address = nullptr;
-    if (!succeeded(ordered ? REPROSPARSE_RUNTIME(MallocFromPoolAsync)(&address, bytes, pool, stream)
-                           : REPROSPARSE_RUNTIME(Malloc)(&address, bytes))) {
+    const DeviceMemory::Block block = source->allocate(stream, bytes, lifetime);
+    void* const address = block.address;
+    if (address == nullptr) {
       throw OutOfMemory(label, bytes);
     }
     const auto tool_space = Kokkos::Profiling::make_space_handle(Exec::memory_space::name());
@@ -142,8 +215,7 @@ class DeviceBackend final : public Backend<Hardware> {
       if (Kokkos::Profiling::profileLibraryLoaded()) {
         Kokkos::Profiling::deallocateData(tool_space, label, memory, bytes);
       }
-      succeeded(ordered ? REPROSPARSE_RUNTIME(FreeAsync)(memory, stream)
-                        : REPROSPARSE_RUNTIME(Free)(memory));
+      source->free(stream, block, lifetime);
     };
     return {std::shared_ptr<void>(address, release), bytes};
   }
@@ -170,6 +242,7 @@ namespace reprosparse::detail {
 
 Space space_of(const impl::gpu::Exec& exec) {
   static const impl::gpu::DeviceBackend backend;
+  require_kokkos();
   const Space space{&backend, &exec};
   impl::gpu::device_of(space);  // Throws if the device has another lane width than the build.
   return space;

@@ -66,6 +66,28 @@ constexpr int heavy_team_size = 128;
 /// Words of that team's bitmap or table of keys.
 constexpr int heavy_words = 32 * heavy_team_size;
 
+// What a heavy row costs, by teams or by sorting. The times are in nanoseconds.
+
+/// Entries of A from which a row's products and width are estimated.
+constexpr Index sampled_entries = 1024;
+/// For the two passes of a team: a window, an entry of A in a window, and a product.
+constexpr Index window_ns = 4000;
+constexpr Index window_entry_ns = 16;
+constexpr Index pattern_product_ns = 3;
+/// For a slice: the search for an entry of A, and a step of the ordered sum.
+constexpr Index slice_entry_ns = 60;
+constexpr Index slice_step_ns = 100;
+/// How many of each the device runs at once.
+constexpr Index concurrent_teams = 1300;
+constexpr Index concurrent_slices = 3000;
+/// Sorting: its launches and fences, and its rate.
+constexpr Index sorting_start_ns = 300'000;
+constexpr Index sorted_products_per_ns = 5;
+/// A thread adds an entry of a sorted row with up to this many products; a wave adds the others.
+constexpr Index short_run = 64;
+/// Products that such a wave has in flight.
+constexpr int run_batch = 256;
+
 /// The largest team, from a wave to 256 threads, whose scratch leaves room for ten teams on a unit.
 /// Twice the scratch a team was up to 4% slower.
 constexpr int team_size_for(std::size_t group_scratch, int group_width, int lanes) {

@@ -8,10 +8,14 @@ reprosparse_add_plain_sources(host
   pages.cpp
   prefix_sums.cpp
   sort.cpp
+  spgemm/long_rows.cpp
   spgemm/plan.cpp
+  spgemm/repeats.cpp
+  spgemm/schedule.cpp
   spgemm/workspaces.cpp
   spmv/dispatch.cpp
   spmv/encoder.cpp
   spmv/shared_rows.cpp
-  survey.cpp)
+  survey.cpp
+  transpose.cpp)
 reprosparse_add_kokkos_sources(host_spaces spaces.cpp)

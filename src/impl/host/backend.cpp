@@ -38,8 +38,16 @@ void run_step(Space space, Index count, const Functor& shared) {
   Workers(space, count).run_ranges(label_of<Functor>, count, [&](Range range, int /*worker*/) {
     // A local copy cannot alias the arrays, so its members stay in registers.
     const Functor step = shared;
-    for (Index i = range.begin; i < range.end; ++i) {
-      step(i);
+    if constexpr (std::is_same_v<Functor, SmootherValues>) {
+      for (Index k = range.begin, row = step.pattern.row_of(k); k < range.end; ++row) {
+        for (const Index end = smaller(step.pattern.offsets[row + 1], range.end); k < end; ++k) {
+          step.in_row(row, k);
+        }
+      }
+    } else {
+      for (Index i = range.begin; i < range.end; ++i) {
+        step(i);
+      }
     }
   });
 }
@@ -48,7 +56,12 @@ template <class Functor>
 Totals run_tally(Space space, Index count, const Functor& shared) {
   Totals all{};
   std::mutex mutex;
-  Workers(space, count).run_ranges(label_of<Functor>, count, [&](Range range, int /*worker*/) {
+  Index work = count;
+  if constexpr (std::is_same_v<Functor, SurveyPattern>) {
+    count = shared.count(shared.entries().end - shared.entries().begin);
+    work = shared.depth == Depth::offsets ? count / offsets_per_work : count;
+  }
+  Workers(space, work).run_ranges(label_of<Functor>, count, [&](Range range, int /*worker*/) {
     const Functor tally = shared;
     Totals totals{};
     if constexpr (std::is_same_v<Functor, SurveyPattern>) {

@@ -12,6 +12,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "impl/hashing.hpp"
 #include "impl/host/spgemm/task.hpp"
 #include "impl/host/spmv/code.hpp"
 #include "impl/host/spmv/row_sums.hpp"
@@ -38,7 +39,7 @@ class SpmvLoops {
 
 class SpgemmLoops {
  public:
-  virtual RowCensus count_rows(const SpgemmTask& task, Indices counts) const = 0;
+  virtual RowCensus count_rows(const SpgemmTask& task) const = 0;
   virtual void fill_rows(const SpgemmTask& task, bool columns_are_known) const = 0;
 
  protected:

@@ -11,6 +11,10 @@
 #include <utility>
 #include <vector>
 
+#ifdef KOKKOS_ENABLE_OPENMP
+#include <omp.h>
+#endif
+
 #include "impl/host/backend.hpp"
 #include "impl/host/pages.hpp"
 
@@ -51,6 +55,24 @@ int concurrency_of(const Exec& exec, long /*fallback*/) {
   return exec.concurrency();
 }
 
+/// Calls `job(w)` for every w below `workers`, on as many of `threads` as the runtime grants. A
+/// `RangePolicy` would not do: Kokkos 3 drops the share of each thread that it asked for in vain.
+void run_on_threads([[maybe_unused]] int threads, int workers, Job job) {
+#ifdef KOKKOS_ENABLE_OPENMP
+  // A region wakes every thread of the instance, since a smaller one would shrink the pool.
+  if (threads > 1 && workers > 1) {
+#pragma omp parallel num_threads(threads) firstprivate(workers, job)
+    for (int worker = omp_get_thread_num(); worker < workers; worker += omp_get_num_threads()) {
+      job(worker);
+    }
+    return;
+  }
+#endif
+  for (int worker = 0; worker < workers; ++worker) {
+    job(worker);
+  }
+}
+
 template <class Exec>
 class KokkosBackend final : public HostBackend {
  public:
@@ -66,34 +88,24 @@ class KokkosBackend final : public HostBackend {
   void fence(Space space) const override { instance(space).fence(); }
 
   int concurrency(Space space) const override {
-    return has_threads() ? concurrency_of(instance(space), 0) : 1;
+    return larger(concurrency_of(instance(space), 0), 1);
   }
 
   void launch(Space space, const std::string& label, int workers, Job job) const override {
-    // A parallel region wakes every thread. One worker enters it only for a tool to see.
-    if (has_threads() && (workers > 1 || Kokkos::Profiling::profileLibraryLoaded())) {
-      // Left to choose a chunk size itself, the policy would allocate.
-      const Kokkos::RangePolicy<Exec, Kokkos::IndexType<int>> policy(instance(space), 0, workers,
-                                                                     Kokkos::ChunkSize(1));
-      Kokkos::parallel_for(label, policy, job);
-    } else {
-      for (int worker = 0; worker < workers; ++worker) {
-        job(worker);
-      }
+    const bool is_watched = Kokkos::Profiling::profileLibraryLoaded();
+    std::uint64_t kernel = 0;
+    if (is_watched) {
+      Kokkos::Profiling::beginParallelFor(
+          label, Kokkos::Profiling::Experimental::device_id(instance(space)), &kernel);
+    }
+    run_on_threads(workers > 1 ? concurrency(space) : 1, workers, job);
+    if (is_watched) {
+      Kokkos::Profiling::endParallelFor(kernel);
     }
   }
 
  private:
   static const Exec& instance(Space space) { return *static_cast<const Exec*>(space.instance); }
-
-  /// Kokkos 3 lends its OpenMP threads only to the thread that initialised it.
-  static bool has_threads() {
-#if KOKKOS_VERSION < 40000
-    return Exec::impl_thread_pool_size() > 0;
-#else
-    return true;
-#endif
-  }
 
   const char* name_;
 };
@@ -118,9 +130,7 @@ Space default_space() {
 }  // namespace host
 
 std::vector<Space> default_spaces() {
-  if (!Kokkos::is_initialized()) {
-    throw Error("Kokkos is not initialised: call Kokkos::initialize first");
-  }
+  detail::require_kokkos();
   return {
 #ifdef KOKKOS_ENABLE_SERIAL
       host::default_space<Kokkos::Serial>(),
@@ -141,9 +151,18 @@ std::vector<Space> default_spaces() {
 
 namespace reprosparse::detail {
 
+void require_kokkos() {
+  if (!Kokkos::is_initialized()) {
+    throw Error(
+        "Kokkos is not initialised: call ReproSparse after Kokkos::initialize and before "
+        "Kokkos::finalize");
+  }
+}
+
 #ifdef KOKKOS_ENABLE_SERIAL
 Space space_of(const Kokkos::Serial& exec) {
   static const impl::host::KokkosBackend<Kokkos::Serial> backend("serial");
+  require_kokkos();
   return {&backend, &exec, 0};
 }
 #endif
@@ -151,6 +170,7 @@ Space space_of(const Kokkos::Serial& exec) {
 #ifdef KOKKOS_ENABLE_OPENMP
 Space space_of(const Kokkos::OpenMP& exec) {
   static const impl::host::KokkosBackend<Kokkos::OpenMP> backend("openmp");
+  require_kokkos();
   return {&backend, &exec, 0};
 }
 #endif

@@ -23,6 +23,12 @@ constexpr Index least_task_work = 16384;
 /// The last task to finish then idles the others for at most 6% of the call.
 constexpr Index tasks_per_worker = 16;
 
+/// An offset is checked in a fraction of the time that an entry is multiplied.
+constexpr Index offsets_per_work = 4;
+/// A transpose has a counter for each column and worker. It uses fewer workers than would take more
+/// counters than this.
+constexpr Index transpose_counters_per_entry = 2;
+
 // SpMV
 
 /// A tile's columns and products take 12 KiB of the first-level cache.
@@ -79,5 +85,22 @@ constexpr Index least_repeated_products = 8;
 /// The sums of a `RowGroup` take 32 KiB of stack. Groups were 1.1 to 1.5 times faster on meshes,
 /// on one EPYC core.
 constexpr Index longest_grouped_row = 1024;
+/// A block of a Jacobi smoother takes 40 KiB of stack, in double.
+constexpr Index smoother_block_entries = 2048;
+
+// Long rows of an SpGEMM
+
+/// A row with less work takes about as long as the parallel regions that would cut it up.
+constexpr Index least_split_products = Index{1} << 15;
+/// From here a hashmap outgrows the second-level cache, and a row is cut into tiles that do not.
+constexpr Index most_hashed_products = Index{1} << 17;
+constexpr Index tile_products = 8192;
+/// Tiles differ in work, since their bounds come from a sample.
+constexpr Index tiles_per_worker = 4;
+constexpr Index samples_per_tile = 16;
+/// Listing the pieces writes to three cache lines for each tile.
+constexpr Index most_tiles = 4096;
+/// Bounds the memory for pieces, 24 bytes each in double, by the entries of A and B.
+constexpr Index most_pieces_per_entry = 8;
 
 }  // namespace reprosparse::impl::host

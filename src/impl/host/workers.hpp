@@ -15,11 +15,6 @@
 
 namespace reprosparse::impl::host {
 
-struct Range {
-  Index begin = 0;
-  Index end = 0;
-};
-
 /// One of `parts` nearly equal parts of [0, count).
 inline Range share_of(Index count, Index parts, Index part) {
   const auto start = [&](Index i) { return count / parts * i + smaller(i, count % parts); };
@@ -27,7 +22,7 @@ inline Range share_of(Index count, Index parts, Index part) {
 }
 
 /// The work of a pass over a matrix: a row counts as much as an entry.
-inline Index work_of(const Pattern& a) { return a.nnz + a.rows; }
+inline Index work_of(const Pattern& a) { return a.nnz - a.offsets[0] + a.rows; }
 
 /// One of `parts` ranges of rows that hold nearly equal work.
 inline Range rows_of(const Pattern& a, Index parts, Index part) {
@@ -35,7 +30,7 @@ inline Range rows_of(const Pattern& a, Index parts, Index part) {
     Range rows{0, a.rows};
     while (rows.begin < rows.end) {
       const Index middle = rows.begin + (rows.end - rows.begin) / 2;
-      if (a.offsets[middle] + middle < work) {
+      if (a.offsets[middle] - a.offsets[0] + middle < work) {
         rows.begin = middle + 1;
       } else {
         rows.end = middle;
@@ -50,13 +45,16 @@ inline Range rows_of(const Pattern& a, Index parts, Index part) {
 
 class Workers {
  public:
-  /// As many workers as pay off for `work`, counted in entries of an SpMV. An explicit
-  /// `max_threads` sets the split even if the instance has fewer threads to run it on.
+  /// As many workers as pay off for `work`, counted in entries of an SpMV.
   Workers(Space space, Index work) : space_(space), work_(work) {
     if (work >= least_threaded_work) {
-      const int threads = space.max_threads > 0 ? space.max_threads : backend().concurrency(space);
-      count_ = static_cast<int>(larger<Index>(1, smaller<Index>(threads, work / least_work_share)));
+      count_ = static_cast<int>(smaller<Index>(available(space), work / least_work_share));
     }
+  }
+
+  /// An explicit `max_threads` sets the split even if the instance has fewer threads to run it on.
+  static int available(Space space) {
+    return space.max_threads > 0 ? space.max_threads : backend_of(space).concurrency(space);
   }
 
   int count() const { return count_; }
@@ -121,7 +119,9 @@ class Workers {
     }
   };
 
-  const HostBackend& backend() const { return static_cast<const HostBackend&>(*space_.backend); }
+  static const HostBackend& backend_of(Space space) {
+    return static_cast<const HostBackend&>(*space.backend);
+  }
 
   template <class Work>
   void launch(const std::string& label, int workers, const Work& work) const {
@@ -133,7 +133,7 @@ class Workers {
       const FloatEnvironment environment;
       (*static_cast<const Work*>(context))(worker);
     };
-    backend().launch(space_, label, workers, {run, &work});
+    backend_of(space_).launch(space_, label, workers, {run, &work});
   }
 
   Space space_;

@@ -17,6 +17,15 @@ std::uint64_t fingerprint(Space space, const Dense& x);
 std::uint64_t fingerprint_entry(std::int64_t row, std::int64_t column, ScalarKind scalar,
                                 const Number& value);
 
+/// For callers that cannot rule out a change of a planned pattern in place.
+struct PatternSummary {
+  std::uint64_t hash = 0;
+  bool sorted = true;
+};
+
+/// Validates `a`, and fences.
+PatternSummary summarise(Space space, const Matrix& a);
+
 /// y = alpha * op(A) * x + beta * y
 struct SpmvOperands {
   Number alpha;
@@ -49,6 +58,7 @@ struct Operands {
   Matrix c;
   Number omega;
   Dense inverse_diagonal;
+  AssemblyOptions assembly = {};
 };
 
 /// The plan of an operation that makes a matrix, after its symbolic phase.
@@ -59,8 +69,8 @@ class ResultState {
   virtual std::int64_t cols() const = 0;
   virtual std::int64_t nnz() const = 0;
   virtual std::size_t memory_bytes() const = 0;
-  /// Throws if the result's indices do not fit the given widths.
-  virtual void require_fits(bool wide_offsets, bool wide_columns) const = 0;
+  /// Throws if the result's indices do not fit the types of these arrays.
+  virtual void require_fits(const IndexArray& offsets, const IndexArray& columns) const = 0;
   virtual void write_offsets(Space space, const IndexArray& offsets) = 0;
   /// Writes offsets, columns and values.
   virtual void fill(Space space, const Operands& in, const Matrix& out, Owner out_owner) = 0;
@@ -86,7 +96,22 @@ constexpr int exact_sum_words = 2 * 72;
 /// Sets `words` to the exact sum of the rounded products conj(x[i]) * y[i].
 void partial_dot(Space space, const Dense& x, const Dense& y, std::int64_t* words);
 Number round_exact_sum(const std::int64_t* words, ScalarKind scalar);
-/// The square root of the sum's rounded real part.
-Number root_of_exact_sum(const std::int64_t* words, ScalarKind scalar);
+
+/// Whether a sum of squares has overflowed, or is so small that underflow may have spoilt it.
+bool needs_scaling(const std::int64_t* words, ScalarKind scalar);
+/// The bits, as a double, of the largest magnitude among x's real and imaginary parts. They order
+/// like the magnitudes. The two functions below take its exponent for e, or 0 if it has none.
+std::int64_t largest_part(Space space, const Dense& x);
+/// `partial_dot` of 2^-e x with itself.
+void partial_scaled_squares(Space space, const Dense& x, std::int64_t largest, std::int64_t* words);
+/// 2^e times the square root of the sum's rounded real part.
+Number root_of_exact_sum(const std::int64_t* words, ScalarKind scalar, std::int64_t largest = 0);
+
+/// These take one vector.
+Number dot(Space space, const Dense& x, const Dense& y);
+Number norm2(Space space, const Dense& x);
+/// These write a result for each column, to the host's memory or the back end's.
+void dot(Space space, const Dense& x, const Dense& y, const Dense& results);
+void norm2(Space space, const Dense& x, const Dense& results);
 
 }  // namespace reprosparse::detail

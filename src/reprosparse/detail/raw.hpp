@@ -32,6 +32,7 @@ struct IndexArray {
   void* data = nullptr;
   std::int64_t size = 0;
   bool wide = false;
+  bool is_unsigned = false;
 };
 
 /// Shared ownership of a pattern's arrays. A plan holds it so that no other pattern can be

@@ -76,7 +76,7 @@ class ResultPlan {
   template <class Result, class Exec>
   Result create(const Exec& exec, const Operands& in) {
     managed_csr<Result> c{rows(), cols(), {}, {}, {}};
-    state_->require_fits(raw_indices<Exec>(c.offsets).wide, raw_indices<Exec>(c.columns).wide);
+    state_->require_fits(raw_indices<Exec>(c.offsets), raw_indices<Exec>(c.columns));
     if constexpr (!std::is_same_v<Result, csr_of<Result>>) {
       if (sizeof(typename Result::ordinal_type) < 8 && (rows() | cols()) >> 31 != 0) {
         throw Error("the result has 2^31 rows or columns, or more: use a 64-bit ordinal type");

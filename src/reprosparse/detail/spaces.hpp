@@ -7,6 +7,16 @@
 
 namespace reprosparse::detail {
 
+/// Throws before `Kokkos::initialize` and after `Kokkos::finalize`. So does every `space_of`.
+void require_kokkos();
+
+/// The default instance, which Kokkos would abort to make outside its lifetime.
+template <class Exec>
+Exec default_instance() {
+  require_kokkos();
+  return Exec();
+}
+
 #ifdef KOKKOS_ENABLE_SERIAL
 Space space_of(const Kokkos::Serial& exec);
 #endif

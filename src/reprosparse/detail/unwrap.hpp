@@ -65,14 +65,15 @@ void* contiguous_address_of(const View& view) {
   return address_of<Exec>(view);
 }
 
+template <class Index>
+constexpr bool is_index = std::is_integral_v<Index> && (sizeof(Index) == 4 || sizeof(Index) == 8);
+
 template <class Exec, class View>
 IndexArray raw_indices(const View& view) {
   using Index = typename View::non_const_value_type;
-  static_assert(std::is_integral_v<Index> &&
-                    (sizeof(Index) == 8 || (sizeof(Index) == 4 && std::is_signed_v<Index>)),
-                "ReproSparse: indices must be int or a 64-bit integer");
+  static_assert(is_index<Index>, "ReproSparse: indices must be integers of 32 or 64 bits");
   return {contiguous_address_of<Exec>(view), static_cast<std::int64_t>(view.extent(0)),
-          sizeof(Index) == 8};
+          sizeof(Index) == 8, std::is_unsigned_v<Index>};
 }
 
 template <class Exec, class Sparse>

@@ -13,7 +13,11 @@
 namespace reprosparse::impl::gpu {
 
 /// How a row's entries are counted, by its products. A row whose table overflows moves up one.
-enum class Tier : std::uint8_t { tiny, narrow, half, wave, team };
+enum class Tier : std::uint8_t { tiny, narrow, half, wave, team, sorted };
+
+/// What stands for a row's count until it is known.
+constexpr Index uncounted = -1;
+constexpr Index left_to_sort = -2;
 
 /// Rows of C with up to `1 << entry_bits` entries, for groups of `width` lanes; 0 is a whole wave.
 struct RowShape {

@@ -9,10 +9,7 @@
 
 namespace reprosparse::impl::gpu {
 
-/// The count of a row that has not been counted yet.
-constexpr Index uncounted = -1;
-
-/// Products overstate a row's entries many times on a mesh, so the table is sized in hope.
+/// The table is sized for fewer entries than products; a row that overflows is counted again.
 template <class Gpu, int Width, int Bits>
 struct CountHashedRows {
   static constexpr const char* label = "ReproSparse::spgemm::count_hashed_rows";

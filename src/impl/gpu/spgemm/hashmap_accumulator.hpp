@@ -11,7 +11,10 @@
 // and does not matter, since the row is sorted afterwards.
 #pragma once
 
+#include <cstdint>
+
 #include "impl/arithmetic.hpp"
+#include "impl/hashing.hpp"
 #include "impl/portability.hpp"
 
 namespace reprosparse::impl::gpu {
@@ -21,9 +24,14 @@ constexpr int no_key = 0x7fffffff;
 /// The slot of a lane that has no product in this step.
 constexpr int no_slot = -1;
 
-/// Fibonacci hashing, for a table of `1 << bits` slots: strided columns spread as well as runs.
+/// In a table of `1 << bits` slots.
 REPROSPARSE_DEVICE int first_slot(int key, int bits) {
-  return static_cast<int>(static_cast<unsigned>(key) * 0x9e3779b1U >> (32 - bits));
+  return static_cast<int>(first_probe(static_cast<std::uint32_t>(key)) >> (32 - bits));
+}
+
+REPROSPARSE_DEVICE int next_slot(int slot, int key, int bits) {
+  const auto step = static_cast<int>(probe_step(static_cast<std::uint32_t>(key)) >> (32 - bits));
+  return (slot + (step | 1)) & ((1 << bits) - 1);
 }
 
 /// For a table that cannot fill up.
@@ -50,7 +58,7 @@ REPROSPARSE_DEVICE Claim claim_slot(int* keys, int bits, int key, int seen, int 
     if (probes != unlimited_probes && probe == probes) {
       return {no_slot, false};
     }
-    slot = (slot + probe) & ((1 << bits) - 1);  // Growing steps visit every slot once.
+    slot = next_slot(slot, key, bits);
     seen = Gpu::atomic_cas(&keys[slot], no_key, key);
   }
   return {slot, seen == no_key};
@@ -67,11 +75,14 @@ REPROSPARSE_DEVICE void add_in_order(const Group& group, Scalar* sums, int slot,
     group.wave.sync();  // The next step may add to this slot from another lane.
     return;
   }
-  // Two lanes may share a slot, so they take turns, in the order of B's row.
+  // B's row is sorted, so lanes that share a slot are neighbours. They take turns, from the left.
+  const int left = group.shuffle(slot, larger(group.lane() - 1, 0));
+  const std::uint64_t followers = group.ballot(group.lane() > 0 && slot == left);
   REPROSPARSE_NO_UNROLL
-  for (int turn = 0; turn < Group::width; ++turn) {
-    if (turn == group.lane() && slot != no_slot) {
+  for (int leader = group.lane(); group.anywhere(slot != no_slot); --leader) {
+    if (slot != no_slot && (followers >> leader & 1) == 0) {
       sums[slot] = add(sums[slot], product);
+      slot = no_slot;
     }
     group.wave.sync();  // The next turn may add to this slot.
   }
@@ -103,8 +114,8 @@ struct HashmapAccumulator {
   /// The sum of a key that was claimed, once all steps are done.
   REPROSPARSE_DEVICE Scalar sum_of(int key) const {
     int slot = first_slot(key, Bits);
-    for (int probe = 1; keys[slot] != key; ++probe) {
-      slot = (slot + probe) & (slots - 1);
+    while (keys[slot] != key) {
+      slot = next_slot(slot, key, Bits);
     }
     return sums[slot];
   }

@@ -37,10 +37,15 @@ struct HeavyRowPattern {
   Indices c_offsets;
   /// Absent while counting.
   Indices c_columns;
+  /// While counting, rows with another mark than this in place of their count are left out.
+  Index mark = uncounted;
 
   template <class Team>
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
     const Index row = rows[team.index()];
+    if (!fills() && c_offsets[row] != mark) {
+      return;
+    }
     const Entries a{factors.a_offsets[row], factors.a_offsets[row + 1]};
     const Index first = fills() ? c_offsets[row] : 0;
     int lowest = no_key;

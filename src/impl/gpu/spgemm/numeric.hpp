@@ -8,6 +8,7 @@
 #include "impl/gpu/entry_points.hpp"
 #include "impl/gpu/spgemm/hashed_rows.hpp"
 #include "impl/gpu/spgemm/known_rows.hpp"
+#include "impl/gpu/spgemm/sorted_sums.hpp"
 #include "impl/gpu/spgemm/structure.hpp"
 #include "impl/gpu/spgemm/tiny_rows.hpp"
 
@@ -24,6 +25,7 @@ class PlannedSpgemm final : public SpgemmKernel {
   std::size_t memory_bytes() const override { return structure_.bytes(); }
 
   void fill(Space space, const SpgemmCall& call) override {
+    sum_sorted_rows(space, call, call.c.columns);
     write_heavy_columns<Gpu>(space, structure_, call);
     sum_known_rows<heavy_bin>(space, call);
     sum_tiny_rows(space, call, call.c.columns);
@@ -40,6 +42,7 @@ class PlannedSpgemm final : public SpgemmKernel {
     if (!structure_.recorded) {
       record_positions<Gpu>(space, structure_, call, budget);
     }
+    sum_sorted_rows(space, call, {});
     sum_tiny_rows(space, call, {});
     for_each_bin<first_hashed_bin, bin_count>(
         [&](auto bin) { sum_known_rows<decltype(bin)::value>(space, call); });
@@ -56,6 +59,13 @@ class PlannedSpgemm final : public SpgemmKernel {
     launch_groups<Gpu>(
         space, rows.count,
         SumTinyRows<Scalar>{Factors(call.a, call.b), values(call), rows, offsets(), columns});
+  }
+
+  void sum_sorted_rows(Space space, const SpgemmCall& call, Indices columns) const {
+    const SortedProducts<Scalar> products(structure_, call, values(call), columns);
+    const RowList long_runs = structure_.sorted.long_runs[0];
+    launch_groups<Gpu>(space, long_runs.count, SumLongRuns<Gpu, Scalar>{products, long_runs});
+    for_each<Gpu>(space, structure_.sorted.runs, SumShortRuns<Scalar>{products});
   }
 
   template <int Bin>

@@ -25,6 +25,25 @@ struct RecordBuffers {
   }
 };
 
+/// The products of the rows of sorted_rows.hpp. A run of them makes one entry of C.
+struct SortedRows {
+  /// Both lists have one bin.
+  Bins rows;
+  Bins long_runs;
+  Index runs = 0;
+  /// For each row; then for each run, and their end.
+  IndexBuffer first_runs;
+  IndexBuffer run_starts;
+  /// For each product.
+  IndexBuffer a_entries;
+  IndexBuffer b_entries;
+
+  std::size_t bytes() const {
+    return rows.rows.buffer.bytes + long_runs.rows.buffer.bytes + first_runs.buffer.bytes +
+           run_starts.buffer.bytes + a_entries.buffer.bytes + b_entries.buffer.bytes;
+  }
+};
+
 struct ProductStructure {
   SpgemmSetup setup;
   Index nnz = 0;
@@ -36,6 +55,7 @@ struct ProductStructure {
   Index slices = 0;
   IndexBuffer slice_owners;
   IndexBuffer first_slices;
+  SortedRows sorted;
   /// Empty for a bin that is searched.
   std::array<RecordBuffers, bin_count> records;
   bool recorded = false;
@@ -52,7 +72,7 @@ struct ProductStructure {
 
   std::size_t bytes() const {
     std::size_t total = offsets.buffer.bytes + bins.rows.buffer.bytes + slice_owners.buffer.bytes +
-                        first_slices.buffer.bytes;
+                        first_slices.buffer.bytes + sorted.bytes();
     for (const RecordBuffers& record : records) {
       total += record.bytes();
     }

@@ -10,6 +10,8 @@
 #include "impl/gpu/spgemm/hashed_rows.hpp"
 #include "impl/gpu/spgemm/heavy_rows.hpp"
 #include "impl/gpu/spgemm/record.hpp"
+#include "impl/gpu/spgemm/row_costs.hpp"
+#include "impl/gpu/spgemm/sorted_rows.hpp"
 #include "impl/gpu/spgemm/structure.hpp"
 #include "impl/gpu/spgemm/tiny_rows.hpp"
 
@@ -57,7 +59,7 @@ struct AnalyseRows {
     }
     const Tier tier = tier_of(products, entries, longest);
     Index count = products;
-    if (products > 1 && (entries > 1 || b_has_duplicates)) {
+    if (products > 1 && (entries > 1 || b_has_duplicates || tier == Tier::team)) {
       count = tier == Tier::tiny
                   ? lists.build(team.rank() / Width, factors, {}, begin, static_cast<int>(entries))
                   : uncounted;
@@ -80,7 +82,9 @@ struct AnalyseRows {
     }
     const bool uneven = products > tuning::uneven_products &&
                         longest_span * entries > tuning::uneven_span * products;
-    return products <= tuning::wave_products && !uneven ? Tier::wave : Tier::team;
+    // A copy of a long row of B needs no count, but its cost must be estimated.
+    const bool long_copy = entries == 1 && 2 * products > tuning::heavy_words;
+    return products <= tuning::wave_products && !uneven && !long_copy ? Tier::wave : Tier::team;
   }
 };
 
@@ -91,6 +95,14 @@ struct UncountedByTier {
   REPROSPARSE_DEVICE int operator()(Index row) const {
     const auto tier = static_cast<int>(tiers[row]);
     return counts[row] == uncounted ? tier : no_bin;
+  }
+};
+
+struct LeftToSort {
+  Indices counts;
+
+  REPROSPARSE_DEVICE int operator()(Index row) const {
+    return counts[row] == left_to_sort ? 0 : no_bin;
   }
 };
 
@@ -109,7 +121,7 @@ struct CountedByShape {
       bin = entries <= 1 << row_shape(b).entry_bits && tier <= row_shape(b).highest_tier ? b : bin;
     }
     bin = tier == Tier::tiny ? tiny_bin : bin;
-    return entries == 0 ? no_bin : larger(bin, first_bin);
+    return entries == 0 || tier == Tier::sorted ? no_bin : larger(bin, first_bin);
   }
 };
 
@@ -129,13 +141,25 @@ inline Index saturated_product(Index a, Index b) {
                                                              : a * b;
 }
 
-/// Counts every row that is still uncounted, except those that overflow. Says whether any did.
+struct CountingRound {
+  Index any_overflowed;
+  Index any_left_to_sort;
+  Index heavy_products;
+};
+
+/// Counts every row that is still uncounted, except those that overflow or are left to sort.
 template <class Gpu>
-bool count_rows(Space space, const Factors& factors, Index rows, Tier* tiers, Indices counts) {
+CountingRound count_rows(Space space, const Factors& factors, Index rows, Index longest_b_row,
+                         Tier* tiers, Indices counts) {
   const Bins bins = bin_rows<Gpu>(space, rows, UncountedByTier{tiers, counts}, Lifetime::call);
-  const Buffer overflowed = zeroed_counters(space, "ReproSparse::spgemm::overflowed", 1);
+  if (bins.total() == 0) {
+    return {};
+  }
+  const Buffer outcome = zeroed_counters(space, "ReproSparse::spgemm::counting_round",
+                                         sizeof(CountingRound) / sizeof(Index));
   const auto list = [&](Tier tier) { return bins[static_cast<std::size_t>(tier)]; };
-  auto* const flag = overflowed.as<Index>();
+  auto* const round = outcome.as<CountingRound>();
+  Index* const flag = &round->any_overflowed;
   launch_groups<Gpu>(space, list(Tier::half).count,
                      CountHashedRows<Gpu, 16, 9>{factors, list(Tier::half), counts, tiers, flag});
   launch_groups<Gpu>(space, list(Tier::narrow).count,
@@ -143,9 +167,32 @@ bool count_rows(Space space, const Factors& factors, Index rows, Tier* tiers, In
   launch_groups<Gpu>(
       space, list(Tier::wave).count,
       CountHashedRows<Gpu, Gpu::lanes, 10>{factors, list(Tier::wave), counts, tiers, flag});
-  Gpu::launch(space, list(Tier::team).count,
-              HeavyRowPattern<Gpu>{factors, list(Tier::team), counts, {}});
-  return bins.total() > list(Tier::team).count && read(space, flag) != 0;
+  if (const RowList heavy = list(Tier::team); heavy.count > 0) {
+    const Buffer latencies =
+        allocate<Index>(space, "ReproSparse::spgemm::latencies", heavy.count, Lifetime::call);
+    launch_groups<Gpu>(space, heavy.count,
+                       EstimateRowCosts<Gpu>{factors, heavy, longest_b_row, latencies.as<Index>(),
+                                             &round->heavy_products});
+    for_each<Gpu>(space, heavy.count,
+                  ChooseSortedRows{heavy, latencies.as<Index>(), &round->heavy_products, counts,
+                                   &round->any_left_to_sort});
+    Gpu::launch(space, heavy.count, HeavyRowPattern<Gpu>{factors, heavy, counts, {}});
+  }
+  return read(space, round);
+}
+
+template <class Gpu>
+void count_sorted_rows(Space space, const Pattern& a, const Pattern& b, ProductStructure& structure,
+                       Tier* tiers) {
+  const Indices counts = structure.offsets.view();
+  const Bins rows = bin_rows<Gpu>(space, a.rows, LeftToSort{counts}, structure.setup.lifetime);
+  try {
+    structure.sorted = sort_rows<Gpu>(space, a, b, rows, structure, counts, tiers);
+  } catch (const OutOfMemory&) {
+    // Teams need no memory, and give the same bits.
+    Gpu::launch(space, rows.total(),
+                HeavyRowPattern<Gpu>{Factors(a, b), rows[0], counts, {}, left_to_sort});
+  }
 }
 
 template <class Gpu>
@@ -188,7 +235,15 @@ ProductStructure analyse_product(Space space, const Pattern& a, const Pattern& b
         space, a.rows,
         AnalyseRows<4>{factors, a.rows, setup.b_has_duplicates, tiers.as<Tier>(), offsets});
   }
-  while (count_rows<Gpu>(space, factors, a.rows, tiers.as<Tier>(), offsets)) {
+  bool sorts = false;
+  for (bool again = true; again;) {
+    const CountingRound round =
+        count_rows<Gpu>(space, factors, a.rows, setup.longest_b_row, tiers.as<Tier>(), offsets);
+    again = round.any_overflowed != 0;
+    sorts = sorts || round.any_left_to_sort != 0;
+  }
+  if (sorts) {
+    count_sorted_rows<Gpu>(space, a, b, structure, tiers.as<Tier>());
   }
   structure.nnz = space.backend->prefix_sums(space, offsets, a.rows);
   structure.bins =
@@ -250,7 +305,7 @@ void record_positions(Space space, ProductStructure& structure, const SpgemmCall
                       std::size_t budget) {
   structure.recorded = true;
   if (structure.setup.b_has_duplicates) {
-    return;  // Their turns cost far more than the search.
+    return;  // Replaying assumes that no two lanes of a step add to the same entry.
   }
   for_each_bin<first_hashed_bin, bin_count>([&](auto bin) {
     RecordBuffers& record = structure.records[bin];

@@ -117,7 +117,8 @@ struct MultiplyByEntries {
     const NarrowColumns own = tiled.columns.from(first);
     REPROSPARSE_UNROLL
     for (int j = 0; j < per_thread; ++j) {
-      columns[j] = Gpu::load_once(own.address(places[j]));
+      // The arrays' first entry need not belong to the matrix, so its column may be any number.
+      columns[j] = tile.entries > 0 ? Gpu::load_once(own.address(places[j])) : 0;
     }
     return 0;
   }

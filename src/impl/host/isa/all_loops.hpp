@@ -53,8 +53,8 @@ class SpmvLoopsFor final : public SpmvLoops {
 template <class Isa, class Scalar>
 class SpgemmLoopsFor final : public SpgemmLoops {
  public:
-  RowCensus count_rows(const SpgemmTask& task, Indices counts) const override {
-    return RowCounter<Isa>(task).run(counts);
+  RowCensus count_rows(const SpgemmTask& task) const override {
+    return RowCounter<Isa>(task).run();
   }
 
   void fill_rows(const SpgemmTask& task, bool columns_are_known) const override {

@@ -13,7 +13,9 @@ class RowCounter {
  public:
   explicit RowCounter(const SpgemmTask& task) : task_(task), factors_(task), short_row_(task) {}
 
-  RowCensus run(Indices counts) {
+  /// Leaves the counts in C's offsets.
+  RowCensus run() {
+    const Indices counts = task_.call.c.offsets;
     for (Index row = task_.rows.begin; row < task_.rows.end; ++row) {
       if (task_.is_retry && counts[row] != uncounted) {
         continue;

@@ -1,6 +1,6 @@
 // Gathers a row of C whose columns are scattered.
 //
-// It is a table with linear probing that belongs to one thread. Products are added as they come, so
+// It is a table with double hashing that belongs to one thread. Products are added as they come, so
 // each entry gets the contract's order. The table is kept mostly empty, which makes the branch on
 // a collision rare, and a list of the used slots empties it again.
 #pragma once
@@ -80,12 +80,11 @@ class HashmapAccumulator {
 
   /// The slot that holds the column, or the empty one where it belongs.
   REPROSPARSE_HOT std::uint32_t find(std::int32_t column) const {
-    constexpr std::uint32_t golden_ratio = 0x9e3779b1;
     const std::uint32_t key = key_of(column);
-    std::uint32_t slot = key * golden_ratio >> shift_;
+    std::uint32_t slot = first_probe(key) >> shift_;
     // One branch for both tests: which of them ends the search is unpredictable.
     while (smaller(memory_.keys[slot], memory_.keys[slot] ^ key) != 0) {
-      slot = (slot + 1) & last_slot_;
+      slot = (slot + (probe_step(key) >> shift_ | 1)) & last_slot_;
     }
     return slot;
   }

@@ -2,91 +2,24 @@
 //
 // A row belongs to one worker, which gathers it in a dense window or a hashmap. The window has a
 // fixed largest size and the hashmap is sized by C's longest row, so the workspace grows neither
-// with the products nor with B's width.
+// with the products nor with B's width. Very long rows are cut up first; see long_rows.hpp.
 #include <algorithm>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <utility>
+#include <vector>
 
 #include "impl/host/loops.hpp"
 #include "impl/host/pages.hpp"
+#include "impl/host/spgemm/long_rows.hpp"
+#include "impl/host/spgemm/repeats.hpp"
+#include "impl/host/spgemm/schedule.hpp"
+#include "impl/host/spgemm/smoother_block.hpp"
 #include "impl/host/spgemm/workspaces.hpp"
 
 namespace reprosparse::impl::host {
 namespace {
-
-/// For estimates, which must not overflow.
-Index capped_product(Index a, Index b) {
-  constexpr Index cap = Index{1} << 56;
-  return b > 0 && a > cap / b ? cap : a * b;
-}
-
-/// From a sample of A's entries.
-Index estimate_products(const Pattern& a, const Pattern& b) {
-  constexpr Index samples = 64;
-  Index sum = 0;
-  for (Index i = 0; i < samples; ++i) {
-    const Index row = a.columns[static_cast<Index>(mix(i) % static_cast<std::uint64_t>(a.nnz))];
-    sum += b.offsets[row + 1] - b.offsets[row];
-  }
-  return capped_product(a.nnz, divide_up(sum, samples));
-}
-
-bool have_same_shape(const Pattern& b, Index row, Index other) {
-  const Index begin = b.offsets[row];
-  const Index length = b.offsets[row + 1] - begin;
-  const Index other_begin = b.offsets[other];
-  if (b.offsets[other + 1] - other_begin != length) {
-    return false;
-  }
-  const auto* mine = static_cast<const std::int32_t*>(b.columns.data) + begin;
-  const auto* theirs = static_cast<const std::int32_t*>(b.columns.data) + other_begin;
-  if (length == 0 || mine[length - 1] - theirs[length - 1] != mine[0] - theirs[0]) {
-    return length == 0;
-  }
-  std::int32_t difference = 0;
-  for (Index k = 1; k < length; ++k) {
-    difference |= (mine[k] - theirs[k]) ^ (mine[0] - theirs[0]);
-  }
-  return difference == 0;
-}
-
-/// The nearest earlier row of the same shape, from `first` on, or else the row itself.
-Index row_like(const Pattern& b, Index row, Index first) {
-  for (Index other = row - 1; other >= larger(first, row - repeat_period); --other) {
-    if (have_same_shape(b, row, other)) {
-      return other;
-    }
-  }
-  return row;
-}
-
-bool has_many_like_rows(const Pattern& b) {
-  constexpr Index samples = 64;
-  Index alike = 0;
-  for (Index i = 0; i < samples; ++i) {
-    const auto row = static_cast<Index>(mix(i) % static_cast<std::uint64_t>(b.rows));
-    alike += row_like(b, row, 0) != row ? 1 : 0;
-  }
-  return 2 * alike >= samples;
-}
-
-Buffer find_shapes(Space space, const Pattern& b) {
-  Buffer buffer = allocate<RowShape>(space, "ReproSparse::spgemm::shapes", b.rows, Lifetime::call);
-  auto* shapes = buffer.as<RowShape>();
-  const Workers workers(space, work_of(b));
-  const Index tasks = workers.tasks(2);
-  workers.run("ReproSparse::spgemm::shapes", tasks, [&](Index task, int /*worker*/) {
-    const Range rows = rows_of(b, tasks, task);
-    for (Index row = rows.begin; row < rows.end; ++row) {
-      const Index other = row_like(b, row, rows.begin);
-      const Index begin = b.offsets[row];
-      shapes[row] = {
-          static_cast<std::int32_t>(other == row ? row : shapes[other].shape),
-          static_cast<std::int32_t>(begin < b.offsets[row + 1] ? b.columns[begin] : row)};
-    }
-  });
-  return buffer;
-}
 
 /// Room for `keys`, with the table mostly empty as long as it stays in the cache.
 Index slots_for(Index keys) {
@@ -97,25 +30,40 @@ Index slots_for(Index keys) {
 class HostSpgemm final : public SpgemmKernel {
  public:
   HostSpgemm(Space space, const Pattern& a, const Pattern& b, const SpgemmSetup& setup)
-      : products_(estimate_products(a, b)), b_has_duplicates_(setup.b_has_duplicates) {
+      : schedule_(schedule_product(space, a, b, setup)),
+        b_has_duplicates_(setup.b_has_duplicates),
+        smooths_(setup.smooths) {
     keep_narrow_columns(space, b, setup.lifetime);
-    const Workers workers = workers_for(space, a);
     // Clearing the window must not outweigh a worker's products.
-    const Index affordable = larger(narrowest_window, products_ / workers.count() / 4);
+    const Index affordable =
+        larger(narrowest_window, schedule_.products / workers_for(space, a).count() / 4);
     window_limit_ = power_of_two_from(std::min({widest_window, affordable, b.cols}));
+    const Index added = smooths_ ? 1 : 0;
     offsets_ = allocate_indices(space, "ReproSparse::spgemm::offsets", a.rows + 1,
-                                capped_product(a.nnz, setup.longest_b_row), setup.lifetime);
+                                capped_product(a.nnz + added * a.rows, setup.longest_b_row),
+                                setup.lifetime);
     Buffer shapes;
-    if (products_ >= least_repeated_products * (a.rows + b.rows) && b.rows <= largest_int32 &&
-        has_many_like_rows(narrowed(b))) {
+    if (schedule_.products >= least_repeated_products * (a.rows + b.rows) &&
+        b.rows <= largest_int32 && has_many_like_rows(narrowed(b))) {
       shapes = find_shapes(space, narrowed(b));
       repeats_ = allocate<Repeat>(space, "ReproSparse::spgemm::repeats", a.rows, setup.lifetime);
     }
-    SpgemmTask task = task_for({setup.scalar, a, b, {}, nullptr, nullptr, nullptr});
+    if (!schedule_.long_rows.empty()) {
+      long_rows_.emplace(space, a, narrowed(b), std::move(schedule_.long_rows), setup);
+    }
+    SpgemmTask task = task_for({setup.scalar, a, b, {a.rows, b.cols, 0, offsets_.view(), {}}});
     task.shapes = shapes.as<RowShape>();
-    const Index most_products = capped_product(setup.longest_a_row, setup.longest_b_row);
-    count(space, task, slots_for(std::min({most_products, b.cols, cached_slots / 2})));
+    const Index most_products = capped_product(setup.longest_a_row + added, setup.longest_b_row);
+    count(space, task,
+          slots_for(std::min(
+              {most_products, b.cols, long_rows_ ? 2 * tile_products : cached_slots / 2})));
+    if (long_rows_) {
+      long_rows_->write_counts(offsets_.view());
+    }
     nnz_ = space.backend->prefix_sums(space, offsets_.view(), a.rows);
+    if (long_rows_) {
+      long_rows_->place_tiles(offsets_.view());
+    }
   }
 
   Index nnz() const override { return nnz_; }
@@ -134,13 +82,16 @@ class HostSpgemm final : public SpgemmKernel {
   }
 
   std::size_t memory_bytes() const override {
-    return offsets_.buffer.bytes + b_columns_.buffer.bytes + repeats_.bytes;
+    return offsets_.buffer.bytes + b_columns_.buffer.bytes + repeats_.bytes +
+           (long_rows_ ? long_rows_->memory_bytes() : 0);
   }
 
  private:
   Workers workers_for(Space space, const Pattern& a) const {
-    return {space, smaller(work_per_product * products_ + work_of(a),
-                           capped_product(a.rows, least_threaded_work - 1))};
+    const Index work = work_per_product * schedule_.products + work_of(a);
+    return {space, schedule_.is_uneven
+                       ? work
+                       : smaller(work, capped_product(a.rows, least_threaded_work - 1))};
   }
 
   /// The kernels read 32-bit columns. A later call may bring wide ones where the first did not.
@@ -167,22 +118,37 @@ class HostSpgemm final : public SpgemmKernel {
     return task;
   }
 
-  /// Calls `body(task)` on all rows of A.
-  template <class Body>
+  Index row_tasks(const Workers& workers, const SpgemmTask& whole) const {
+    if (schedule_.is_uneven) {
+      return static_cast<Index>(schedule_.tasks.size());
+    }
+    const Index long_tasks = whole.call.a.rows / workers.count() / least_repeating_task_rows;
+    return workers.tasks(whole.repeats == nullptr ? spgemm_tasks_per_worker
+                                                  : smaller(spgemm_tasks_per_worker, long_tasks));
+  }
+
+  /// Calls `body(task)` on all rows of the left factor, and on the tiles of the long ones.
+  /// `Scalar` is void when only counting.
+  template <class Scalar, class Body>
   void run(Space space, const char* label, const SpgemmTask& whole, const WorkspaceSize& size,
            const Body& body) const {
     const Workers workers = workers_for(space, whole.call.a);
     const Workspaces workspaces(space, workers.count(), size);
-    const Index long_tasks = whole.call.a.rows / workers.count() / least_repeating_task_rows;
-    const Index tasks =
-        workers.tasks(whole.repeats == nullptr ? spgemm_tasks_per_worker
-                                               : smaller(spgemm_tasks_per_worker, long_tasks));
-    workers.run(label, tasks, [&](Index number, int worker) {
+    const Index tasks = row_tasks(workers, whole);
+    const Index tiles = long_rows_ ? static_cast<Index>(long_rows_->tasks().size()) : 0;
+    workers.run(label, tasks + tiles, [&](Index number, int worker) {
       SpgemmTask task = whole;
-      task.rows = rows_of(whole.call.a, tasks, number);
+      if (number >= tasks) {
+        task.call = long_rows_->tiled(whole.call);
+        task.repeats = nullptr;
+        task.rows = long_rows_->tasks()[number - tasks];
+      } else {
+        task.rows =
+            schedule_.is_uneven ? schedule_.tasks[number] : rows_of(whole.call.a, tasks, number);
+      }
       if (task.rows.begin < task.rows.end) {
         task.workspace = workspaces.of(worker);
-        body(task);
+        smooths_ ? for_each_smoother_block<Scalar>(task, body) : body(task);
       }
     });
   }
@@ -194,12 +160,12 @@ class HostSpgemm final : public SpgemmKernel {
     std::mutex mutex;
     do {
       census_.has_uncounted = false;
-      run(space, "ReproSparse::spgemm::count", task, {window_limit_, slots, 0},
-          [&](const SpgemmTask& part) {
-            const RowCensus census = loops.count_rows(part, offsets_.view());
-            const std::lock_guard<std::mutex> lock(mutex);
-            census_.join(census);
-          });
+      run<void>(space, "ReproSparse::spgemm::count", task, {window_limit_, slots, 0},
+                [&](const SpgemmTask& part) {
+                  const RowCensus census = loops.count_rows(part);
+                  const std::lock_guard<std::mutex> lock(mutex);
+                  census_.join(census);
+                });
       task.is_retry = true;
       slots = smaller(8 * slots, slots_for(task.call.b.cols));
     } while (census_.has_uncounted);
@@ -209,14 +175,21 @@ class HostSpgemm final : public SpgemmKernel {
     const SpgemmLoops& loops = *loops_for(call.scalar).spgemm;
     const WorkspaceSize size{power_of_two_from(census_.widest_window), slots_for(census_.most_keys),
                              size_of(call.scalar)};
-    run(space, columns_are_known ? "ReproSparse::spgemm::refresh" : "ReproSparse::spgemm::fill",
-        task_for(call), size,
-        [&](const SpgemmTask& part) { loops.fill_rows(part, columns_are_known); });
+    if (long_rows_) {
+      long_rows_->gather_values(space, call);
+    }
+    visit_scalar(call.scalar, [&](auto zero) {
+      run<decltype(zero)>(
+          space, columns_are_known ? "ReproSparse::spgemm::refresh" : "ReproSparse::spgemm::fill",
+          task_for(call), size,
+          [&](const SpgemmTask& part) { loops.fill_rows(part, columns_are_known); });
+    });
   }
 
-  /// An estimate.
-  Index products_;
+  Schedule schedule_;
+  std::optional<LongRows> long_rows_;
   bool b_has_duplicates_;
+  bool smooths_;
   Index window_limit_ = 0;
   Index nnz_ = 0;
   RowCensus census_;
@@ -227,6 +200,12 @@ class HostSpgemm final : public SpgemmKernel {
 };
 
 }  // namespace
+
+/// A row must fit a block, and never be one that `LongRows` would cut up.
+bool HostBackend::forms_smoother(Index longest_a_row, Index longest_b_row) const {
+  return longest_a_row < smoother_block_entries &&
+         capped_product(longest_a_row, longest_b_row + 1) + 1 < least_split_products;
+}
 
 std::unique_ptr<SpgemmKernel> HostBackend::plan_spgemm(Space space, const Pattern& a,
                                                        const Pattern& b,

@@ -1,0 +1,135 @@
+// The values of the rows of sorted_rows.hpp: each entry of C adds one run of products, in order.
+#pragma once
+
+#include "impl/gpu/spgemm/structure.hpp"
+
+namespace reprosparse::impl::gpu {
+
+template <class Scalar>
+class SortedProducts {
+ public:
+  /// `c_columns` is absent if they are written already.
+  SortedProducts(const ProductStructure& structure, const SpgemmCall& call,
+                 const Values<Scalar>& values, Indices c_columns)
+      : rows_(structure.sorted.rows[0]),
+        first_runs_(structure.sorted.first_runs.view()),
+        run_starts_(structure.sorted.run_starts.view()),
+        a_entries_(structure.sorted.a_entries.view()),
+        b_entries_(structure.sorted.b_entries.view()),
+        b_columns_(call.b.columns),
+        c_offsets_(structure.offsets.view()),
+        c_columns_(c_columns),
+        values_(values) {}
+
+  REPROSPARSE_DEVICE Range run(Index i) const { return {run_starts_[i], run_starts_[i + 1]}; }
+
+  /// The products at `first`, `first + stride` and so on, with all loads in flight together. Those
+  /// from `end` on repeat the last one.
+  template <int Count>
+  REPROSPARSE_DEVICE void load(Index first, Index stride, Index end, Scalar (&terms)[Count]) const {
+    Index in_a[Count];
+    Index in_b[Count];
+    REPROSPARSE_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      in_a[j] = a_entries_[smaller(first + j * stride, end - 1)];
+      in_b[j] = b_entries_[smaller(first + j * stride, end - 1)];
+    }
+    REPROSPARSE_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      terms[j] = multiply(values_.a[in_a[j]], values_.b[in_b[j]]);
+    }
+  }
+
+  REPROSPARSE_DEVICE void store(Index i, Scalar sum) const {
+    const Index owner = first_runs_.lower_bound(0, rows_.count, i + 1) - 1;
+    const Index entry = c_offsets_[rows_[owner]] + i - first_runs_[owner];
+    values_.c[entry] = canonical(sum);
+    if (c_columns_.data != nullptr) {
+      c_columns_.set(entry, b_columns_[b_entries_[run_starts_[i]]]);
+    }
+  }
+
+ private:
+  RowList rows_;
+  Indices first_runs_;
+  Indices run_starts_;
+  Indices a_entries_;
+  Indices b_entries_;
+  Indices b_columns_;
+  Indices c_offsets_;
+  Indices c_columns_;
+  Values<Scalar> values_;
+};
+
+/// A thread for each run.
+template <class Scalar>
+struct SumShortRuns {
+  static constexpr const char* label = "ReproSparse::spgemm::sorted_rows::sum_short_runs";
+  SortedProducts<Scalar> products;
+
+  REPROSPARSE_DEVICE void operator()(Index i) const {
+    const Range run = products.run(i);
+    if (run.end - run.begin > tuning::short_run) {
+      return;
+    }
+    Scalar sum{};
+    for (Index first = run.begin; first < run.end; first += tuning::steps_ahead) {
+      Scalar terms[tuning::steps_ahead];
+      products.load(first, 1, run.end, terms);
+      REPROSPARSE_UNROLL
+      for (int j = 0; j < tuning::steps_ahead; ++j) {
+        sum = first + j < run.end ? add(sum, terms[j]) : sum;
+      }
+    }
+    products.store(i, sum);
+  }
+};
+
+/// A wave for each run. All lanes form its products, and the first adds them from scratch.
+template <class Gpu, class Scalar>
+struct SumLongRuns {
+  static constexpr const char* label = "ReproSparse::spgemm::sorted_rows::sum_long_runs";
+  static constexpr int team_size = 128;
+  static constexpr int teams_per_unit = 4;
+  static constexpr int groups = team_size / Gpu::lanes;
+  static constexpr int per_lane = tuning::run_batch / Gpu::lanes;
+  struct Scratch {
+    Scalar terms[groups][tuning::run_batch];
+  };
+
+  SortedProducts<Scalar> products;
+  RowList runs;
+
+  template <class Team>
+  REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
+    const Index task = team.index() * groups + team.rank() / Gpu::lanes;
+    if (task >= runs.count) {
+      return;
+    }
+    const auto wave = team.template group<Gpu::lanes>();
+    Scalar* const terms = scratch.terms[team.rank() / Gpu::lanes];
+    const Range run = products.run(runs[task]);
+    Scalar sum{};
+    for (Index first = run.begin; first < run.end; first += tuning::run_batch) {
+      Scalar own[per_lane];
+      products.load(first + wave.lane(), Gpu::lanes, run.end, own);
+      REPROSPARSE_UNROLL
+      for (int j = 0; j < per_lane; ++j) {
+        terms[j * Gpu::lanes + wave.lane()] = own[j];
+      }
+      wave.sync();
+      if (wave.lane() == 0) {
+        const auto count = static_cast<int>(smaller<Index>(run.end - first, tuning::run_batch));
+        for (int k = 0; k < count; ++k) {
+          sum = add(sum, terms[k]);
+        }
+      }
+      wave.sync();  // The terms are added before the next ones replace them.
+    }
+    if (wave.lane() == 0) {
+      products.store(runs[task], sum);
+    }
+  }
+};
+
+}  // namespace reprosparse::impl::gpu

@@ -1,0 +1,104 @@
+#include "impl/host/spgemm/schedule.hpp"
+
+#include <algorithm>
+
+namespace reprosparse::impl::host {
+namespace {
+
+/// From a sample of A's entries.
+Index estimate_products(const Pattern& a, const Pattern& b) {
+  constexpr Index samples = 64;
+  Index sum = 0;
+  for (Index i = 0; i < samples; ++i) {
+    const Index row = a.columns[static_cast<Index>(mix(i) % static_cast<std::uint64_t>(a.nnz))];
+    sum += b.offsets[row + 1] - b.offsets[row];
+  }
+  return capped_product(a.nnz, divide_up(sum, samples));
+}
+
+/// For each row and one more, the work before it: its products, its entries of A, and itself.
+Buffer weigh_rows(Space space, const Pattern& a, const Pattern& b) {
+  Buffer buffer =
+      allocate<Index>(space, "ReproSparse::spgemm::weights", a.rows + 1, Lifetime::call);
+  const Workers workers(space, work_of(a));
+  const Index tasks = workers.tasks(tasks_per_worker);
+  workers.run("ReproSparse::spgemm::weigh_rows", tasks, [&](Index task, int /*worker*/) {
+    const Pattern left = a;
+    const Indices b_offsets = b.offsets;
+    const Range rows = rows_of(left, tasks, task);
+    for (Index row = rows.begin; row < rows.end; ++row) {
+      Index weight = 1;
+      for (Index k = left.offsets[row], end = left.offsets[row + 1]; k < end; ++k) {
+        weight += 1 + b_offsets[left.columns[k] + 1] - b_offsets[left.columns[k]];
+      }
+      buffer.as<Index>()[row] = weight;
+    }
+  });
+  space.backend->prefix_sums(space, {buffer.memory.get(), true}, a.rows);
+  return buffer;
+}
+
+/// The tiles that keep a row's accumulator in the cache: one, if a window can sweep the row.
+Index tiles_for_cache(Index products, Index entries, Index cols) {
+  const Index searches = capped_product(cols / widest_window + 1, entries);
+  const bool is_hashed = cols > widest_window && products / products_per_search <= searches;
+  return is_hashed && products >= most_hashed_products
+             ? divide_up(smaller(products, cols), tile_products)
+             : 1;
+}
+
+}  // namespace
+
+Schedule schedule_product(Space space, const Pattern& a, const Pattern& b,
+                          const SpgemmSetup& setup) {
+  Schedule schedule;
+  schedule.products = estimate_products(a, b);
+  const Index threads = Workers::available(space);
+  const Index most_in_row = capped_product(setup.longest_a_row, setup.longest_b_row + 1);
+  const Index most_in_task = larger(
+      most_in_row, capped_product(a.nnz / threads / spgemm_tasks_per_worker, setup.longest_b_row));
+  const bool may_idle = threads > 1 && most_in_task >= least_split_products &&
+                        most_in_task > schedule.products / threads / 2;
+  const bool may_spill = b.cols > widest_window && most_in_row >= most_hashed_products;
+  if (!may_idle && !may_spill) {
+    return schedule;
+  }
+
+  const Buffer weights = weigh_rows(space, a, b);
+  const Index* const before = weights.as<Index>();
+  const Index total = before[a.rows];
+  schedule.products = total - work_of(a);
+  schedule.is_uneven = true;
+  const Index share = std::clamp(total / threads / spgemm_tasks_per_worker,
+                                 least_task_work / work_per_product, most_hashed_products);
+  Index affordable_pieces = most_pieces_per_entry * (a.nnz + b.nnz);
+  for (Index row = 0; row < a.rows;) {
+    const Index end =
+        std::upper_bound(before + row, before + a.rows + 1, before[row] + share) - before - 1;
+    if (end > row) {
+      schedule.tasks.push_back({row, end});
+      row = end;
+      continue;
+    }
+    const Index weight = before[row + 1] - before[row];
+    const Index entries = a.offsets[row + 1] - a.offsets[row];
+    const Index products = weight - entries - 1;
+    const Index shares = divide_up(weight, divide_up(total, threads * tiles_per_worker));
+    const bool idles =
+        threads > 1 && weight >= least_split_products && weight > total / threads / 2;
+    const Index tiles =
+        std::min({larger(idles ? shares : 1, tiles_for_cache(products, entries, b.cols)), b.cols,
+                  most_tiles});
+    if (const Index pieces = smaller(products, entries * tiles);
+        tiles > 1 && pieces <= affordable_pieces) {
+      affordable_pieces -= pieces;
+      schedule.long_rows.push_back({row, tiles, std::min({shares, entries, threads})});
+    } else {
+      schedule.tasks.push_back({row, row + 1});
+    }
+    ++row;
+  }
+  return schedule;
+}
+
+}  // namespace reprosparse::impl::host

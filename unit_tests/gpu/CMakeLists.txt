@@ -1,0 +1,1 @@
+reprosparse_add_test(block_cache SOURCES block_cache_test.cpp LIBRARIES reprosparse_link_only)
