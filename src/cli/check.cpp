@@ -83,7 +83,8 @@ std::vector<Space> with_thread_counts(const std::vector<Space>& spaces, int usua
       runs.push_back(space);
       continue;
     }
-    for (const int threads : std::set<int>{1, 2, 3, check_threads, usual_threads}) {
+    const int many = std::min(check_threads, available);
+    for (const int threads : std::set<int>{1, 2, 3, many, usual_threads}) {
       if (threads <= available) {
         space.max_threads = threads;
         runs.push_back(space);

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
+#include <complex>
 #include <cstring>
 #include <iostream>
 #include <limits>
@@ -53,41 +53,14 @@ Sparse read(io::Reader& reader, ScalarKind scalar) {
   });
 }
 
-/// The texts of the real and the imaginary part.
-std::array<std::string, 2> parts_of(const std::string& text) {
-  if (!is_complex_number(text)) {
-    return {text, "0"};
-  }
-  if (const std::size_t comma = text.find(',');
-      text.front() == '(' && text.back() == ')' && comma != std::string::npos) {
-    return {text.substr(1, comma - 1), text.substr(comma + 1, text.size() - comma - 2)};
-  }
-  if (text.back() == ')') {
-    return {text, "0"};
-  }
-  // The parts meet at the last sign that does not belong to an exponent.
-  std::size_t sign = text.size() - 1;
-  while (sign > 0 && ((text[sign] != '+' && text[sign] != '-') ||
-                      std::strchr("eEdD", text[sign - 1]) != nullptr)) {
-    --sign;
-  }
-  const std::string imaginary = text.substr(sign, text.size() - 1 - sign);
-  const bool bare_unit = imaginary.empty() || imaginary == "+" || imaginary == "-";
-  return {sign > 0 ? text.substr(0, sign) : "0", bare_unit ? imaginary + "1" : imaginary};
-}
-
 template <class Real>
 detail::Number parse_parts(const std::string& option, const std::string& text) {
-  const std::array<std::string, 2> words = parts_of(text);
-  std::array<Real, 2> parts{};
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    if (const char* fault = io::parse_real(words[i], parts[i])) {
-      throw Error(option + " " + io::quoted(text) + " " + fault +
-                  " (a complex number reads 1.5-2i)");
-    }
+  std::complex<Real> value;
+  if (const char* fault = io::parse_complex(text, value)) {
+    throw Error(option + " " + io::quoted(text) + " " + fault + " (a complex number reads 1.5-2i)");
   }
   detail::Number number;
-  std::memcpy(number.bytes, parts.data(), sizeof(parts));
+  std::memcpy(number.bytes, &value, sizeof(value));
   return number;
 }
 
@@ -147,10 +120,6 @@ Dense Input::load_dense(ScalarKind scalar) {
       scalar, [&](auto zero) { return x.keep(reader_->read_dense<decltype(zero)>().values); });
   progress_.erase();
   return x;
-}
-
-bool is_complex_number(const std::string& text) {
-  return !text.empty() && std::strchr("ij)", text.back()) != nullptr;
 }
 
 detail::Number parse_number(const std::string& option, const std::string& text, ScalarKind scalar) {

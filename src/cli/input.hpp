@@ -33,8 +33,6 @@ class Input {
   std::optional<io::Reader> reader_;
 };
 
-/// Whether a factor is written as a complex number: 1.5-2i, 2j or (1.5,-2).
-bool is_complex_number(const std::string& text);
 detail::Number parse_number(const std::string& option, const std::string& text, ScalarKind scalar);
 
 }  // namespace reprosparse::cli

@@ -5,6 +5,7 @@
 #include "cli/input.hpp"
 #include "cli/products.hpp"
 #include "cli/text.hpp"
+#include "io/numbers.hpp"
 
 namespace reprosparse::cli {
 namespace {
@@ -41,8 +42,8 @@ void spmv(const Settings& settings, Space space, std::ostream& out) {
   Input a_input(settings.a);
   std::optional<Input> x_input;
   std::optional<Input> y_input;
-  bool complex =
-      a_input.is_complex() || is_complex_number(settings.alpha) || is_complex_number(settings.beta);
+  bool complex = a_input.is_complex() || io::is_complex_word(settings.alpha) ||
+                 io::is_complex_word(settings.beta);
   if (!settings.x.empty()) {
     complex |= x_input.emplace(settings.x).is_complex();
   }

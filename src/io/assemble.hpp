@@ -22,7 +22,8 @@ struct Entries {
 };
 
 template <class Scalar, class Index>
-SparseMatrix<Scalar, Index> group_by_row(const Header& header, Entries<Scalar, Index> entries) {
+SparseMatrix<Scalar, Index> place_by_row(const Header& header,
+                                         const Entries<Scalar, Index>& entries) {
   SparseMatrix<Scalar, Index> a{header.info.rows, header.info.cols, {}, {}, {}};
   const bool mirrors = header.symmetry != Symmetry::general;
   const std::size_t count = entries.rows.size();
@@ -34,12 +35,6 @@ SparseMatrix<Scalar, Index> group_by_row(const Header& header, Entries<Scalar, I
     if (mirrors && entries.columns[k] != entries.rows[k]) {
       ++offsets[entries.columns[k]];
     }
-  }
-  if (!mirrors && std::is_sorted(entries.rows.begin(), entries.rows.end())) {
-    std::exclusive_scan(a.offsets.begin(), a.offsets.end(), a.offsets.begin(), Index{0});
-    a.columns = std::move(entries.columns);
-    a.values = std::move(entries.values);
-    return a;
   }
 
   // Rows are filled from their ends, so each offset comes to rest at its row's start.
@@ -61,6 +56,22 @@ SparseMatrix<Scalar, Index> group_by_row(const Header& header, Entries<Scalar, I
     }
   }
   return a;
+}
+
+/// The same, but entries that come row after row stay where they are.
+template <class Scalar, class Index>
+SparseMatrix<Scalar, Index> group_by_row(const Header& header, Entries<Scalar, Index> entries) {
+  if (header.symmetry != Symmetry::general ||
+      !std::is_sorted(entries.rows.begin(), entries.rows.end())) {
+    return place_by_row(header, entries);
+  }
+  std::vector<Index> offsets(static_cast<std::size_t>(header.info.rows) + 1);
+  for (const Index row : entries.rows) {
+    ++offsets[static_cast<std::size_t>(row) + 1];
+  }
+  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+  return {header.info.rows, header.info.cols, std::move(offsets), std::move(entries.columns),
+          std::move(entries.values)};
 }
 
 /// A stable sort of one row by column.

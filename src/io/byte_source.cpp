@@ -1,6 +1,8 @@
 #include "io/byte_source.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -10,6 +12,7 @@
 #include <system_error>
 #include <utility>
 
+#include "io/descriptors.hpp"
 #include "reprosparse/error.hpp"
 
 namespace reprosparse::io {
@@ -32,10 +35,24 @@ struct Signature {
 constexpr std::array<Signature, 4> unsupported{
     {{"BZh", "bzip2"}, {"\3757zXZ", "xz"}, {"\x28\xb5\x2f\xfd", "zstd"}, {"PK\3\4", "zip"}}};
 
+/// Standard input starts where the shell has left it, whatever it is.
+std::FILE* open_for_reading(const std::string& path) {
+  const std::optional<int> named = descriptor_named(path);
+  struct stat status {};
+  if (named && fstat(*named, &status) == 0 && S_ISSOCK(status.st_mode)) {
+    return fdopen(fcntl(*named, F_DUPFD_CLOEXEC, 0), "rb");
+  }
+  std::FILE* const file = std::fopen(path.c_str(), "rbe");
+  if (file != nullptr && named == STDIN_FILENO && S_ISREG(status.st_mode)) {
+    fseeko(file, lseek(STDIN_FILENO, 0, SEEK_CUR), SEEK_SET);
+  }
+  return file;
+}
+
 }  // namespace
 
 ByteSource::ByteSource(const std::string& path)
-    : file_(std::fopen(path.c_str(), "rbe")), input_(block_bytes) {
+    : file_(open_for_reading(path)), input_(block_bytes) {
   struct stat status {};
   if (!file_ || fstat(fileno(file_.get()), &status) != 0) {
     throw Error(path + ": cannot open: " + std::generic_category().message(errno));

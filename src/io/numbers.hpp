@@ -1,6 +1,7 @@
 // Numbers in text, whatever the locale. The caller holds a `FloatEnvironment`.
 #pragma once
 
+#include <complex>
 #include <cstdint>
 #include <string_view>
 
@@ -27,13 +28,21 @@ inline std::int64_t take_index(Lines& lines, const char* what, std::int64_t size
   return take_integer(lines, what, 1, size) - 1;
 }
 
-/// Rounds a decimal word, in C's or Fortran's spelling, to the nearest float or double.
-/// Returns null, or else the rest of a sentence that says what is wrong with the word.
-template <class Real>
-const char* parse_real(std::string_view word, Real& value);
-
-/// Takes such a word, or fails with a message about `what`.
+/// Takes a decimal word, in C's or Fortran's spelling, and rounds it to the nearest float or
+/// double, or fails with a message about `what`.
 template <class Real>
 Real take_real(Lines& lines, const char* what);
+
+/// Takes two such words, or one complex word.
+template <class Real>
+std::complex<Real> take_complex(Lines& lines);
+
+/// Whether a word is written as a complex number: 1.5-2i, 2j or (1.5,-2).
+bool is_complex_word(std::string_view word);
+
+/// Rounds a real or complex word. Returns null, or else the rest of a sentence that says what is
+/// wrong with it.
+template <class Real>
+const char* parse_complex(std::string_view word, std::complex<Real>& value);
 
 }  // namespace reprosparse::io

@@ -7,10 +7,12 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <optional>
 #include <random>
 #include <system_error>
 #include <utility>
 
+#include "io/descriptors.hpp"
 #include "reprosparse/error.hpp"
 
 namespace reprosparse::io {
@@ -20,12 +22,11 @@ namespace fs = std::filesystem;
 
 constexpr mode_t new_file_mode = 0666;
 constexpr mode_t permission_bits = 0777;
-constexpr const char* own_descriptors = "/proc/self/fd/";
 
-/// The shell may have opened these on a regular file, which must then not be replaced.
-bool names_a_descriptor(const std::string& path) {
-  return path == "/dev/stdout" || path == "/dev/stderr" || path.rfind("/dev/fd/", 0) == 0 ||
-         path.rfind(own_descriptors, 0) == 0;
+/// Whether a write to the descriptor is allowed, and waits for room.
+bool takes_writes(int descriptor) {
+  const int flags = fcntl(descriptor, F_GETFL);
+  return (flags & O_ACCMODE) != O_RDONLY && (flags & O_NONBLOCK) == 0;
 }
 
 }  // namespace
@@ -34,7 +35,12 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   struct stat old {};
   const bool exists = stat(path_.c_str(), &old) == 0;
   check(exists || (errno == ENOENT && !path_.empty()));
-  if (exists && (!S_ISREG(old.st_mode) || names_a_descriptor(path_))) {
+  const std::optional<int> named = exists ? descriptor_named(path_) : std::nullopt;
+  if (named && takes_writes(*named)) {
+    std::fflush(nullptr);  // What the caller has printed comes first.
+    descriptor_ = fcntl(*named, F_DUPFD_CLOEXEC, 0);
+    check(descriptor_ >= 0);
+  } else if (named || (exists && !S_ISREG(old.st_mode))) {
     descriptor_ = open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
     check(descriptor_ >= 0);
   } else {
@@ -50,10 +56,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
 }
 
 void OutputFile::open_aside() {
-  fs::path target = path_;
-  for (std::error_code ignored; fs::is_symlink(target, ignored);) {
-    target = target.parent_path() / fs::read_symlink(target, ignored);
-  }
+  const fs::path target = follow_links(path_);
   target_ = target;
   const fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
   temporary_ = folder / (".reprosparse-" + std::to_string(getpid()) + "-" +
@@ -82,7 +85,7 @@ void OutputFile::commit() {
   }
   check(fsync(descriptor_) == 0);
   if (!temporary_exists_) {
-    const std::string handle = own_descriptors + std::to_string(descriptor_);
+    const std::string handle = fs::path(own_descriptors) / std::to_string(descriptor_);
     check(linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) == 0);
     temporary_exists_ = true;
   }

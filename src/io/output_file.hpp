@@ -10,7 +10,7 @@ namespace reprosparse::io {
 
 class OutputFile {
  public:
-  /// Gzips if the path ends in ".gz". A device or a pipe is written directly.
+  /// Gzips if the path ends in ".gz". A device, a pipe or a descriptor is written directly.
   explicit OutputFile(std::string path);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;

@@ -11,6 +11,7 @@
 #include "io/memory.hpp"
 #include "io/numbers.hpp"
 #include "io/scalars.hpp"
+#include "io/triangles.hpp"
 #include "reprosparse/io.hpp"
 
 namespace reprosparse::io {
@@ -23,13 +24,15 @@ Scalar take_value(Lines& lines, Field field) {
     lines.expect_end("the indices of a 'pattern' entry");
     return Scalar{1};
   }
-  Scalar value = take_real<Real>(lines, "value");
   if constexpr (is_complex<Scalar>) {
     if (field == Field::complex) {
-      value.imag(take_real<Real>(lines, "imaginary part"));
+      const Scalar value = take_complex<Real>(lines);
+      lines.expect_end("a complex value");
+      return value;
     }
   }
-  lines.expect_end(field == Field::complex ? "a complex value" : "a real value");
+  const Real value = take_real<Real>(lines, "value");
+  lines.expect_end("a real value");
   return value;
 }
 
@@ -85,16 +88,29 @@ SparseMatrix<Scalar, Index> parse_sparse(Lines& lines, const Header& header) {
   reserve_large(entries.rows, stored);
   reserve_large(entries.columns, stored);
   reserve_large(entries.values, stored);
-  std::int64_t expanded = 0;
+  std::int64_t below = 0;
+  std::int64_t above = 0;
   for_each_entry<Scalar>(lines, header, [&](std::int64_t row, std::int64_t column, Scalar value) {
     if (!header.info.is_array || value != Scalar{}) {
       entries.rows.push_back(static_cast<Index>(row));
       entries.columns.push_back(static_cast<Index>(column));
       entries.values.push_back(value);
-      expanded += header.symmetry != Symmetry::general && row != column ? 2 : 1;
+      below += row > column ? 1 : 0;
+      above += row < column ? 1 : 0;
     }
   });
-  require_fits<Index>(lines, expanded, "entries");
+  const auto listed = static_cast<std::int64_t>(entries.rows.size());
+  const bool mirrors = header.symmetry != Symmetry::general;
+  if (mirrors && below > 0 && above > 0) {
+    Header as_listed = header;
+    as_listed.symmetry = Symmetry::general;
+    auto a = place_by_row(as_listed, entries);
+    sort_and_merge(a);
+    if (lists_both_triangles(lines, header, a)) {
+      return a;
+    }
+  }
+  require_fits<Index>(lines, listed + (mirrors ? below + above : 0), "entries");
   auto a = group_by_row(header, std::move(entries));
   sort_and_merge(a);
   return a;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <charconv>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "impl/host/float_environment.hpp"
@@ -68,30 +69,38 @@ void require(bool holds, const std::string& path, const char* fault) {
   }
 }
 
-template <class Index>
-void validate(const std::string& path, std::int64_t rows, std::int64_t cols,
-              const std::vector<Index>& offsets, const std::vector<Index>& columns) {
-  require(rows >= 0 && cols >= 0, path, "of negative size");
-  require(offsets.size() == static_cast<std::size_t>(rows) + 1 || (rows == 0 && offsets.empty()),
+/// Returns the entries that the offsets cover.
+template <class Scalar, class Index>
+std::pair<std::size_t, std::size_t> validate(const std::string& path,
+                                             const SparseMatrix<Scalar, Index>& a) {
+  require(a.rows >= 0 && a.cols >= 0, path, "of negative size");
+  require(a.offsets.size() == static_cast<std::size_t>(a.rows) + 1 ||
+              (a.rows == 0 && a.offsets.empty()),
           path, "without one more offset than rows");
-  require(offsets.empty()
-              ? columns.empty()
-              : offsets.front() == 0 && std::is_sorted(offsets.begin(), offsets.end()) &&
-                    static_cast<std::size_t>(offsets.back()) == columns.size(),
-          path, "whose offsets do not rise from 0 to the number of entries");
-  require(std::all_of(columns.begin(), columns.end(), [&](Index j) { return j >= 0 && j < cols; }),
+  if (a.offsets.empty()) {
+    return {};
+  }
+  const Index begin = a.offsets.front();
+  const Index end = a.offsets.back();
+  require(begin >= 0 && std::is_sorted(a.offsets.begin(), a.offsets.end()), path,
+          "whose offsets do not rise from 0 or above");
+  require(static_cast<std::size_t>(end) <= a.columns.size(), path,
+          "whose offsets point past its columns; are they one-based?");
+  require(static_cast<std::size_t>(end) <= a.values.size(), path,
+          "without one value for each entry");
+  require(std::all_of(a.columns.begin() + begin, a.columns.begin() + end,
+                      [&](Index j) { return j >= 0 && j < a.cols; }),
           path, "with a column out of range");
+  return {begin, end};
 }
 
 }  // namespace
 
 template <class Scalar, class Index>
 void write(const std::string& path, const SparseMatrix<Scalar, Index>& matrix) {
-  validate(path, matrix.rows, matrix.cols, matrix.offsets, matrix.columns);
-  require(matrix.values.size() == matrix.columns.size(), path, "without one value for each entry");
+  auto [k, end] = validate(path, matrix);
   Printer printer(path, "coordinate", is_complex<Scalar>);
-  printer.line(matrix.rows, matrix.cols, matrix.values.size());
-  std::size_t k = 0;
+  printer.line(matrix.rows, matrix.cols, end - k);
   for (std::size_t row = 1; row < matrix.offsets.size(); ++row) {
     for (; k < static_cast<std::size_t>(matrix.offsets[row]); ++k) {
       printer.line(row, std::int64_t{matrix.columns[k]} + 1, canonical(matrix.values[k]));

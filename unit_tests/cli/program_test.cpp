@@ -154,6 +154,47 @@ TEST_F(Program, ChecksSeveralThreadCountsWhateverTheEnvironmentSays) {
   }
 }
 
+TEST_F(Program, RunsOnTheThreadsThatOpenMPGrants) {
+  const std::string expected = fingerprint("spmv brick27:8");
+  for (const char* limit :
+       {"OMP_THREAD_LIMIT=4", "OMP_THREAD_LIMIT=1", "OMP_DYNAMIC=true OMP_NUM_THREADS=64",
+        "OMP_THREAD_LIMIT=2 OMP_NUM_THREADS=5", "OMP_THREAD_LIMIT=2 KOKKOS_NUM_THREADS=5",
+        "OMP_MAX_ACTIVE_LEVELS=0"}) {
+    EXPECT_EQ(fingerprint("spmv brick27:8", limit), expected) << limit;
+    EXPECT_THAT(output("check brick27:8", limit), HasSubstr(expected)) << limit;
+  }
+  EXPECT_THAT(output("check brick27:8", "OMP_THREAD_LIMIT=4"),
+              testing::Not(ContainsRegex("openmp +[5-9] ")));
+}
+
+TEST_F(Program, TreatsAFileOnAStandardStreamLikeAPipe) {
+  const std::string piped = output("spmv brick27:2 -o -");
+  std::filesystem::create_symlink("/dev/stdout", path("link"));
+  for (const std::string name : {"-", "/dev/stdout", "/dev/fd/1", "link"}) {
+    output("spmv brick27:2 -o " + name + " 2>report; echo done; } >f", "{ echo start;");
+    EXPECT_THAT(contents(path("f")),
+                AllOf(testing::StartsWith("start\n" + piped), testing::EndsWith("\ndone\n")));
+  }
+  output("spmv brick27:2 -o - >f 2>&1; }", "{");
+  EXPECT_THAT(contents(path("f")), testing::StartsWith(piped + "A: 8 x 8"));
+  file("title\n" + contents(path("a")), "titled");
+  EXPECT_EQ(fingerprint("spmv -; } <titled", "{ read title;"), fingerprint("spmv a"));
+}
+
+TEST_F(Program, MultipliesAHypersparseMatrixByItsTranspose) {
+  save("x", coordinate, "2 6500000000 3\n1 1 1\n1 6500000000 2\n2 6500000000 3\n");
+  EXPECT_EQ(result("spgemm x x --mode-b T"), "2 2 4\n1 1 5\n1 2 6\n2 1 6\n2 2 9\n");
+}
+
+TEST_F(Program, ReadsAPublicSampleThatListsBothTriangles) {
+  if (!test::has_data() || REPROSPARSE_HAS_COMPLEX_DOUBLE == 0) {
+    GTEST_SKIP() << "skipped: it needs the test data and complex_double";
+  }
+  const auto sample = std::filesystem::absolute(
+      test::data_dir() / "matrix-market/valid/russell_ok_complex_hermitian.mtx");
+  EXPECT_EQ(fingerprint("spmv '" + sample.string() + "'"), "a43377b724e047ab");
+}
+
 TEST_F(Program, ChecksARectangularMatrixAgainstItsTranspose) {
   EXPECT_THAT(output("check a"),
               AllOf(HasSubstr("A * A^T"), HasSubstr(fingerprint("spgemm a a --mode-b T"))));

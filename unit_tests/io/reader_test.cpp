@@ -124,6 +124,59 @@ TEST_F(Reading, ExpandsSymmetries) {
   }
 }
 
+TEST_F(Reading, TakesBothTrianglesOnceIfEveryEntryHasItsMirrorImage) {
+  const Complex z(1, 2);
+  const auto both = [](const char* symmetry, const char* mirror) {
+    return banner(std::string("matrix coordinate complex ") + symmetry) + "2 2 3\n1 2 " + mirror +
+           "\n2 2 5 0\n2 1 1 2";
+  };
+  EXPECT_THAT(dense<Complex>(both("symmetric", "1 2")), ElementsAre(0.0, z, z, 5.0));
+  EXPECT_THAT(dense<Complex>(both("skew-symmetric", "-1 -2")), ElementsAre(0.0, z, -z, 5.0));
+  EXPECT_THAT(dense<Complex>(both("hermitian", "1 -2")), ElementsAre(0.0, z, std::conj(z), 5.0));
+  EXPECT_THAT(refusal(both("hermitian", "1 2")),
+              HasSubstr("lists both (1, 2) and (2, 1), with values that break its symmetry"));
+
+  const std::string graph = banner("matrix coordinate pattern symmetric");
+  EXPECT_THAT(sparse(graph + "3 3 4\n1 2\n2 1\n3 1\n1 3").values, ElementsAre(1, 1, 1, 1));
+  EXPECT_THAT(sparse(graph + "3 3 2\n1 2\n3 1").columns, ElementsAre(1, 2, 0, 0));
+  EXPECT_THAT(refusal(graph + "3 3 3\n1 2\n2 1\n3 1"),
+              HasSubstr("lists both (1, 2) and (2, 1), but (3, 1) without (1, 3)"));
+  EXPECT_THAT(dense(banner("matrix coordinate real symmetric") + "2 2 3\n1 2 1\n2 1 3\n1 2 2"),
+              ElementsAre(0, 3, 3, 0));
+}
+
+TEST_F(Reading, TakesWholeNumbersThatWerePrintedAsFloatingPoint) {
+  for (const auto& [word, index] : {std::pair("1e+05", 100000),
+                                    {"1.2E5", 120000},
+                                    {"7.0", 7},
+                                    {"+7.", 7},
+                                    {"1.234567000000000000e+06", 1234567},
+                                    {"3.0D+01", 30},
+                                    {"50e-1", 5}}) {
+    const auto a = sparse(general("1.0 2e+06 1e0\n1 ") + word + " 3");
+    EXPECT_EQ(a.cols, 2000000);
+    EXPECT_THAT(a.columns, ElementsAre(index - 1)) << word;
+  }
+  for (const auto& [word, cause] : {std::pair("1.23457e+06", "may have been rounded"),
+                                    {"1.25e1", "is not a whole number"},
+                                    {"1.000", "is not a whole number"},
+                                    {"1e", "is not a whole number"},
+                                    {"0e5", "is zero"},
+                                    {"1e999", "is out of range"}}) {
+    EXPECT_THAT(refusal(general("1 2000000 1\n1 ") + word + " 3"), HasSubstr(cause)) << word;
+  }
+}
+
+TEST_F(Reading, TakesAComplexValueAsLanguagesPrintIt) {
+  const std::string start = banner("matrix array complex general") + "1 1\n";
+  for (const char* word : {"(1.5,-2)", "( 1.5D0 , -2. ) % Fortran", "(1.5-2j)", "15e-1-2i"}) {
+    EXPECT_THAT(dense<Complex>(start + word), ElementsAre(Complex(1.5, -2))) << word;
+  }
+  EXPECT_THAT(refusal(start + "(1,5,2,5)"), HasSubstr(":3: the value '(1,5,2,5)' has a comma"));
+  EXPECT_THAT(refusal(start + "(1.5 2"), HasSubstr(":3: the value '(1.5 2' is not a number"));
+  EXPECT_THAT(refusal(start + "(1,2) 3"), HasSubstr(":3: unexpected '3'"));
+}
+
 TEST_F(Reading, TakesVectorsPatternsAndIntegers) {
   EXPECT_THAT(dense(banner("vector array integer general") + "2\n4\n-5"), ElementsAre(4, -5));
   EXPECT_THAT(dense(banner("vector coordinate pattern general") + "3 1\n2"), ElementsAre(0, 1, 0));

@@ -1,6 +1,9 @@
 #include <gmock/gmock.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstring>
 #include <limits>
@@ -111,6 +114,21 @@ TEST_F(Writing, FollowsALinkAndKeepsPermissions) {
   EXPECT_EQ(fs::status(path("a.mtx")).permissions(), fs::perms::owner_all);
 }
 
+TEST_F(Writing, TakesOffsetsThatCoverPartOfTheArrays) {
+  write(path("a.mtx"), SparseMatrix<double>{2, 2, {1, 3, 4}, {9, 0, 1, 1, -1}, {0, 1, 2, 3, 0}});
+  EXPECT_EQ(contents(path("a.mtx")),
+            "%%MatrixMarket matrix coordinate real general\n2 2 3\n1 1 1\n1 2 2\n2 2 3\n");
+}
+
+TEST_F(Writing, GoesThroughASocketAndIsReadFromIt) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()), 0);
+  write("/dev/fd/" + std::to_string(ends[0]), small);
+  close(ends[0]);
+  EXPECT_EQ(read_dense<double>("/proc/self/fd/" + std::to_string(ends[1])).values, small.values);
+  close(ends[1]);
+}
+
 TEST_F(Writing, NamesAPlaceThatCannotBeWritten) {
   EXPECT_THAT(error_of([&] { write(path("no/a"), small); }), HasSubstr("no/a: cannot write: No s"));
   EXPECT_THAT(error_of([&] { write(folder(), small); }), HasSubstr("Is a directory"));
@@ -120,6 +138,7 @@ TEST_F(Writing, RefusesInconsistentArrays) {
   using Matrix = SparseMatrix<double>;
   for (const auto& bad : {std::pair(Matrix{2, 2, {0, 1}, {0}, {1}}, "one more offset"),
                           {Matrix{2, 2, {0, 2, 1}, {0}, {1}}, "do not rise"},
+                          {Matrix{1, 2, {1, 2}, {1}, {1}}, "one-based"},
                           {Matrix{1, 2, {0, 1}, {2}, {1}}, "column out of range"},
                           {Matrix{1, 2, {0, 1}, {0}, {}}, "one value for each"}}) {
     EXPECT_THAT(error_of([&] { write(path("a"), bad.first); }), HasSubstr(bad.second));
