@@ -5,7 +5,7 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR AND NOT CMAKE_BUILD_TYPE)
 endif()
 
 project(ReproSparse
-  VERSION 0.1.0
+  VERSION 0.2.0
   DESCRIPTION "Sparse kernels on Kokkos that give the same bits on every CPU and GPU"
   LANGUAGES CXX)
 
@@ -19,6 +19,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 add_subdirectory(src)
+include(cmake/StrictMath.cmake)
 if(REPROSPARSE_ENABLE_TESTS)
   enable_testing()
   add_subdirectory(unit_tests)

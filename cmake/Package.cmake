@@ -17,7 +17,8 @@ endif()
 get_property(package_components GLOBAL PROPERTY REPROSPARSE_COMPONENTS)
 list(REMOVE_ITEM package_components ReproSparse)
 configure_file(cmake/ReproSparseConfig.cmake.in ReproSparseConfig.cmake @ONLY)
-write_basic_package_version_file(ReproSparseConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+# A program written for one release builds with every later one.
+write_basic_package_version_file(ReproSparseConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(
   FILES
     "${PROJECT_BINARY_DIR}/ReproSparseConfig.cmake"

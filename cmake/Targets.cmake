@@ -26,6 +26,15 @@ if(NOT DEFINED CMAKE_INSTALL_RPATH)
   set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 endif()
 
+# A parent project with no build type would have the kernels run five times slower.
+get_property(is_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+if(NOT is_multi_config AND NOT CMAKE_BUILD_TYPE AND NOT " ${CMAKE_CXX_FLAGS}" MATCHES " -O")
+  message(STATUS "ReproSparse: the project has no build type, so the library takes Release's flags")
+  string(APPEND CMAKE_CXX_FLAGS " ${CMAKE_CXX_FLAGS_RELEASE}")
+elseif(CMAKE_BUILD_TYPE STREQUAL "Debug")
+  message(STATUS "ReproSparse: in a Debug build, the kernels are several times slower")
+endif()
+
 # Gives a target our warnings, floating-point flags and include path.
 function(reprosparse_target_defaults target)
   target_compile_features(${target} PUBLIC cxx_std_17)

@@ -13,4 +13,6 @@ else()
 endif()
 
 add_executable(consumer consumer.cpp)
-target_link_libraries(consumer PRIVATE ReproSparse::ReproSparse ReproSparse::IO)
+target_compile_options(consumer PRIVATE -ffast-math)
+target_link_libraries(consumer PRIVATE
+  ReproSparse::ReproSparse ReproSparse::IO ReproSparse::StrictMath)

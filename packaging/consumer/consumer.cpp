@@ -1,9 +1,10 @@
-// Reads a small matrix, and checks the bits of an SpMV and an SpGEMM.
+// Reads a small matrix, and checks the bits of an SpMV, an SpGEMM and its own arithmetic.
 #include <Kokkos_Core.hpp>
 #include <cstdio>
 #include <fstream>
 #include <reprosparse/io.hpp>
 #include <reprosparse/reprosparse.hpp>
+#include <reprosparse/witness.hpp>
 #include <vector>
 
 namespace {
@@ -32,7 +33,8 @@ bool products_are_right() {
   reprosparse::spmv(exec, a, to_device<double>({7, 11}), y);
   const auto square = reprosparse::spgemm(exec, a, a);
   exec.fence();
-  return holds(y, {47, 55}) && holds(square.values, {4, 21, 25});
+  return holds(y, {47, 55}) && holds(square.values, {4, 21, 25}) &&
+         reprosparse::witness(exec).passed();
 }
 
 }  // namespace

@@ -28,6 +28,29 @@ if(REPROSPARSE_HAS_MARCH_NATIVE)
   add_application(native FLAGS -O2 -march=native -ffp-contract=fast)
 endif()
 
+# The witness objects to loose flags, and StrictMath overrules them.
+set(loose_flags -O3 -ffast-math -ffp-contract=fast)
+if(REPROSPARSE_HAS_MARCH_NATIVE)
+  list(APPEND loose_flags -march=native)
+endif()
+foreach(kind loose strict)
+  add_executable(witness_${kind} witness.cpp)
+  target_link_libraries(witness_${kind} PRIVATE reprosparse)
+  target_compile_options(witness_${kind} PRIVATE ${loose_flags})
+  target_link_options(witness_${kind} PRIVATE -ffast-math)
+  # clang-tidy reads the file once, without GCC's own flags.
+  set_target_properties(witness_${kind} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  reprosparse_run_test(witness_${kind} witness_${kind})
+endforeach()
+set_target_properties(witness_loose PROPERTIES
+  EXPORT_COMPILE_COMMANDS "${CMAKE_EXPORT_COMPILE_COMMANDS}")
+target_link_libraries(witness_strict PRIVATE ReproSparse::StrictMath)
+reprosparse_run_test(witness_rounding witness_strict upward)
+set_tests_properties(witness_loose PROPERTIES PASS_REGULAR_EXPRESSION
+  "sums are reordered.*is approximate.*subnormals are flushed.*NaN or -0.*FAILED")
+set_tests_properties(witness_rounding PROPERTIES
+  PASS_REGULAR_EXPRESSION "another rounding mode.*FAILED")
+
 # A test that compiles sources.
 function(add_compile_test name)
   add_library(${name} OBJECT EXCLUDE_FROM_ALL ${ARGN})

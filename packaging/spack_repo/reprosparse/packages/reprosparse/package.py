@@ -42,6 +42,10 @@ class Reprosparse(CMakePackage):  # type: ignore[misc]
     depends_on("hip@6:", when="+rocm")
     depends_on("kokkos-kernels@4.5:4.7", when="+kokkos_kernels")
     depends_on("trilinos@16.1: +tpetra +belos +mpi", when="+tpetra")
+    # Trilinos fixes its Kokkos' back ends by its own variants.
+    depends_on("trilinos +openmp", when="+tpetra +openmp")
+    depends_on("trilinos +cuda +wrapper", when="+tpetra +cuda")
+    depends_on("trilinos +rocm", when="+tpetra +rocm")
     depends_on("zlib-api")
     depends_on("cli11@2.1:", type="build", when="+program")
     depends_on("googletest +gmock", type="test")
