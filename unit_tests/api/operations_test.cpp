@@ -11,6 +11,12 @@
 namespace reprosparse::test {
 namespace {
 
+template <class Plan>
+auto arrays_for(const Plan& plan) {
+  return Csr{plan.rows(), plan.cols(), Kokkos::View<int*>("offsets", plan.rows() + 1),
+             Kokkos::View<int*>("columns", plan.nnz()), Kokkos::View<Usual*>("values", plan.nnz())};
+}
+
 class Api : public testing::Test {
  protected:
   template <class Object>
@@ -65,6 +71,7 @@ TEST(ApiTypes, EveryValueAndIndexTypeWorks) {
   expect_types_work<Usual, int, int, Kokkos::DefaultHostExecutionSpace>();
   expect_types_work<Usual, int, std::size_t>();
   expect_types_work<Usual, std::int64_t, int>();
+  expect_types_work<Usual, unsigned, unsigned>();
 #if REPROSPARSE_HAS_FLOAT
   expect_types_work<float, int, int>();
 #endif
@@ -154,9 +161,7 @@ TEST_F(Api, SpgemmPlansCreateFillAndRefresh) {
   change_a();
   plan.numeric(exec, p, a, c);
   EXPECT_EQ(bits(c), expected());
-  const Csr mine{plan.rows(), plan.cols(), Kokkos::View<int*>("offsets", plan.rows() + 1),
-                 Kokkos::View<int*>("columns", plan.nnz()),
-                 Kokkos::View<Usual*>("values", plan.nnz())};
+  const auto mine = arrays_for(plan);
   plan.numeric_into(exec, p, a, mine);
   EXPECT_EQ(bits(mine), expected());
 }
@@ -200,6 +205,9 @@ TEST_F(Api, TransposesAreReusable) {
   change_a();
   plan.numeric(exec, a, t);
   EXPECT_EQ(bits(t), bits_of(reference.apply(Mode::conjugate_transpose, host_a)));
+  const auto mine = arrays_for(plan);
+  plan.numeric_into(exec, a, mine);
+  EXPECT_EQ(bits(mine), bits(t));
 }
 
 TEST_F(Api, AssemblyIsReusable) {
@@ -211,6 +219,48 @@ TEST_F(Api, AssemblyIsReusable) {
   Kokkos::deep_copy(coo.values, 3);
   plan.numeric(exec, coo, c);
   EXPECT_EQ(bits(c), bits_of({3, {{{1, 3}}, {{2, 6}}}}));
+  const auto mine = arrays_for(plan);
+  plan.numeric_into(exec, coo, mine);
+  EXPECT_EQ(bits(mine), bits(c));
+}
+
+TEST_F(Api, AssemblySkipsConstrainedUnknownsIfAsked) {
+  const Coo coo{2, 3, view_of<int>({1, -1, 0, 1}), view_of<int>({2, 1, -1, 2}),
+                vector_view<Usual>({1, 2, 4, 8})};
+  const std::uint64_t expected = bits_of({3, {{}, {{2, 9}}}});
+  EXPECT_TRUE(refuses([&] { assemble(exec, coo); }, {"skip_negative_indices"}));
+  EXPECT_EQ(bits(assemble(exec, coo, {true})), expected);
+  EXPECT_EQ(bits(AssemblyPlan(exec, coo, {true}).numeric(exec, coo)), expected);
+}
+
+TEST_F(Api, TakesABlockOfRowsOverTheWholeArrays) {
+  const Csr block{10, a.cols, Kokkos::subview(a.offsets, std::pair{7, 18}), a.columns, a.values};
+  const HostMatrix trimmed{30, {host_a.rows.begin() + 7, host_a.rows.begin() + 17}};
+  validate(block);
+  EXPECT_EQ(bits(block), bits_of(trimmed));
+  EXPECT_EQ(bits(spgemm(exec, block, p)), bits_of(reference.product(trimmed, host_p)));
+  EXPECT_EQ(bits(transpose(exec, block)), bits_of(reference.apply(Mode::transpose, trimmed)));
+}
+
+TEST_F(Api, ReducesEachColumnOfAMultivector) {
+  const Vectors host_x = inputs.vectors(30, 3);
+  const Vectors host_y = inputs.vectors(30, 3);
+  const Kokkos::View<Usual**, Kokkos::LayoutLeft> x("x", 30, 3);
+  const Kokkos::View<Usual**, Kokkos::LayoutRight> y("y", 30, 3);
+  fill(x, host_x);
+  fill(y, host_y);
+  const Kokkos::View<Usual*> dots("dots", 3);
+  const Kokkos::View<detail::real_of<Usual>*, Kokkos::HostSpace> norms("norms", 3);
+  dot(exec, x, y, dots);
+  norm2(exec, y, norms);
+  Vector expected;
+  for (int j = 0; j < 3; ++j) {
+    expected.push_back(reference.dot(host_x[j], host_y[j]));
+    EXPECT_EQ(norms(j), reference.norm2(host_y[j]));
+  }
+  EXPECT_EQ(bits(dots), reference.fingerprint({expected}));
+  EXPECT_TRUE(refuses([&] { norm2(exec, x); }, {"one for each column"}));
+  EXPECT_TRUE(refuses([&] { dot(exec, x, y, Kokkos::View<Usual*>("few", 2)); }, {"room for 2"}));
 }
 
 TEST_F(Api, EntrySharesAddUpToTheFingerprint) {

@@ -1,5 +1,8 @@
 // Exact summation against the reference, which mpfr_test.cpp holds to MPFR.
 #include <array>
+#include <cmath>
+#include <utility>
+#include <vector>
 
 #include "selftest/reference.hpp"
 #include "support/backend_test.hpp"
@@ -21,6 +24,22 @@ TEST_P(Exact, DotRoundsHardSumsOnce) {
     EXPECT_TRUE(succeeds([&] {
       verify_dot(target, {terms.begin(), terms.end()}, Vector(terms.size(), 1));
     })) << testing::PrintToString(terms);
+  }
+}
+
+TEST_P(Exact, NormsAreRightWhereTheSquaresLeaveTheRange) {
+  // The roots come from a Python model of the contract.
+  using Case = std::pair<Vector, double>;
+  const std::vector<Case> doubles{{{3e200, 4e200}, 4.9999999999999995e+200},
+                                  {{3e-200, 4e-200}, 5e-200},
+                                  {{1e154, 1e154, 1e154, 1e154}, 2e154},
+                                  {{0x3p-1074, -0x4p-1074}, 0x5p-1074},
+                                  {{0, -0.0}, 0},
+                                  {{1, HUGE_VAL}, HUGE_VAL}};
+  const std::vector<Case> floats{{{3e-23F, 4e-23F}, 5.00000016e-23F},
+                                 {{0x3p100, 0x4p100}, 0x5p100}};
+  for (const auto& [x, norm] : is_single(target.scalar) ? floats : doubles) {
+    EXPECT_EQ(device_norm2(target, x), norm);
   }
 }
 
