@@ -23,6 +23,13 @@ foreach(target perf_kokkos perf_harness reprosparse_perf)
   target_include_directories(${target} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 endforeach()
 
+if(REPROSPARSE_HAS_DOUBLE)
+  add_executable(reprosparse_cliffs cliffs/main.cpp cliffs/shapes.cpp)
+  reprosparse_target_defaults(reprosparse_cliffs)
+  target_include_directories(reprosparse_cliffs PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+  target_link_libraries(reprosparse_cliffs PRIVATE reprosparse)
+endif()
+
 add_subdirectory(peers)
 if(REPROSPARSE_ENABLE_TPETRA)
   add_subdirectory(mpi)
@@ -40,7 +47,8 @@ if(REPROSPARSE_ENABLE_TESTS AND REPROSPARSE_HAS_DOUBLE)
   add_test(NAME perf_smoke COMMAND reprosparse_perf --scale=0.0002 --max_seconds=0
     "--benchmark_filter=-tiled_|_100k|_1m" "--benchmark_out=${json}")
   set_tests_properties(perf_smoke PROPERTIES FIXTURES_SETUP perf_json)
-  set_tests_properties(perf_harness perf_smoke PROPERTIES
+  add_test(NAME perf_cliffs COMMAND reprosparse_cliffs --size=20000)
+  set_tests_properties(perf_harness perf_smoke perf_cliffs PROPERTIES
     ENVIRONMENT "OMP_NUM_THREADS=2;OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive")
 
   find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
