@@ -142,8 +142,10 @@ class Cliffs {
     const auto a = upload(host);
     const auto x = upload(std::vector<double>(a.cols, 0.3));
     const auto y = upload(std::vector<double>(a.rows));
-    const std::uint64_t expected = reference_.fingerprint(reference_.spmv(
-        1, host, {checking::Vector(a.cols, 0.3)}, 0, {checking::Vector(a.rows)}, {}));
+    const checking::Vectors host_x(1, checking::Vector(a.cols, 0.3));
+    const checking::Vectors host_y(1, checking::Vector(a.rows));
+    const std::uint64_t expected =
+        reference_.fingerprint(reference_.spmv(1, host, host_x, 0, host_y, {}));
     const double once = milliseconds([&] { spmv(exec_, a, x, y); });
     require_bits(y, expected);
     Kokkos::deep_copy(y, 0);

@@ -100,6 +100,8 @@ std::vector<Shape<Factors>> spgemm_shapes(Index n) {
   std::vector<Shape<Factors>> shapes;
   const auto add = [&](const std::string& name, auto make) { shapes.push_back({name, make}); };
   add("tridiagonal_squared", [=] { return Factors{band(n), band(n)}; });
+  // Ordinary too. It shows what cache misses alone cost.
+  add("scattered_squared", [=] { return Factors{scattered(n, n, 3), scattered(n, n, 3)}; });
   add("row_x_tridiagonal", [=] { return Factors{dense(1, n), band(n)}; });
   add("row_x_scattered", [=] { return Factors{dense(1, n), scattered(n, n, 3)}; });
   add("row_x_wide", [=] { return Factors{dense(1, n), scattered(n, 2'000'000'000, 3)}; });

@@ -58,9 +58,12 @@ class Bench {
     apply("apply_unchecked", {Summation::ordered, false});
     apply("apply_exact", {Summation::exact});
     apply("apply_transpose", {}, Teuchos::TRANS);
+    first_apply();
     dot();
-    solve("cg", "Block CG");
-    solve("gmres", "GMRES");
+    solve("cg", "Block CG", false);
+    solve("gmres", "GMRES", false);
+    solve("cg_with_setup", "Block CG", true);
+    solve("gmres_with_setup", "GMRES", true);
     products();
   }
 
@@ -79,6 +82,14 @@ class Bench {
       const tpetra::Operator<double> ours(a_, options);
       compare(name, writing_x([&] { a_->apply(*b_, *x_, mode); }),
               writing_x([&] { ours.apply(*b_, *x_, mode); }));
+    }
+  }
+
+  /// Stock Tpetra has nothing to build.
+  void first_apply() {
+    if (wanted("setup_and_apply")) {
+      compare("setup_and_apply", writing_x([&] { a_->apply(*b_, *x_); }),
+              writing_x([&] { tpetra::Operator<double>(a_).apply(*b_, *x_); }));
     }
   }
 
@@ -108,14 +119,16 @@ class Bench {
     solver->solve();
   }
 
-  void solve(const char* name, const char* method) {
+  void solve(const char* name, const char* method, bool with_setup) {
     if (wanted(name)) {
-      const auto a = tpetra::belos_operator(tpetra::make_operator(a_));
+      const auto build = [&] { return tpetra::belos_operator(tpetra::make_operator(a_)); };
+      const auto a = build();
       const auto stock = [&] {
         iterate<MultiVector, Tpetra::Operator<double>>(method, a_, x_, b_);
       };
       const auto ours = [&] {
-        iterate(method, a, tpetra::belos_vector(x_), tpetra::belos_vector(b_));
+        iterate(method, with_setup ? build() : a, tpetra::belos_vector(x_),
+                tpetra::belos_vector(b_));
       };
       compare(name, writing_x(stock), writing_x(ours));
     }

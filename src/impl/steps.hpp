@@ -56,20 +56,6 @@ struct RebaseIndices {
   }
 };
 
-/// out[i] = the place of in[i] among `count` rising `keys`, or `count` if it is not there.
-struct FindIndices {
-  static constexpr const char* label = "ReproSparse::find_indices";
-  Indices out;
-  Indices in;
-  Indices keys;
-  Index count;
-
-  REPROSPARSE_INLINE void operator()(Index i) const {
-    const Index place = keys.lower_bound(0, count, in[i]);
-    out.set(i, place < count && keys[place] == in[i] ? place : count);
-  }
-};
-
 /// out[i] = the row of entry order[i]
 struct RowsOfEntries {
   static constexpr const char* label = "ReproSparse::rows_of_entries";
@@ -273,9 +259,9 @@ struct SmootherValues {
   REPROSPARSE_INLINE void operator()(Index k) const { in_row(pattern.row_of(k), k); }
 };
 
-using Step = std::variant<FillIndices, GatherIndices, RebaseIndices, FindIndices, RowsOfEntries,
-                          OffsetsOfRows, MarkRuns, MarkCoordinates, StartsOfRuns, NumbersOfRuns,
-                          GatherValues, SumRuns, ScaleVector, UpdateWithoutMatrix, SmootherPattern,
-                          SmootherValues>;
+using Step =
+    std::variant<FillIndices, GatherIndices, RebaseIndices, RowsOfEntries, OffsetsOfRows, MarkRuns,
+                 MarkCoordinates, StartsOfRuns, NumbersOfRuns, GatherValues, SumRuns, ScaleVector,
+                 UpdateWithoutMatrix, SmootherPattern, SmootherValues>;
 
 }  // namespace reprosparse::impl

@@ -42,9 +42,7 @@ Product::Product(Space space, const Input& a, const Input& b, ScalarKind scalar,
   a_ = prepare(space, a, false, a_facts);
   const bool is_hypersparse = transposes(b.mode) && !transposes(a.mode) &&
                               rows_of(b) / most_rows_per_entry > a.pattern.nnz + b.pattern.nnz;
-  IndexBuffer b_columns;
-  b_ = prepare(space, is_hypersparse ? with_used_columns(space, a.pattern, b, b_columns) : b, true,
-               b_facts);
+  b_ = prepare(space, is_hypersparse ? with_used_columns(space, a.pattern, b) : b, true, b_facts);
   if (b_facts.longest_row > largest_int32) {
     fail("B has a row of ", b_facts.longest_row, " entries; the limit is ", largest_int32);
   }
@@ -95,26 +93,30 @@ const void* Product::Prepared::gather(Space space, ScalarKind scalar,
   return values.memory.get();
 }
 
-/// Numbers the columns that B uses, in B and in A. Those of A that B lacks share one more number.
-Product::Input Product::with_used_columns(Space space, const Pattern& a, const Input& b,
-                                          IndexBuffer& b_columns) {
-  const RenumberedColumns used = renumbered_columns(space, b.pattern, Lifetime::call);
-  a_columns_ =
-      allocate_indices(space, "ReproSparse::spgemm::a_columns", a.nnz, used.count, lifetime_);
-  for_each(space, a.nnz,
-           FindIndices{a_columns_.view(), a.columns, used.originals.view(), used.count});
-  b_columns = used.numbers;
-  Input narrow = b;
-  narrow.pattern.cols = used.count + 1;
-  narrow.pattern.columns = b_columns.view();
-  return narrow;
+/// Numbers the columns that A and B use, and returns B with those numbers.
+Product::Input Product::with_used_columns(Space space, const Pattern& a, Input b) {
+  Pattern both = a;
+  IndexBuffer joined;
+  if (a.columns.data != b.pattern.columns.data || a.nnz != b.pattern.nnz) {
+    both.nnz += b.pattern.nnz;
+    joined = allocate_indices(space, "ReproSparse::spgemm::used_columns", both.nnz, a.cols,
+                              Lifetime::call);
+    both.columns = joined.view();
+    for_each(space, a.nnz, GatherIndices{both.columns, a.columns, {}});
+    for_each(space, b.pattern.nnz, GatherIndices{both.columns.from(a.nnz), b.pattern.columns, {}});
+  }
+  const RenumberedColumns used = renumbered_columns(space, both, lifetime_);
+  used_columns_ = used.numbers;
+  b.pattern.cols = used.count;
+  b.pattern.columns = used_columns_.view().from(both.nnz - b.pattern.nnz);
+  return b;
 }
 
 Pattern Product::kernel_a(const Pattern& a) const {
   Pattern pattern = a_.pattern(a);
-  if (a_columns_.buffer.memory) {
+  if (used_columns_.buffer.memory) {
     pattern.cols = b_.derived->rows;
-    pattern.columns = a_columns_.view();
+    pattern.columns = used_columns_.view();
   }
   return pattern;
 }
@@ -134,7 +136,7 @@ std::size_t Product::default_budget(const SpgemmCall& call) const {
 }
 
 std::size_t Product::memory_bytes() const {
-  return a_.bytes() + b_.bytes() + a_columns_.buffer.bytes + c_numbers_.buffer.bytes +
+  return a_.bytes() + b_.bytes() + used_columns_.buffer.bytes + c_numbers_.buffer.bytes +
          (renumbered_ ? renumbered_->numbers.buffer.bytes + renumbered_->originals.buffer.bytes
                       : 0) +
          (kernel_ ? kernel_->memory_bytes() : 0);

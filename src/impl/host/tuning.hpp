@@ -78,6 +78,8 @@ constexpr Index slots_per_key = 16;
 constexpr Index cached_slots = 8192;
 /// As many cache misses as a core can have under way.
 constexpr Index b_rows_ahead = 16;
+/// Rows of A this long are fetched ahead while their outline is taken.
+constexpr Index least_prefetched_row = 256;
 /// Prolongators from 3x3x3 aggregates repeat every third row.
 constexpr int repeat_period = 3;
 /// Products for each row of A and B, below which looking for repeats costs what it can save.

@@ -57,6 +57,9 @@ class Factors {
     Range span{largest_int32, 0};
     Index products = 0;
     for (Index k = a_row.begin; k < a_row.end; ++k) {
+      if (k + 2 * b_rows_ahead < a_row.end && a_row.end - a_row.begin >= least_prefetched_row) {
+        prefetch_after(k, nullptr, 0);
+      }
       const Range b_row = b_entries(k);
       if (b_row.begin < b_row.end) {
         span.begin = smaller<Index>(span.begin, b_columns_[b_row.begin]);
@@ -95,18 +98,23 @@ class Factors {
                                   std::size_t value_bytes) const {
     const Index end = smaller(a_row.end, a_.nnz - 2 * b_rows_ahead);
     for (Index k = a_row.begin; k < end; ++k) {
-      prefetch<Isa>(b_offsets_.data, a_.columns[k + 2 * b_rows_ahead] * (b_offsets_.wide ? 8 : 4));
-      const Range b_row = b_entries(k + b_rows_ahead);
-      prefetch<Isa>(b_columns_ + b_row.begin, 0);
-      prefetch<Isa>(b_columns_, (b_row.end - 1) * sizeof(*b_columns_));
-      if (b_values != nullptr) {
-        prefetch<Isa>(b_values, b_row.begin * value_bytes);
-        prefetch<Isa>(b_values, (b_row.end - 1) * value_bytes);
-      }
+      prefetch_after(k, b_values, value_bytes);
     }
   }
 
  private:
+  REPROSPARSE_HOT void prefetch_after(Index k, const void* b_values,
+                                      std::size_t value_bytes) const {
+    prefetch<Isa>(b_offsets_.data, a_.columns[k + 2 * b_rows_ahead] * (b_offsets_.wide ? 8 : 4));
+    const Range b_row = b_entries(k + b_rows_ahead);
+    prefetch<Isa>(b_columns_ + b_row.begin, 0);
+    prefetch<Isa>(b_columns_, (b_row.end - 1) * sizeof(*b_columns_));
+    if (b_values != nullptr) {
+      prefetch<Isa>(b_values, b_row.begin * value_bytes);
+      prefetch<Isa>(b_values, (b_row.end - 1) * value_bytes);
+    }
+  }
+
   REPROSPARSE_HOT RowMethod choose(Index a_length, Index width, Index products) const {
     if (products == 0 || (a_length == 1 && !b_has_duplicates_)) {
       return RowMethod::copy;
