@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include <KokkosSparse_CrsMatrix.hpp>
+#include <KokkosSparse_SortCrs.hpp>
 #include <Kokkos_Core.hpp>
 #include <algorithm>
 #include <cstddef>
@@ -13,6 +14,7 @@
 #include <reprosparse/kokkos_kernels.hpp>
 #include <reprosparse/reprosparse.hpp>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace reprosparse::test {
@@ -89,6 +91,17 @@ Matrix random_matrix(int rows, int cols, unsigned seed) {
                 randomised(typename Matrix::values_type("test", columns.size()), seed + 1),
                 to_view<typename Matrix::row_map_type::non_const_type>(offsets),
                 to_view<typename Matrix::index_type>(columns));
+}
+
+inline Crs<> sorted(const Crs<>& a) {
+  KokkosSparse::sort_crs_matrix(a);
+  return a;
+}
+
+/// Rows `first` to `end` of `a`, over the arrays of all of it.
+inline Crs<> rows_of(Crs<> a, int first, int end) {
+  a.graph.row_map = Kokkos::subview(a.graph.row_map, std::pair(first, end + 1));
+  return a;
 }
 
 /// Matches a callable that throws an `Error` whose message holds `text`.

@@ -2,7 +2,6 @@
 #include <reprosparse/kokkos_kernels/spgemm.hpp>
 
 #include <KokkosSparse_BsrMatrix.hpp>
-#include <KokkosSparse_SortCrs.hpp>
 #include <KokkosSparse_spgemm.hpp>
 #include <stdexcept>
 #include <type_traits>
@@ -151,6 +150,35 @@ TEST_F(SpgemmHook, RepeatedNumericFollowsNewValues) {
   EXPECT_EQ(bits(c), bits(spgemm(Exec(), a, b)));
   EXPECT_EQ(counters().spgemm_numeric, 1U);
   EXPECT_EQ(counters().spgemm_repeated_numeric, 2U);
+}
+
+TEST_F(SpgemmHook, LaterPhasesFollowASortOfEitherFactor) {
+  const auto inverse_diagonal = randomised(Dense<double**>("inverse", 101, 1), 9);
+  for (const bool smooths : {false, true}) {
+    a = random_matrix(101, 101, 1);
+    b = random_matrix(101, 211, 5);
+    handle.create_spgemm_handle();
+    symbolic();
+    for (Crs<>* factor : {&a, &b}) {
+      for (int call = 0; call < 3; ++call) {
+        smooths ? jacobi(0.7, inverse_diagonal) : numeric();
+      }
+      sorted(*factor);
+      smooths ? jacobi(0.7, inverse_diagonal) : numeric();
+      EXPECT_EQ(bits(c), bits(smooths ? reprosparse::jacobi(Exec(), 0.7, inverse_diagonal, a, b)
+                                      : spgemm(Exec(), a, b)));
+    }
+  }
+}
+
+TEST_F(SpgemmHook, ABlockOfRowsIsAFactorLikeAnyOther) {
+  a = rows_of(a, 20, 70);
+  const auto expected = bits(rows_of(spgemm<Crs<>>(Exec(), random_matrix(101, 101, 1), b), 20, 70));
+  EXPECT_EQ(bits(KokkosSparse::spgemm<Crs<>>(a, false, b, false)), expected);
+  symbolic();
+  numeric();
+  numeric();
+  EXPECT_EQ(bits(c), expected);
 }
 
 TEST_F(SpgemmHook, NumericFillsNewAndOversizedArraysEachTime) {

@@ -4,6 +4,7 @@
 #include <KokkosSparse_spmv.hpp>
 #include <algorithm>
 #include <array>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -52,6 +53,7 @@ void expect_our_bits_in_every_mode() {
 TEST_F(Hook, SpmvTakesEveryModeAndType) {
   expect_our_bits_in_every_mode<Crs<>>();
   expect_our_bits_in_every_mode<Crs<double, std::int64_t, int>>();
+  expect_our_bits_in_every_mode<Crs<double, int, unsigned>>();
 #if REPROSPARSE_HAS_FLOAT
   expect_our_bits_in_every_mode<Crs<float, int, int>>();
 #endif
@@ -103,7 +105,7 @@ TEST_F(Hook, MixedPrecisionIsLeftToKokkosKernels) {
 }
 
 TEST_F(Hook, AHandleKeepsOnePlanForEachMode) {
-  const auto a = random_matrix(n, n, 1);
+  const auto a = sorted(random_matrix(n, n, 1));
   const auto x = random_vector(n, 3);
   const Dense<> y("y", n);
   Handle<> handle(KokkosSparse::SPMV_MERGE_PATH);
@@ -119,13 +121,83 @@ TEST_F(Hook, AHandleKeepsOnePlanForEachMode) {
 }
 
 TEST_F(Hook, AFastSetupHandlePlansOnItsSecondCall) {
-  const auto a = random_matrix(n, n, 1);
+  const auto a = sorted(random_matrix(n, n, 1));
   const Dense<> y("y", n);
   Handle<> handle(KokkosSparse::SPMV_FAST_SETUP);
   for (const unsigned plans : {0U, 1U, 1U}) {
     KokkosSparse::spmv(&handle, "N", 1, a, random_vector(n, 3), 0, y);
-    EXPECT_EQ(bits(y), ordered_fingerprint);
+    EXPECT_EQ(bits(y), expected(a, random_vector(n, 3)));
     EXPECT_EQ(counters().spmv_plans, plans);
+  }
+}
+
+TEST_F(Hook, ATransposeFollowsASortUnderItsHandle) {
+  const Crs<> a("A", 2, 2, 3, to_view<Crs<>::values_type>(std::vector{2, 1, 3}),
+                to_view<Dense<std::size_t*>>(std::vector{0, 2, 3}),
+                to_view<Crs<>::index_type>(std::vector{1, 0, 1}));
+  const auto x = to_view<Dense<>>(std::vector{1, 10});
+  const Dense<> y("y", 2);
+  Handle<> handle;
+  KokkosSparse::spmv(&handle, "T", 1, a, x, 0, y);
+  KokkosSparse::spmv(&handle, "T", 1, sorted(a), x, 0, y);
+  EXPECT_EQ(bits(y), bits(to_view<Dense<>>(std::vector{1, 32})));
+}
+
+/// Large enough for plans to keep the columns in a form of their own.
+constexpr int many = 10007;
+
+TEST_F(Hook, EveryModeFollowsASortThatOnlyAHashCanSee) {
+  const auto x = random_vector(many, 3);
+  const Dense<> y("y", many);
+  for (const auto& [letter, mode] : modes) {
+    const auto a = sorted(random_matrix(many, many, 1));
+    // Two neighbours change places, inside a row that no sample takes.
+    const auto offsets = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), a.graph.row_map);
+    const auto columns = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), a.graph.entries);
+    int row = 1;
+    while (offsets(row + 1) - offsets(row) < 4) {
+      ++row;
+    }
+    std::swap(columns(offsets(row) + 1), columns(offsets(row) + 2));
+    Kokkos::deep_copy(a.graph.entries, columns);
+    Handle<> handle;
+    KokkosSparse::spmv(&handle, letter, 1, a, x, 0, y);
+    KokkosSparse::spmv(&handle, letter, 1, sorted(a), x, 0, y);
+    EXPECT_EQ(bits(y), expected(a, x, {mode})) << letter;
+  }
+}
+
+TEST_F(Hook, AHostsHandleFollowsAnotherMatrixInTheSameArrays) {
+  if (!std::is_same_v<Memory, Kokkos::HostSpace>) {
+    GTEST_SKIP() << "a device's indices are not sampled";
+  }
+  const auto a = sorted(random_matrix(many, many, 1));
+  const auto x = random_vector(many, 3);
+  const Dense<> y("y", many);
+  Handle<> handle;
+  KokkosSparse::spmv(&handle, "N", 1, a, x, 0, y);
+  std::for_each_n(a.graph.entries.data(), a.nnz(), [](int& column) { column /= 2; });
+  KokkosSparse::spmv(&handle, "N", 1, a, x, 0, y);
+  EXPECT_EQ(bits(y), expected(a, x));
+}
+
+TEST_F(Hook, ABlockOfRowsIsTakenOnEveryCall) {
+  const auto block = rows_of(sorted(random_matrix(n, n, 1)), 20, 70);
+  const auto trimmed = transpose<Crs<>>(Exec(), transpose(Exec(), block));
+  ASSERT_LT(trimmed.nnz(), block.graph.entries.extent(0));
+  for (const auto algorithm : {KokkosSparse::SPMV_DEFAULT, KokkosSparse::SPMV_FAST_SETUP}) {
+    Handle<> handle(algorithm);
+    for (int call = 0; call < 12; ++call) {
+      const auto [letter, mode] = modes[call % 4];
+      const bool transposed = call % 4 >= 2;
+      const auto x = random_vector(transposed ? 50 : n, 3);
+      const Dense<> planned("y", transposed ? n : 50);
+      const Dense<> once("y", planned.size());
+      KokkosSparse::spmv(&handle, letter, 1, block, x, 0, planned);
+      KokkosSparse::spmv(letter, 1, block, x, 0, once);
+      EXPECT_EQ(bits(planned), expected(trimmed, x, {mode})) << letter;
+      EXPECT_EQ(bits(once), bits(planned)) << letter;
+    }
   }
 }
 
@@ -175,7 +247,7 @@ TEST_F(Hook, OnlyRecentTransposesAreKept) {
 
 TEST_F(Hook, MultivectorsOfAnyWidthShareAHandle) {
   using Left = Dense<double**>;
-  const auto a = random_matrix(n, n, 1);
+  const auto a = sorted(random_matrix(n, n, 1));
   Handle<Left> handle;
   for (const int width : {3, 1, 9}) {
     const auto x = randomised(Left("x", n, width), 3);

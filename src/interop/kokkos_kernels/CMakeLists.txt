@@ -8,7 +8,10 @@ target_link_libraries(reprosparse_kokkos_kernels INTERFACE reprosparse KokkosKer
 reprosparse_export(reprosparse_kokkos_kernels KokkosKernelsTPL)
 
 # shadow/ must be searched before Kokkos Kernels, whatever the order of the application's libraries.
-# Imported targets' folders become -isystem, so this one is a plain -I among the options.
+# So it is a plain -I among the options, and Kokkos Kernels' folders are -isystem even where a
+# parent project builds it.
+set_target_properties(reprosparse_kokkos_kernels PROPERTIES INTERFACE_SYSTEM_INCLUDE_DIRECTORIES
+  "$<TARGET_PROPERTY:KokkosKernels::all_libs,INTERFACE_INCLUDE_DIRECTORIES>")
 string(CONCAT hooks
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
   "$<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${CMAKE_INSTALL_INCLUDEDIR}>"

@@ -1,19 +1,22 @@
-// Which of Kokkos Kernels' operands the hooks take, and how they recognise a pattern.
+// Which of Kokkos Kernels' operands the hooks take, and in what form.
 #pragma once
 
 #include <KokkosKernels_config.h>
 
 #include <Kokkos_Core.hpp>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
 #include <utility>
 
 #include "reprosparse/detail/spaces.hpp"
+#include "reprosparse/detail/unwrap.hpp"
 #include "reprosparse/matrix.hpp"
 
 namespace reprosparse::kokkos_kernels::detail {
+
+using reprosparse::detail::default_instance;
+using reprosparse::detail::is_index;
 
 template <class T, class... Candidates>
 constexpr bool is_one_of = (std::is_same_v<T, Candidates> || ...);
@@ -25,10 +28,6 @@ template <class Exec>
 inline constexpr bool has_backend<
     Exec, std::void_t<decltype(reprosparse::detail::space_of(std::declval<const Exec&>()))>> =
     Kokkos::is_execution_space<Exec>::value;
-
-template <class Index>
-constexpr bool is_index = std::is_integral_v<Index> &&
-                          (sizeof(Index) == 8 || (sizeof(Index) == 4 && std::is_signed_v<Index>));
 
 /// Whether ReproSparse takes a call whose matrices and vectors have these types. It takes a value
 /// type that this build left out too, so that the compiler reports it.
@@ -77,16 +76,6 @@ template <class Crs>
 auto factor(const Crs& a) {
   return factor(a.numRows(), a.numCols(), borrow(a.graph.row_map), borrow(a.graph.entries),
                 borrow(a.values));
-}
-
-/// A pattern's shape and addresses.
-using PatternKey = std::array<std::uint64_t, 5>;
-
-template <class A>
-PatternKey key_of(const A& a) {
-  return {static_cast<std::uint64_t>(a.rows), static_cast<std::uint64_t>(a.cols),
-          a.columns.extent(0), reinterpret_cast<std::uintptr_t>(a.offsets.data()),
-          reinterpret_cast<std::uintptr_t>(a.columns.data())};
 }
 
 }  // namespace reprosparse::kokkos_kernels::detail

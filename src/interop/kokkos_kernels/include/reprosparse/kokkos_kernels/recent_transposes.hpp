@@ -1,14 +1,14 @@
 // Plans for transposed products that come with no handle.
 //
 // Such a product must first transpose A's pattern, which costs many times the product itself. So a
-// pattern that comes a second time gets a plan, and the plans of recent patterns are kept. Each is
-// built on a private copy of the pattern: it then never recognises the caller's arrays by address,
-// but hashes them on each call, and so notices if they have changed.
+// pattern that comes a second time gets a plan, and the plans of recent patterns are kept. With no
+// handle, the caller has promised nothing about its arrays, so they are hashed on each call.
 #pragma once
 
 #include <Kokkos_Core.hpp>
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <exception>
 #include <list>
 #include <mutex>
@@ -17,7 +17,7 @@
 #include <typeindex>
 #include <utility>
 
-#include "reprosparse/kokkos_kernels/operands.hpp"
+#include "reprosparse/kokkos_kernels/pattern_watch.hpp"
 #include "reprosparse/kokkos_kernels/runtime.hpp"
 #include "reprosparse/spmv.hpp"
 
@@ -34,6 +34,8 @@ class RecentTransposes {
     std::tuple<PatternKey, std::type_index, Mode, int> key;
     std::size_t bytes;
     std::optional<SpmvPlan> plan;
+    /// Of the pattern that the plan is for.
+    std::uint64_t hash = 0;
   };
 
   static RecentTransposes& instance() {
@@ -75,20 +77,11 @@ class RecentTransposes {
   std::list<Entry> entries_;
 };
 
-template <class Exec, class View>
-auto private_copy(const Exec& exec, const View& view) {
-  Kokkos::View<element_of<View>*, typename View::array_layout, typename View::device_type> copy(
-      Kokkos::view_alloc(Kokkos::WithoutInitializing, "ReproSparse::kokkos_kernels::pattern"),
-      view.extent(0));
-  Kokkos::deep_copy(exec, copy, view);
-  return copy;
-}
-
 /// Calls `apply(plan)` with a plan for A and returns true, or returns false with nothing written.
 template <class Exec, class A, class Apply>
 bool apply_recent_transpose(const Exec& exec, const A& a, const SpmvOptions& options,
                             const Apply& apply) {
-  // A bound on the copy, the transposed pattern and the order of its values.
+  // A bound on the transposed pattern, its packed form and the order of its values.
   const std::size_t bytes = 2 * (sizeof(*a.offsets.data()) + sizeof(*a.columns.data())) *
                             (a.columns.extent(0) + static_cast<std::size_t>(a.rows + a.cols));
   if (a.columns.extent(0) == 0 || bytes > RecentTransposes::most_bytes) {
@@ -99,17 +92,21 @@ bool apply_recent_transpose(const Exec& exec, const A& a, const SpmvOptions& opt
       {key_of(a), typeid(std::pair<Exec, A>), options.mode, options.vectors}, bytes, std::nullopt};
   if (recent.take(entry)) {
     try {
+      const std::uint64_t hash = summary_of(exec, a).hash;
       if (!entry.plan) {
-        const Csr copy{a.rows, a.cols, private_copy(exec, a.offsets), private_copy(exec, a.columns),
-                       a.values};
-        entry.plan.emplace(exec, copy, options);
+        entry.plan.emplace(exec, a, options);
+        entry.hash = hash;
         count(&Counters::spmv_plans);
       }
-      apply(*entry.plan);
-      // The plan's next product may be on another instance.
-      exec.fence("ReproSparse::kokkos_kernels::spmv");
+      if (hash == entry.hash) {
+        apply(*entry.plan);
+        // The plan's next product may be on another instance.
+        exec.fence("ReproSparse::kokkos_kernels::spmv");
+      } else {
+        entry.plan.reset();
+      }
     } catch (const std::exception&) {
-      // Another pattern, no memory, or bad arguments, which the unplanned product will report.
+      // No memory, or bad arguments, which the unplanned product will report.
       entry.plan.reset();
     }
   }

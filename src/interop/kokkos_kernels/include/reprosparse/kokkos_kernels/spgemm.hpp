@@ -70,7 +70,7 @@ C spgemm(const CrsMatrix<AParameters...>& a, const bool transpose_a,
       throw std::invalid_argument("KokkosSparse::spgemm: A has " + std::to_string(a.numCols()) +
                                   " columns, but B has " + std::to_string(b.numRows()) + " rows");
     }
-    const typename C::execution_space exec;
+    const auto exec = hook::default_instance<typename C::execution_space>();
     C c = reprosparse::spgemm<C>(exec, hook::factor(a), hook::factor(b));
     exec.fence("ReproSparse::kokkos_kernels::spgemm");
     hook::count(&Counters::spgemm_one_shot);

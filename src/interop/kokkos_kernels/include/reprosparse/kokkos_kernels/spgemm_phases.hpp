@@ -10,6 +10,7 @@
 
 #include "reprosparse/kokkos_kernels/attachment.hpp"
 #include "reprosparse/kokkos_kernels/operands.hpp"
+#include "reprosparse/kokkos_kernels/pattern_watch.hpp"
 #include "reprosparse/kokkos_kernels/runtime.hpp"
 #include "reprosparse/multigrid.hpp"
 #include "reprosparse/spgemm.hpp"
@@ -20,11 +21,26 @@ namespace reprosparse::kokkos_kernels::detail {
 struct SpgemmPlans {
   std::optional<SpgemmPlan> product;
   std::optional<JacobiPlan> jacobi;
-  /// The factors of the last symbolic phase.
-  PatternKey a{};
-  PatternKey b{};
+  /// The factors that the plan in use was built for.
+  PatternWatch a;
+  PatternWatch b;
   /// The columns of C that the plan in use wrote last, and still shares.
   const void* written_columns = nullptr;
+
+  /// Drops the plans, for one that was just built for these factors.
+  template <class Exec, class A, class B>
+  void restart(const Exec& exec, const A& left, const B& right) {
+    const PatternWatch first(exec, left);
+    *this = {std::nullopt, std::nullopt, first,
+             first.has_arrays_of(right) ? first : PatternWatch(exec, right), nullptr};
+  }
+
+  /// Whether the planned arrays hold another pattern by now. The plan itself checks other arrays.
+  template <class Exec, class A, class B>
+  bool are_stale(const Exec& exec, const A& left, const B& right) const {
+    return (a.has_arrays_of(left) && !a.matches(exec, left)) ||
+           (b.has_arrays_of(right) && !b.matches(exec, right));
+  }
 };
 
 /// A factor of the symbolic phase, which has no values. Building a plan reads none.
@@ -70,6 +86,16 @@ SpgemmPlans& plans_after_symbolic(Handle& handle) {
   return attachment<SpgemmPlans>(handle);
 }
 
+/// The caller has sized C by the symbolic phase of A * B.
+template <class Handle>
+void require_entries(Handle& handle, std::int64_t entries, const char* call, const char* advice) {
+  if (entries != static_cast<std::int64_t>(handle.get_c_nnz())) {
+    throw Error(std::string(call) + ": the result has " + std::to_string(entries) +
+                " entries, but the symbolic phase found " + std::to_string(handle.get_c_nnz()) +
+                "; " + advice);
+  }
+}
+
 template <class Handle>
 void finish_numeric(Handle& handle) {
   typename Handle::HandleExecSpace().fence("ReproSparse::kokkos_kernels::numeric");
@@ -81,17 +107,16 @@ template <class Handle, class A, class B, class Offsets>
 void symbolic(Handle& handle, const A& a, const B& b, const Offsets& c_offsets) {
   require_same_patterns(
       handle.checkMatrixIdentitiesSymbolic(a.offsets, a.columns, b.offsets, b.columns));
-  const typename Handle::HandleExecSpace exec;
+  const auto exec = default_instance<typename Handle::HandleExecSpace>();
   auto& plans = attachment<SpgemmPlans>(handle);
-  const PatternKey a_key = key_of(a);
-  const PatternKey b_key = key_of(b);
   const auto offsets = first(c_offsets, a.rows + 1);
-  if (plans.product && plans.a == a_key && plans.b == b_key) {
+  if (plans.product && plans.a.matches(exec, a) && plans.b.matches(exec, b)) {
     plans.product->write_offsets(exec, offsets);
   } else {
     SpgemmPlan plan(exec, a, b);
     plan.write_offsets(exec, offsets);
-    plans = {std::move(plan), std::nullopt, a_key, b_key, nullptr};
+    plans.restart(exec, a, b);
+    plans.product = std::move(plan);
   }
   exec.fence("ReproSparse::kokkos_kernels::symbolic");
   handle.set_c_nnz(static_cast<typename Handle::size_type>(plans.product->nnz()));
@@ -105,9 +130,13 @@ void numeric(Handle& handle, const A& a, const B& b, const C& c) {
   SpgemmPlans& plans = plans_after_symbolic(handle);
   require_same_patterns(
       handle.checkMatrixIdentitiesNumeric(a.offsets, a.columns, b.offsets, b.columns));
-  const typename Handle::HandleExecSpace exec;
-  if (!plans.product) {
-    plans = {SpgemmPlan(exec, a, b), std::nullopt, plans.a, plans.b, nullptr};
+  const auto exec = default_instance<typename Handle::HandleExecSpace>();
+  if (!plans.product || plans.are_stale(exec, a, b)) {
+    SpgemmPlan plan(exec, a, b);
+    require_entries(handle, plan.nnz(), "KokkosSparse::spgemm_numeric",
+                    "the factors' patterns have changed since");
+    plans.restart(exec, a, b);
+    plans.product = std::move(plan);
   }
   if (has_columns(plans, c)) {
     plans.product->numeric(exec, a, b, c);
@@ -124,16 +153,13 @@ template <class Handle, class D, class A, class B, class C>
 void jacobi(Handle& handle, const typename Handle::nnz_scalar_t& omega, const D& inverse_diagonal,
             const A& a, const B& b, const C& c) {
   SpgemmPlans& plans = plans_after_symbolic(handle);
-  const typename Handle::HandleExecSpace exec;
-  if (!plans.jacobi) {
+  const auto exec = default_instance<typename Handle::HandleExecSpace>();
+  if (!plans.jacobi || plans.are_stale(exec, a, b)) {
     JacobiPlan plan(exec, a, b);
-    // The caller has sized C by the symbolic phase of A * B.
-    if (plan.nnz() != static_cast<std::int64_t>(handle.get_c_nnz())) {
-      throw Error("KokkosSparse::spgemm_jacobi: the result has " + std::to_string(plan.nnz()) +
-                  " entries, but the symbolic phase found " + std::to_string(handle.get_c_nnz()) +
-                  "; every row of A must store its diagonal entry");
-    }
-    plans = {std::nullopt, std::move(plan), plans.a, plans.b, nullptr};
+    require_entries(handle, plan.nnz(), "KokkosSparse::spgemm_jacobi",
+                    "the patterns must be the same, and every row of A must store its diagonal");
+    plans.restart(exec, a, b);
+    plans.jacobi = std::move(plan);
   }
   if (has_columns(plans, c)) {
     plans.jacobi->numeric(exec, omega, inverse_diagonal, a, b, c);

@@ -9,9 +9,11 @@
 #include <KokkosSparse_spmv_handle.hpp>
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <type_traits>
 
 #include "reprosparse/kokkos_kernels/operands.hpp"
+#include "reprosparse/kokkos_kernels/pattern_watch.hpp"
 #include "reprosparse/kokkos_kernels/recent_transposes.hpp"
 #include "reprosparse/kokkos_kernels/runtime.hpp"
 #include "reprosparse/spmv.hpp"
@@ -35,17 +37,27 @@ class SpmvPlans : public KokkosSparse::Impl::TPL_SpMV_Data<Exec> {
  public:
   explicit SpmvPlans(const Exec& instance) : KokkosSparse::Impl::TPL_SpMV_Data<Exec>(instance) {}
 
-  /// The plan for this call. If `lazy`, there is none until the same call comes again.
+  /// The plan for this call, if it is to have one. If `lazy`, there is none until the same call
+  /// comes again.
   template <class A>
   SpmvPlan* find(const Exec& instance, const A& a, const SpmvOptions& options, bool lazy) {
     this->set_exec_space(instance);
     Slot& slot = slots_[static_cast<std::size_t>(options.mode)];
-    const PatternKey key = key_of(a);
-    if (key != slot.key) {
-      slot = {key, 0, {}};
+    if (key_of(a) != slot.key) {
+      slot = {key_of(a), std::nullopt, 0, {}};
       if (lazy) {
         return nullptr;
       }
+    }
+    // Hashing an unsorted pattern on every call costs more than a plan saves in modes N and C.
+    const bool transposed =
+        options.mode == Mode::transpose || options.mode == Mode::conjugate_transpose;
+    if (!slot.pattern ||
+        !(transposed ? slot.pattern->matches(instance, a) : slot.pattern->resembles(a))) {
+      slot = {slot.key, PatternWatch(instance, a), 0, {}};
+    }
+    if (!transposed && !slot.pattern->is_sorted()) {
+      return nullptr;
     }
     if (slot.vectors < options.vectors) {
       slot.plan = SpmvPlan(instance, a, options);
@@ -58,6 +70,7 @@ class SpmvPlans : public KokkosSparse::Impl::TPL_SpMV_Data<Exec> {
  private:
   struct Slot {
     PatternKey key{};
+    std::optional<PatternWatch> pattern;
     int vectors = 0;
     SpmvPlan plan;
   };
@@ -147,7 +160,8 @@ void spmv(const Exec& exec, const char mode[], const Alpha& alpha,
 template <class Alpha, class X, class Beta, class Y, class... Parameters>
 void spmv(const char mode[], const Alpha& alpha, const CrsMatrix<Parameters...>& a, const X& x,
           const Beta& beta, const Y& y) {
-  spmv(typename CrsMatrix<Parameters...>::execution_space(), mode, alpha, a, x, beta, y);
+  using Exec = typename CrsMatrix<Parameters...>::execution_space;
+  spmv(reprosparse::detail::default_instance<Exec>(), mode, alpha, a, x, beta, y);
 }
 
 }  // namespace KokkosSparse
