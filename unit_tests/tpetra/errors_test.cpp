@@ -82,6 +82,22 @@ TEST_F(TpetraError, ADomainMapMustBeOneToOne) {
   expect_error("must be one-to-one", [&] { make_operator(b); });
 }
 
+TEST_F(TpetraError, AnEntryMustBeOnOneRank) {
+  if (world()->getSize() == 1) {
+    GTEST_SKIP() << "needs two ranks";
+  }
+  const MapPtr every_row = Teuchos::rcp(new Map(60, 0, world(), Tpetra::LocallyReplicated));
+  const int shared = whole.columns[0];
+  const auto mine = [&](int column) {
+    return world()->getRank() == 0 || (on_last_rank() && column == shared);
+  };
+  const auto b = distribute(whole, every_row, a->getDomainMap(), a->getRangeMap(), mine);
+  const std::string cause = ", " + std::to_string(shared) + ") is stored on ranks ";
+  expect_error("entry (0" + cause, [&] { make_operator(b); });
+  expect_error(cause, [&] { tpetra::spgemm(*a, *b); });
+  expect_error(cause, [&] { tpetra::spgemm(*b, *a, {Mode::transpose, Mode::normal, {}}); });
+}
+
 TEST_F(TpetraError, FactorsMustFitTogether) {
   expect_error("the left factor has 60 columns but the right factor has 59 rows",
                [&] { tpetra::spgemm(*a, *distribute(no_entries(59, 4), Layout::contiguous)); });

@@ -125,6 +125,21 @@ TEST_P(TpetraOperator, TakesNewValuesForBothDirections) {
   EXPECT_EQ(applied(*op, {Teuchos::TRANS}), applied_on_one_node(whole, {Teuchos::TRANS}));
 }
 
+TEST_P(TpetraOperator, IsOneMatrixInEveryModeUntilItIsUpdated) {
+  const Whole before = generators::generate("uniform:100:20");
+  Whole after = before;
+  const auto a = distribute(after, GetParam());
+  const auto op = make_operator(a);
+  change_values(after, *a);
+  for (const auto mode : {Teuchos::NO_TRANS, Teuchos::TRANS}) {
+    EXPECT_EQ(applied(*op, {mode}), applied_on_one_node(before, {mode}));
+  }
+  op->update_values();
+  for (const auto mode : {Teuchos::NO_TRANS, Teuchos::TRANS}) {
+    EXPECT_EQ(applied(*op, {mode}), applied_on_one_node(after, {mode}));
+  }
+}
+
 TEST(TpetraIndices, MayStartAtOneOrBeyondThirtyTwoBits) {
   const Whole whole = generators::generate("uniform:100:20");
   for (const std::int64_t base : {std::int64_t{1}, std::int64_t{1} << 40}) {

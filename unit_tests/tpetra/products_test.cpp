@@ -1,4 +1,5 @@
 #include <TpetraExt_MatrixMatrix.hpp>
+#include <Tpetra_FECrsMatrix.hpp>
 
 #include "distributed.hpp"
 
@@ -101,6 +102,34 @@ TEST_P(TpetraProduct, GalerkinGivesTheOneNodeBitsAndIsReusable) {
   change_values(p, *up);
   plan.numeric(*up, *fine, *up);
   EXPECT_EQ(fingerprint(*plan.result()), one_node_galerkin(p, a, p, modes(Mode::transpose)));
+}
+
+TEST(FiniteElementMatrices, AreOperandsOfEveryProduct) {
+  const MapPtr map = make_map(20, Layout::contiguous);
+  const auto graph = Teuchos::rcp(new Tpetra::FECrsGraph<>(map, map, 1));
+  graph->beginAssembly();
+  for (const Global row : map->getLocalElementList()) {
+    graph->insertGlobalIndices(row, 1, &row);
+  }
+  graph->endAssembly();
+  const auto fe = Teuchos::rcp(new Tpetra::FECrsMatrix<double>(graph));
+  fe->beginAssembly();
+  for (const Global row : map->getLocalElementList()) {
+    const double value = 0.1 * static_cast<double>(row + 1);
+    fe->sumIntoGlobalValues(row, 1, &value, &row);
+  }
+  fe->endAssembly();
+
+  const Crs& plain = *fe;
+  const std::uint64_t square = fingerprint(*tpetra::spgemm(plain, plain));
+  EXPECT_NE(square, fingerprint(*fe));
+  EXPECT_EQ(fingerprint(*tpetra::spgemm(*fe, *fe)), square);
+  EXPECT_EQ(fingerprint(*tpetra::spgemm(plain, *fe)), square);
+  EXPECT_EQ(fingerprint(*SpgemmPlan(*fe, plain).result()), square);
+  const std::uint64_t cube = fingerprint(*tpetra::galerkin(plain, plain, plain));
+  EXPECT_EQ(fingerprint(*tpetra::galerkin(plain, *fe, plain)), cube);
+  EXPECT_EQ(fingerprint(*GalerkinPlan(*fe, *fe, *fe).result()), cube);
+  EXPECT_TRUE(make_operator(fe)->getRangeMap()->isSameAs(*map));
 }
 
 TEST(StockTpetra, ChangesAMatrixProductsBitsWithTheRankCount) {

@@ -35,6 +35,23 @@ TEST_P(TpetraReduction, DotsAndNormsAreThoseOfOneNode) {
   }
 }
 
+TEST_P(TpetraReduction, NormsAreRightOverTheWholeRange) {
+  const std::vector<double> factors{0x1p600, 1, 0, 0x1p-600};
+  const auto x = sample(make_map(100, GetParam()), 4);
+  const std::vector<double> usual = norms2(*x);
+  x->scale(Teuchos::arrayViewFromVector(factors));
+  const std::vector<double> norms = norms2(*x);
+  for (std::size_t j = 0; j < factors.size(); ++j) {
+    EXPECT_EQ(norms.at(j), usual.at(j) * factors[j]);
+  }
+  const MapPtr map = make_map(2, GetParam());
+  Vector pair(map);
+  for (const Global row : map->getLocalElementList()) {
+    pair.replaceGlobalValue(row, row == 0 ? 0x3p-1074 : 0x4p-1074);
+  }
+  EXPECT_EQ(norm2(pair), 0x5p-1074);
+}
+
 TEST_P(TpetraReduction, NothingIsRoundedBetweenRanks) {
   const double huge = std::numeric_limits<double>::max();
   const double infinity = std::numeric_limits<double>::infinity();

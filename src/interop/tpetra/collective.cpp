@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <string>
+#include <utility>
 
 #include "reprosparse/error.hpp"
 
@@ -42,6 +43,21 @@ void allreduce(const Comm& comm, Teuchos::EReductionType operation, const std::v
   Teuchos::reduceAll<int, Word>(comm, operation, static_cast<int>(mine.size()), mine.data(), all);
 }
 
+std::vector<std::int64_t> over_ranks(const Comm& comm, Teuchos::EReductionType operation,
+                                     const std::exception_ptr& failure,
+                                     std::vector<std::int64_t> words) {
+  // Unsigned sums wrap, and have the bits of the signed ones.
+  std::vector<std::uint64_t> mine(words.begin(), words.end());
+  mine.push_back(failure ? 1 : 0);
+  words.resize(mine.size());
+  allreduce(comm, operation, mine, reinterpret_cast<std::uint64_t*>(words.data()));
+  if (words.back() != 0) {
+    agree(comm, failure);
+  }
+  words.pop_back();
+  return words;
+}
+
 }  // namespace
 
 void agree(const Comm& comm, const std::exception_ptr& failure,
@@ -66,16 +82,12 @@ void agree(const Comm& comm, const std::exception_ptr& failure,
 
 std::vector<std::int64_t> sum_over_ranks(const Comm& comm, const std::exception_ptr& failure,
                                          std::vector<std::int64_t> words) {
-  // Unsigned sums wrap, and have the bits of the signed ones.
-  std::vector<std::uint64_t> mine(words.begin(), words.end());
-  mine.push_back(failure ? 1 : 0);
-  words.resize(mine.size());
-  allreduce(comm, Teuchos::REDUCE_SUM, mine, reinterpret_cast<std::uint64_t*>(words.data()));
-  if (words.back() != 0) {
-    agree(comm, failure);
-  }
-  words.pop_back();
-  return words;
+  return over_ranks(comm, Teuchos::REDUCE_SUM, failure, std::move(words));
+}
+
+std::vector<std::int64_t> max_over_ranks(const Comm& comm, const std::exception_ptr& failure,
+                                         std::vector<std::int64_t> words) {
+  return over_ranks(comm, Teuchos::REDUCE_MAX, failure, std::move(words));
 }
 
 }  // namespace reprosparse::tpetra::detail

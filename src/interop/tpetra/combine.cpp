@@ -2,8 +2,10 @@
 
 #include <Kokkos_Core.hpp>
 #include <algorithm>
-#include <cfenv>
 #include <type_traits>
+
+#include "impl/arithmetic.hpp"
+#include "impl/host/float_environment.hpp"
 
 namespace reprosparse::tpetra::detail {
 namespace {
@@ -13,53 +15,24 @@ constexpr int pass_terms = 4;
 /// Entries that a host thread takes at a time: y stays in its cache from pass to pass.
 constexpr std::size_t host_block = 8192;
 
-/// Rounds to nearest and keeps subnormals on this thread, whatever the application has set.
-class DefaultRounding {
- public:
-  DefaultRounding() {
-    std::fegetenv(&saved_);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  DefaultRounding(const DefaultRounding&) = delete;
-  DefaultRounding& operator=(const DefaultRounding&) = delete;
-  ~DefaultRounding() { std::fesetenv(&saved_); }
-
- private:
-  std::fenv_t saved_{};
-};
-
-/// A product that is not fused with the sum that follows. Elsewhere -ffp-contract=off sees to it.
 template <class Real>
-KOKKOS_INLINE_FUNCTION Real times(Real a, Real b) {
-#ifdef __CUDA_ARCH__
-  if constexpr (std::is_same_v<Real, float>) {
-    return __fmul_rn(a, b);
-  } else {
-    return __dmul_rn(a, b);
-  }
-#else
-  return a * b;
-#endif
+KOKKOS_INLINE_FUNCTION Real plain(Real a) {
+  return a;
 }
 
 template <class Real>
-KOKKOS_INLINE_FUNCTION Kokkos::complex<Real> times(Kokkos::complex<Real> a,
-                                                   Kokkos::complex<Real> b) {
-  // Volatile, since GCC's vectoriser fuses this pattern even under -ffp-contract=off.
-  const volatile Real p[] = {times(a.real(), b.real()), times(a.imag(), b.imag()),
-                             times(a.real(), b.imag()), times(a.imag(), b.real())};
-  return {p[0] - p[1], p[2] + p[3]};
-}
-
-/// Which of two NaNs a sum passes on is up to the instruction, so all are stored as one.
-template <class Real>
-KOKKOS_INLINE_FUNCTION Real one_nan(Real a) {
-  return Kokkos::isnan(a) ? Kokkos::Experimental::quiet_NaN_v<Real> : a;
+KOKKOS_INLINE_FUNCTION impl::Complex<Real> plain(Kokkos::complex<Real> a) {
+  return {a.real(), a.imag()};
 }
 
 template <class Real>
-KOKKOS_INLINE_FUNCTION Kokkos::complex<Real> one_nan(Kokkos::complex<Real> a) {
-  return {one_nan(a.real()), one_nan(a.imag())};
+KOKKOS_INLINE_FUNCTION Real typed(Real a) {
+  return a;
+}
+
+template <class Real>
+KOKKOS_INLINE_FUNCTION Kokkos::complex<Real> typed(impl::Complex<Real> a) {
+  return {a.re, a.im};
 }
 
 /// Sets an entry of y to the sum of `count` terms.
@@ -69,11 +42,11 @@ struct Pass {
   Scalar* y;
 
   KOKKOS_FUNCTION void operator()(std::size_t i) const {
-    Scalar sum = times(terms[0].factor, terms[0].x[i]);
+    auto sum = impl::multiply(plain(terms[0].factor), plain(terms[0].x[i]));
     for (int k = 1; k < count; ++k) {
-      sum += times(terms[k].factor, terms[k].x[i]);
+      sum = impl::add(sum, impl::multiply(plain(terms[k].factor), plain(terms[k].x[i])));
     }
-    y[i] = one_nan(sum);
+    y[i] = typed(impl::canonical(sum));
   }
 };
 
@@ -100,10 +73,9 @@ void for_each_pass(const std::vector<Term<Scalar>>& terms, Scalar* y, const Run&
 /// The terms that count, in groups of `pass_terms`. Each later group starts with the sum so far.
 template <class Scalar>
 std::vector<Term<Scalar>> in_passes(const std::vector<Term<Scalar>>& terms, const Scalar* y) {
-  const DefaultRounding rounding;
   std::vector<Term<Scalar>> passes;
   for (const Term<Scalar>& term : terms) {
-    if (term.factor == Scalar(0)) {
+    if (impl::is_zero(plain(term.factor))) {
       continue;
     }
     if (!passes.empty() && passes.size() % pass_terms == 0) {
@@ -127,7 +99,7 @@ void VectorUpdates<Exec, Scalar>::combine(const Exec& exec, std::size_t size,
   } else if constexpr (std::is_same_v<typename Exec::memory_space, Kokkos::HostSpace>) {
     const std::size_t blocks = (size + host_block - 1) / host_block;
     Kokkos::parallel_for(label, Range(exec, 0, blocks), [&](std::size_t block) {
-      const DefaultRounding rounding;
+      const impl::FloatEnvironment environment;
       const std::size_t end = std::min(size, (block + 1) * host_block);
       for_each_pass(passes, y, [&](const auto pass) {
         for (std::size_t i = block * host_block; i < end; ++i) {
@@ -144,8 +116,10 @@ void VectorUpdates<Exec, Scalar>::combine(const Exec& exec, std::size_t size,
 
 template <class Exec, class Scalar>
 Scalar VectorUpdates<Exec, Scalar>::scaled(const Scalar& a, const Scalar& b) {
-  const DefaultRounding rounding;
-  return a == Scalar(1) ? b : times(a, b);
+  const impl::FloatEnvironment environment;
+  auto product = impl::is_one(plain(a)) ? plain(b) : impl::multiply(plain(a), plain(b));
+  asm volatile("" : "+m"(product));  // It is stored while the environment stands.
+  return typed(product);
 }
 
 #define REPROSPARSE_INSTANTIATE(Exec)                          \

@@ -35,7 +35,8 @@ struct Order {
 
 /// To a rank that wants a row: one entry of the row at `position` in its list.
 struct Delivery {
-  std::int64_t position;
+  int position;
+  int sender;
   std::int64_t column;
 };
 
@@ -186,7 +187,7 @@ Route find_route(const Teuchos::RCP<const Comm>& comm, const HeldEntries& held,
         Mail<std::size_t> sent(mail.size());
         demand.for_each([&](std::size_t entry, Place place) {
           if (place.rank != me) {
-            mail[place.rank].push_back({place.position, held.column_of[entry]});
+            mail[place.rank].push_back({place.position, me, held.column_of[entry]});
             sent[place.rank].push_back(entry);
           }
         });
@@ -204,7 +205,12 @@ Route find_route(const Teuchos::RCP<const Comm>& comm, const HeldEntries& held,
       emit(arrived[k].position, {arrived[k].column, held.row_of.size() + k});
     }
   };
-  together(*comm, [&] { group(wanted.ids.size(), list, route.rows.offsets, route.rows.entries); });
+  together(*comm, [&] {
+    group(wanted.ids.size(), list, route.rows.offsets, route.rows.entries);
+    for (const Delivery& delivery : arrived) {
+      route.rows.senders.push_back(delivery.sender);
+    }
+  });
   return route;
 }
 

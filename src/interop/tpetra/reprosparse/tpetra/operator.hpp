@@ -50,22 +50,22 @@ class Operator : public Tpetra::Operator<Scalar, LocalOrdinal, GlobalOrdinal, No
     detail::require_operand(*a_);
     domain_ = a_->getDomainMap();
     range_ = a_->getRangeMap();
-    sides_[0] = make_side(false);
+    sides_[0] = make_side(Rows(*a_, false, *range_, detail::ColumnOrder::global), domain_);
   }
 
   Teuchos::RCP<const map_type> getDomainMap() const override { return domain_; }
   Teuchos::RCP<const map_type> getRangeMap() const override { return range_; }
   bool hasTransposeApply() const override { return true; }
 
-  /// X may overlap Y. The first transposed call copies the transpose of the matrix.
+  /// X may overlap Y. The first transposed call transposes the operator's copy.
   void apply(const multivector_type& x, multivector_type& y,
              Teuchos::ETransp mode = Teuchos::NO_TRANS,
              Scalar alpha = Teuchos::ScalarTraits<Scalar>::one(),
              Scalar beta = Teuchos::ScalarTraits<Scalar>::zero()) const override {
     const bool transposed = mode != Teuchos::NO_TRANS;
     if (transposed && !sides_[1]) {
-      agree_on_call(detail::attempt([&] { sides_[0]->rows.require_pattern(*a_); }), x, mode);
-      sides_[1] = make_side(true);
+      agree_on_call(nullptr, x, mode);
+      sides_[1] = make_side(Rows(sides_[0]->rows, *range_, *domain_), range_);
     }
     Side& side = *sides_[transposed ? 1 : 0];
     const bool conjugate = mode == Teuchos::CONJ_TRANS && Teuchos::ScalarTraits<Scalar>::isComplex;
@@ -95,10 +95,9 @@ class Operator : public Tpetra::Operator<Scalar, LocalOrdinal, GlobalOrdinal, No
   /// Copies the matrix's values anew. Call it whenever they have changed.
   void update_values() {
     detail::together(*a_->getComm(), [&] { sides_[0]->rows.require_pattern(*a_); });
-    for (const std::unique_ptr<Side>& side : sides_) {
-      if (side) {
-        side->rows.copy_values(*a_);
-      }
+    sides_[0]->rows.copy_values(*a_);
+    if (sides_[1]) {
+      sides_[1]->rows.copy_values(sides_[0]->rows);
     }
   }
 
@@ -120,11 +119,9 @@ class Operator : public Tpetra::Operator<Scalar, LocalOrdinal, GlobalOrdinal, No
     std::array<std::optional<SpmvPlan>, 2> plans;
   };
 
-  std::unique_ptr<Side> make_side(bool transposed) const {
-    const Teuchos::RCP<const map_type>& source = transposed ? range_ : domain_;
+  std::unique_ptr<Side> make_side(Rows rows, const Teuchos::RCP<const map_type>& source) const {
     auto side = std::make_unique<Side>();
-    side->rows =
-        Rows(*a_, transposed, transposed ? *domain_ : *range_, detail::ColumnOrder::global);
+    side->rows = std::move(rows);
     side->importer = std::make_unique<Import>(source, side->rows.column_map());
     side->has_halo =
         side->rows.column_map()->getGlobalNumElements() > source->getGlobalNumElements();

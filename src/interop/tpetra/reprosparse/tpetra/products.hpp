@@ -1,8 +1,8 @@
 // Products of distributed sparse matrices. They have the bits of the one-node products of
 // spgemm.hpp and multigrid.hpp on operands whose rows are in global column order.
 //
-// `Crs` is a Tpetra::CrsMatrix. Operands must be fill complete and share a communicator, but their
-// maps need not match. Every call is collective.
+// `Crs` is a Tpetra::CrsMatrix, and operands may be derived from it. They must be fill complete and
+// share a communicator, but their maps need not match. Every call is collective.
 #pragma once
 
 #include <Tpetra_CrsMatrix.hpp>
@@ -15,8 +15,10 @@
 namespace reprosparse::tpetra {
 
 /// Repeated products op(A) * op(B) of two patterns. Building the plan computes the first.
-template <class Crs = Tpetra::CrsMatrix<>>
+template <class Matrix = Tpetra::CrsMatrix<>>
 class SpgemmPlan {
+  using Crs = detail::crs_of<Matrix>;
+
  public:
   SpgemmPlan(const Crs& a, const Crs& b, const SpgemmOptions& options = {}) : comm_(a.getComm()) {
     check(a, b, options);
@@ -105,8 +107,10 @@ class SpgemmPlan {
 
 /// Repeated products op(R) * (A * P), with op from `options.mode_a`. For P^T * A * P, pass P as R
 /// and `Mode::transpose`. Building the plan computes the first.
-template <class Crs = Tpetra::CrsMatrix<>>
+template <class Matrix = Tpetra::CrsMatrix<>>
 class GalerkinPlan {
+  using Crs = detail::crs_of<Matrix>;
+
  public:
   GalerkinPlan(const Crs& r, const Crs& a, const Crs& p, const SpgemmOptions& options = {})
       : ap_(a, p, inner_options(a, options)), rap_(r, *ap_.result(), halve_budget(options)) {}
@@ -141,17 +145,26 @@ class GalerkinPlan {
   SpgemmPlan<Crs> rap_;
 };
 
+template <class A, class B>
+SpgemmPlan(const A&, const B&, const SpgemmOptions& = {}) -> SpgemmPlan<detail::crs_of<A>>;
+
+template <class R, class A, class P>
+GalerkinPlan(const R&, const A&, const P&, const SpgemmOptions& = {})
+    -> GalerkinPlan<detail::crs_of<R>>;
+
 /// Returns op(A) * op(B).
-template <class Crs>
-Teuchos::RCP<Crs> spgemm(const Crs& a, const Crs& b, const SpgemmOptions& options = {}) {
-  return SpgemmPlan<Crs>(a, b, options).result();
+template <class A>
+Teuchos::RCP<detail::crs_of<A>> spgemm(const A& a, const detail::crs_of<A>& b,
+                                       const SpgemmOptions& options = {}) {
+  return SpgemmPlan<detail::crs_of<A>>(a, b, options).result();
 }
 
 /// Returns op(R) * (A * P).
-template <class Crs>
-Teuchos::RCP<Crs> galerkin(const Crs& r, const Crs& a, const Crs& p,
-                           const SpgemmOptions& options = {}) {
-  return GalerkinPlan<Crs>(r, a, p, options).result();
+template <class R>
+Teuchos::RCP<detail::crs_of<R>> galerkin(const R& r, const detail::crs_of<R>& a,
+                                         const detail::crs_of<R>& p,
+                                         const SpgemmOptions& options = {}) {
+  return GalerkinPlan<detail::crs_of<R>>(r, a, p, options).result();
 }
 
 }  // namespace reprosparse::tpetra

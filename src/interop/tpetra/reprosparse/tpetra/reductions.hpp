@@ -1,5 +1,5 @@
-// Dots, norms and fingerprints of distributed objects. Each call is one allreduce of integers, so
-// its result is the one-node result, on every rank. All ranks must pass equally many columns.
+// Dots, norms and fingerprints of distributed objects. The ranks add only integers, so each
+// result is the one-node result, on every rank. All ranks must pass equally many columns.
 #pragma once
 
 #include <Tpetra_CrsMatrix.hpp>
@@ -60,6 +60,52 @@ auto exact_dots(const MultiVector& x, const MultiVector& y, Pairing pairing) {
   return sums;
 }
 
+/// Columns of x whose squares leave the range are summed again, scaled by their largest part on any
+/// rank. Returns those parts, and 0 for the other columns.
+template <class MultiVector, class Sum>
+std::vector<std::int64_t> rescale(const MultiVector& x, std::vector<Sum>& squares) {
+  namespace core = reprosparse::detail;
+  using Exec = typename MultiVector::execution_space;
+  std::vector<std::size_t> columns;
+  for (std::size_t j = 0; j < squares.size(); ++j) {
+    if (core::needs_scaling(squares[j].words.data(),
+                            core::scalar_kind<typename MultiVector::impl_scalar_type>())) {
+      columns.push_back(j);
+    }
+  }
+  const auto on_own_part = [&](const auto& work) {
+    return attempt([&] {
+      const Exec exec;
+      const auto local = x.getLocalViewDevice(Tpetra::Access::ReadOnly);
+      for (std::size_t k = 0; k < columns.size() && counts_here(*x.getMap()); ++k) {
+        work(k, core::space_of(exec), core::raw_dense<Exec>(column(x, local, columns[k])));
+      }
+    });
+  };
+  const Comm& comm = *x.getMap()->getComm();
+  std::vector<std::int64_t> largest(squares.size());
+  if (!columns.empty()) {
+    const std::exception_ptr failure = on_own_part([&](std::size_t k, auto space, auto part) {
+      largest[columns[k]] = core::largest_part(space, part);
+    });
+    largest = max_over_ranks(comm, failure, std::move(largest));
+  }
+  const auto is_zero = [&](std::size_t j) { return largest[j] == 0; };
+  columns.erase(std::remove_if(columns.begin(), columns.end(), is_zero), columns.end());
+  if (!columns.empty()) {
+    constexpr std::size_t words_each = core::exact_sum_words;
+    std::vector<std::int64_t> words(columns.size() * words_each);
+    const std::exception_ptr failure = on_own_part([&](std::size_t k, auto space, auto part) {
+      core::partial_scaled_squares(space, part, largest[columns[k]], &words[k * words_each]);
+    });
+    words = sum_over_ranks(comm, failure, std::move(words));
+    for (std::size_t k = 0; k < columns.size(); ++k) {
+      std::copy_n(&words[k * words_each], words_each, squares[columns[k]].words.begin());
+    }
+  }
+  return largest;
+}
+
 /// The sum over the ranks of what `share()` returns.
 template <class Map, class Share>
 std::uint64_t joined_fingerprint(const Map& map, const Share& share) {
@@ -82,12 +128,19 @@ std::vector<Scalar> dots(const Tpetra::MultiVector<Scalar, Rest...>& x,
   return result;
 }
 
-/// For each column, the square root of its dot with itself.
+/// For each column, the square root of its dot with itself, rescaled as by `reprosparse::norm2`.
 template <class... Types>
 auto norms2(const Tpetra::MultiVector<Types...>& x) {
-  std::vector<typename Tpetra::MultiVector<Types...>::mag_type> result;
-  for (const auto& sum : detail::exact_dots(x, x, detail::Pairing::alike)) {
-    result.push_back(sum.root());
+  namespace core = reprosparse::detail;
+  using Real = typename Tpetra::MultiVector<Types...>::mag_type;
+  constexpr auto kind =
+      core::scalar_kind<typename Tpetra::MultiVector<Types...>::impl_scalar_type>();
+  auto squares = detail::exact_dots(x, x, detail::Pairing::alike);
+  const std::vector<std::int64_t> largest = detail::rescale(x, squares);
+  std::vector<Real> result(squares.size());
+  for (std::size_t j = 0; j < squares.size(); ++j) {
+    result[j] =
+        core::from_number<Real>(core::root_of_exact_sum(squares[j].words.data(), kind, largest[j]));
   }
   return result;
 }

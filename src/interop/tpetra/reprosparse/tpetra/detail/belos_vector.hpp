@@ -190,7 +190,7 @@ class BelosVector : public Belos::MultiVec<typename MultiVector::scalar_type> {
     ones.putScalar(Teuchos::ScalarTraits<Scalar>::one());
     std::vector<Real> norms;
     for (const auto& sum : exact_dots(sizes, ones, Pairing::all)) {
-      norms.push_back(Kokkos::ArithTraits<Value>::real(sum.value()));
+      norms.push_back(Teuchos::ScalarTraits<Scalar>::real(Scalar(sum.value())));
     }
     return norms;
   }

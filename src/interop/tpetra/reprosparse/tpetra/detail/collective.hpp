@@ -43,4 +43,8 @@ void together(const Comm& comm, const Work& work) {
 std::vector<std::int64_t> sum_over_ranks(const Comm& comm, const std::exception_ptr& failure,
                                          std::vector<std::int64_t> words);
 
+/// One allreduce: the largest of each of `words`, which are not negative. Throws like `agree`.
+std::vector<std::int64_t> max_over_ranks(const Comm& comm, const std::exception_ptr& failure,
+                                         std::vector<std::int64_t> words);
+
 }  // namespace reprosparse::tpetra::detail

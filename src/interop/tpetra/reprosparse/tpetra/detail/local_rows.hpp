@@ -2,7 +2,6 @@
 #pragma once
 
 #include <Tpetra_CrsMatrix.hpp>
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -14,6 +13,7 @@
 #include "reprosparse/matrix.hpp"
 #include "reprosparse/options.hpp"
 #include "reprosparse/tpetra/detail/collective.hpp"
+#include "reprosparse/tpetra/detail/maps.hpp"
 #include "reprosparse/tpetra/detail/pattern.hpp"
 #include "reprosparse/tpetra/detail/route.hpp"
 
@@ -28,6 +28,11 @@ inline Mode without_transpose(Mode mode) {
   const bool conjugates = mode == Mode::conjugate || mode == Mode::conjugate_transpose;
   return conjugates ? Mode::conjugate : Mode::normal;
 }
+
+/// The plain matrix behind one that may be derived from it, such as an `FECrsMatrix`.
+template <class Matrix>
+using crs_of = Tpetra::CrsMatrix<typename Matrix::scalar_type, typename Matrix::local_ordinal_type,
+                                 typename Matrix::global_ordinal_type, typename Matrix::node_type>;
 
 template <class Crs>
 auto range_map(const Crs& a, bool transposed) {
@@ -44,75 +49,6 @@ void require_operand(const Crs& a) {
       throw Error("a matrix's domain and range maps must be one-to-one");
     }
   }
-}
-
-/// Collective. Finds the ranks that own the indices which `list()` returns.
-template <class Map, class List>
-RowList with_homes(const Map& map, const List& list) {
-  RowList rows;
-  std::vector<typename Map::global_ordinal_type> foreign;
-  std::vector<int> owners;
-  together(*map.getComm(), [&] {
-    rows.ids = list();
-    for (const auto id : rows.ids) {
-      const bool mine = map.isNodeGlobalElement(id);
-      rows.homes.push_back(mine ? map.getComm()->getRank() : -1);
-      if (!mine) {
-        foreign.push_back(id);
-      }
-    }
-    owners.resize(foreign.size(), -1);
-  });
-  if (map.getGlobalNumElements() > 0) {
-    map.getRemoteIndexList(Teuchos::arrayViewFromVector(std::as_const(foreign)),
-                           Teuchos::arrayViewFromVector(owners));
-  }
-  together(*map.getComm(), [&] {
-    auto owner = owners.begin();
-    for (std::size_t i = 0; i < rows.ids.size(); ++i) {
-      if (rows.homes[i] < 0) {
-        rows.homes[i] = *owner++;
-      }
-      if (rows.homes[i] < 0) {
-        throw Error("index " + std::to_string(rows.ids[i]) +
-                    " is missing from a matrix's domain or range map");
-      }
-    }
-  });
-  return rows;
-}
-
-/// Collective. A column map in Tpetra's order: this rank's part of `domain`, then the other
-/// columns of `rows`, by owner.
-template <class Map>
-Teuchos::RCP<const Map> make_column_map(const Map& domain, const RoutedRows& rows) {
-  const RowList ghosts = with_homes(domain, [&] {
-    std::vector<std::int64_t> ids;
-    for (const RoutedRows::Entry& entry : rows.entries) {
-      if (!domain.isNodeGlobalElement(entry.column)) {
-        ids.push_back(entry.column);
-      }
-    }
-    std::sort(ids.begin(), ids.end());
-    ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
-    return ids;
-  });
-  std::vector<typename Map::global_ordinal_type> ids;
-  together(*domain.getComm(), [&] {
-    std::vector<std::pair<int, std::int64_t>> by_owner;
-    for (std::size_t i = 0; i < ghosts.ids.size(); ++i) {
-      by_owner.emplace_back(ghosts.homes[i], ghosts.ids[i]);
-    }
-    std::sort(by_owner.begin(), by_owner.end());
-    const std::vector<std::int64_t> owned = global_indices(domain);
-    ids.assign(owned.begin(), owned.end());
-    for (const auto& ghost : by_owner) {
-      ids.push_back(ghost.second);
-    }
-  });
-  return Teuchos::rcp(new Map(Teuchos::OrdinalTraits<Tpetra::global_size_t>::invalid(),
-                              Teuchos::arrayViewFromVector(std::as_const(ids)),
-                              domain.getIndexBase(), domain.getComm()));
 }
 
 template <class View>
@@ -163,14 +99,23 @@ class LocalRows {
 
   /// Collective. Copies those rows of `a`, or of its transpose, that `wanted` lists on this rank.
   LocalRows(const Crs& a, bool transposed, const Map& wanted, ColumnOrder order) {
-    Route route = route_to(a, transposed, wanted);
-    column_map_ = make_column_map(*range_map(a, !transposed), route.rows);
-    exchange_ = route.exchange;
-    together(*a.getComm(), [&] {
-      pattern_ = KnownPattern<Crs>(a);
-      number_columns(route.rows, order);
-      keep(route.rows);
-    });
+    const auto list = [&](const auto& visit) { for_each_entry(a, visit); };
+    take_pattern({*a.getRowMap(), *a.getColMap(), *a.getRangeMap(), *a.getDomainMap(),
+                  a.getLocalNumEntries()},
+                 list, transposed, wanted, order);
+    together(*a.getComm(), [&] { pattern_ = KnownPattern<Crs>(a); });
+    copy_values(a);
+  }
+
+  /// Collective. The transpose of a copy that has the rows of `range`, with those of `domain`.
+  LocalRows(const LocalRows& a, const Map& range, const Map& domain) {
+    const auto list = [&](const auto& visit) {
+      const Kokkos::HostSpace host;
+      for_each_entry(a.local_.rows, Kokkos::create_mirror_view_and_copy(host, a.local_.offsets),
+                     Kokkos::create_mirror_view_and_copy(host, a.local_.columns), visit);
+    };
+    take_pattern({range, *a.column_map_, range, domain, a.local_.columns.extent(0)}, list, true,
+                 domain, ColumnOrder::global);
     copy_values(a);
   }
 
@@ -183,14 +128,12 @@ class LocalRows {
 
   /// Collective. `a` has passed `require_pattern` on all ranks.
   void copy_values(const Crs& a) {
-    const auto own = Kokkos::subview(a.getLocalValuesDevice(Tpetra::Access::ReadOnly),
-                                     std::make_pair(std::size_t{0}, a.getLocalNumEntries()));
-    gather(outbox_, sent_, own, inbox_);
-    Kokkos::deep_copy(host_outbox_, outbox_);
-    exchange_.run(host_outbox_.data(), host_inbox_.data(), sizeof(typename Values::value_type));
-    Kokkos::deep_copy(inbox_, host_inbox_);
-    gather(local_.values, sources_, own, inbox_);
+    take_values(Kokkos::subview(a.getLocalValuesDevice(Tpetra::Access::ReadOnly),
+                                std::make_pair(std::size_t{0}, a.getLocalNumEntries())));
   }
+
+  /// Collective. `a` is the copy that this one is the transpose of.
+  void copy_values(const LocalRows& a) { take_values(a.local_.values); }
 
  private:
   using Offsets = decltype(Local::offsets);
@@ -199,22 +142,73 @@ class LocalRows {
   using HostValues = typename Values::host_mirror_type;
   using Positions = Kokkos::View<std::size_t*, typename Crs::device_type>;
 
-  static Route route_to(const Crs& a, bool transposed, const Map& wanted) {
-    const auto home = range_map(a, transposed);
-    const auto row_map = transposed ? a.getColMap() : a.getRowMap();
-    const auto column_map = transposed ? a.getRowMap() : a.getColMap();
+  /// How the entries that are copied lie on the ranks.
+  struct Source {
+    const Map& rows;
+    const Map& columns;
+    const Map& range;
+    const Map& domain;
+    std::size_t entries;
+  };
+
+  /// `list(visit)` calls `visit(entry, local row, local column)` for this rank's entries.
+  template <class List>
+  void take_pattern(const Source& a, const List& list, bool transposed, const Map& wanted,
+                    ColumnOrder order) {
+    const Map& home = transposed ? a.domain : a.range;
     HeldEntries held;
-    held.rows = with_homes(*home, [&] {
-      const std::vector<std::int64_t> columns = global_indices(*column_map);
-      held.row_of.resize(a.getLocalNumEntries());
-      held.column_of.resize(a.getLocalNumEntries());
-      for_each_entry(a, [&](std::size_t entry, std::size_t row, std::size_t column) {
+    held.rows = with_homes(home, [&] {
+      const std::vector<std::int64_t> columns = global_indices(transposed ? a.rows : a.columns);
+      held.row_of.resize(a.entries);
+      held.column_of.resize(a.entries);
+      list([&](std::size_t entry, std::size_t row, std::size_t column) {
         held.row_of[entry] = transposed ? column : row;
         held.column_of[entry] = columns[transposed ? row : column];
       });
-      return global_indices(*row_map);
+      return global_indices(transposed ? a.columns : a.rows);
     });
-    return find_route(a.getComm(), held, with_homes(*home, [&] { return global_indices(wanted); }));
+    Route route =
+        find_route(home.getComm(), held, with_homes(home, [&] { return global_indices(wanted); }));
+    held = {};
+    column_map_ = make_column_map(transposed ? a.range : a.domain, route.rows);
+    exchange_ = route.exchange;
+    together(*home.getComm(), [&] {
+      number_columns(route.rows, order);
+      require_one_holder(route.rows, a.entries, wanted, transposed);
+      keep(route.rows);
+    });
+  }
+
+  template <class Own>
+  void take_values(const Own& own) {
+    gather(outbox_, sent_, own, inbox_);
+    Kokkos::deep_copy(host_outbox_, outbox_);
+    exchange_.run(host_outbox_.data(), host_inbox_.data(), sizeof(typename Values::value_type));
+    Kokkos::deep_copy(inbox_, host_inbox_);
+    gather(local_.values, sources_, own, inbox_);
+  }
+
+  /// Parts of an entry on several ranks would be added in an order that follows the partition.
+  void require_one_holder(const RoutedRows& sorted, std::size_t own_entries, const Map& wanted,
+                          bool transposed) const {
+    const auto holder = [&](const RoutedRows::Entry& entry) {
+      return entry.source < own_entries ? wanted.getComm()->getRank()
+                                        : sorted.senders[entry.source - own_entries];
+    };
+    for (std::size_t row = 0; row + 1 < sorted.offsets.size(); ++row) {
+      for (std::size_t k = sorted.offsets[row] + 1; k < sorted.offsets[row + 1]; ++k) {
+        const RoutedRows::Entry& first = sorted.entries[k - 1];
+        const RoutedRows::Entry& second = sorted.entries[k];
+        if (first.column == second.column && holder(first) != holder(second)) {
+          const std::int64_t i = wanted.getGlobalElement(row);
+          const std::int64_t j = column_map_->getGlobalElement(first.column);
+          throw Error("entry (" + std::to_string(transposed ? j : i) + ", " +
+                      std::to_string(transposed ? i : j) + ") is stored on ranks " +
+                      std::to_string(holder(first)) + " and " + std::to_string(holder(second)) +
+                      ": assemble the matrix first, so that one rank holds each entry");
+        }
+      }
+    }
   }
 
   void number_columns(RoutedRows& rows, ColumnOrder order) const {

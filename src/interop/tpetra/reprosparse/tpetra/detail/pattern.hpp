@@ -26,17 +26,23 @@ std::vector<std::int64_t> global_indices(const Map& map) {
   return ids;
 }
 
-/// Calls `visit(entry, local row, local column)` for this rank's entries, in stored order.
+/// Calls `visit(entry, row, column)` for a host's CSR arrays, in stored order.
+template <class Offsets, class Columns, class Visit>
+void for_each_entry(std::size_t rows, const Offsets& offsets, const Columns& columns,
+                    const Visit& visit) {
+  for (std::size_t row = 0; row < rows; ++row) {
+    const auto end = static_cast<std::size_t>(offsets(row + 1));
+    for (auto entry = static_cast<std::size_t>(offsets(row)); entry < end; ++entry) {
+      visit(entry, row, static_cast<std::size_t>(columns(entry)));
+    }
+  }
+}
+
+/// The same for this rank's part of a matrix, in local indices.
 template <class Crs, class Visit>
 void for_each_entry(const Crs& a, const Visit& visit) {
   const auto graph = a.getCrsGraph()->getLocalGraphHost();
-  const std::size_t rows = a.getLocalNumRows();
-  for (std::size_t row = 0; row < rows; ++row) {
-    const auto end = static_cast<std::size_t>(graph.row_map(row + 1));
-    for (auto entry = static_cast<std::size_t>(graph.row_map(row)); entry < end; ++entry) {
-      visit(entry, row, static_cast<std::size_t>(graph.entries(entry)));
-    }
-  }
+  for_each_entry(a.getLocalNumRows(), graph.row_map, graph.entries, visit);
 }
 
 /// Remembers a rank's part of a pattern.

@@ -46,6 +46,8 @@ struct RoutedRows {
   std::vector<Entry> entries;
   /// The rank's own values that it sends, in order.
   std::vector<std::size_t> sent;
+  /// The rank that each received value comes from.
+  std::vector<int> senders;
 
   /// Sorts each row by column. Duplicates keep their stored order.
   void sort();
