@@ -119,7 +119,7 @@ std::vector<Shape<Factors>> spgemm_shapes(Index n) {
     return Factors{scattered(n / 600, 4000, 40), scattered(4000, 2'000'000'000, 100)};
   });
   for (const Index keys : {400, 10'000}) {
-    for (const Index stride : {1024, 10'946}) {
+    for (const Index stride : {1024, 10'946, 46'368}) {
       add(std::to_string(keys) + "_keys_at_stride_" + std::to_string(stride),
           [=] { return strided(n, keys, stride); });
     }
@@ -128,7 +128,7 @@ std::vector<Shape<Factors>> spgemm_shapes(Index n) {
   add("falling_rows", [=] {
     return Factors{band(n / 2000), unsorted(n / 2000, n + 4000, each(4000), falling)};
   });
-  add("duplicates", [=] { return Factors{band(n), sorted(n, n, each(4), twice)}; });
+  add("duplicates", [=] { return Factors{band(n / 20, 9), sorted(n / 20, n, each(20), twice)}; });
   add("column_transposed", [=] { return Factors{dense(n, 1), band(n), left}; });
   add("wide_x_its_transpose", [=] {
     const HostMatrix x = scattered(n / 4, 2'000'000'000, 12);

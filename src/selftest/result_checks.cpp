@@ -62,6 +62,20 @@ void verify_disorder(const Target& target, Columns order, Values values) {
   }
 }
 
+void verify_duplicates_in_every_bin(const Target& target) {
+  Inputs inputs(target.scalar, 25);
+  for (const Index b_length : {5, 27}) {
+    ResultProblem problem =
+        product_with_rows(inputs, {{20, 50, 100, 200, 400}, b_length, 2, 20'000});
+    for (Row& row : problem.b.rows) {
+      if (!row.empty()) {
+        row.push_back({row.back().column, inputs.value()});
+      }
+    }
+    verify(target, with_many_rows(std::move(problem)));
+  }
+}
+
 void verify_heavy_duplicates(const Target& target) {
   Inputs inputs(target.scalar, 15);
   const HostMatrix a = inputs.matrix({4, 0, 1}, 4, Columns::shuffled);
@@ -259,6 +273,7 @@ void add_result_checks(Checks& checks) {
        {"spgemm/unsorted", [](auto& t) { verify_disorder(t, Columns::shuffled, Values::plain); },
         false},
        {"spgemm/duplicates", [](auto& t) { verify_disorder(t, Columns::repeated, Values::plain); }},
+       {"spgemm/duplicates_in_every_bin", verify_duplicates_in_every_bin},
        {"spgemm/heavy_duplicates", verify_heavy_duplicates, false},
        {"spgemm/special_values",
         [](auto& t) { verify_disorder(t, Columns::sorted, Values::special); }},

@@ -2,7 +2,8 @@
 //
 // Each pass counts the digits of every team's stretch, takes prefix sums over (digit, team), and
 // moves the keys. Within a stretch, a wave ranks one key a lane at a time by ballots, so equal
-// digits keep their order.
+// digits keep their order. The team then writes its keys in sorted order, which joins the stores
+// of each digit.
 #pragma once
 
 #include <cstdint>
@@ -25,7 +26,11 @@ struct RadixPass {
   static constexpr int waves = team_size / Gpu::lanes;
   struct Scratch {
     int counts[waves][digits];
-    Index starts[digits];
+    /// For each digit, its place in the result less its place in the sorted stretch.
+    Index shifts[digits];
+    /// The stretch's positions, sorted.
+    std::uint16_t sources[stretch];
+    TeamScan<Gpu, int, team_size> scan;
   };
 
   Indices keys;
@@ -62,30 +67,55 @@ struct RadixPass {
     team.barrier();
 
     int total = 0;
-    for (auto& wave_counts : scratch.counts) {
-      const int in_wave = wave_counts[team.rank()];
-      wave_counts[team.rank()] = total;
-      total += in_wave;
+    for (const auto& wave_counts : scratch.counts) {
+      total += wave_counts[team.rank()];
     }
     const Index place = team.rank() * team.count() + team.index();
     if (sorted_keys.data == nullptr) {
       places.set(place, total);
       return;
     }
-    scratch.starts[team.rank()] = places[place];
+    int before = scratch.scan(team, total).before;
+    scratch.shifts[team.rank()] = places[place] - before;
+    for (auto& wave_counts : scratch.counts) {
+      const int in_wave = wave_counts[team.rank()];
+      wave_counts[team.rank()] = before;
+      before += in_wave;
+    }
     team.barrier();
 
+    const Index start = team.index() * stretch;
     REPROSPARSE_UNROLL
     for (Index j = 0; j < per_thread; ++j) {
       if (own[j] >= 0) {
-        const Index to = scratch.starts[digit_of(own[j])] + counts[digit_of(own[j])] + ranks[j];
-        sorted_keys.set(to, own[j]);
-        sorted_order.set(to, order.or_identity(first + j * Gpu::lanes));
+        scratch.sources[counts[digit_of(own[j])] + ranks[j]] =
+            static_cast<std::uint16_t>(first + j * Gpu::lanes - start);
+      }
+    }
+    team.barrier();
+    move_keys(scratch, start, team.rank());
+  }
+
+ private:
+  REPROSPARSE_DEVICE void move_keys(const Scratch& scratch, Index start, int thread) const {
+    const auto size = static_cast<int>(smaller<Index>(count - start, stretch));
+    Index own[per_thread];
+    Index origins[per_thread];
+    REPROSPARSE_UNROLL
+    for (int j = 0; j < per_thread; ++j) {
+      const Index source = start + scratch.sources[smaller(j * team_size + thread, size - 1)];
+      own[j] = keys[source];
+      origins[j] = order.or_identity(source);
+    }
+    REPROSPARSE_UNROLL
+    for (int j = 0; j < per_thread; ++j) {
+      if (const int i = j * team_size + thread; i < size) {
+        sorted_keys.set(scratch.shifts[digit_of(own[j])] + i, own[j]);
+        sorted_order.set(scratch.shifts[digit_of(own[j])] + i, origins[j]);
       }
     }
   }
 
- private:
   REPROSPARSE_DEVICE int digit_of(Index key) const {
     return static_cast<int>(key >> shift) & (digits - 1);
   }

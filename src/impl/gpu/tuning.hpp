@@ -66,16 +66,17 @@ constexpr int heavy_team_size = 128;
 /// Words of that team's bitmap or table of keys.
 constexpr int heavy_words = 32 * heavy_team_size;
 
-// What a heavy row costs, by teams or by sorting. The times are in nanoseconds.
+// What a heavy row costs, by teams or by sorting. The times are in nanoseconds, fitted to the
+// kernels' times on the shapes of perf_tests/cliffs.
 
 /// Entries of A from which a row's products and width are estimated.
 constexpr Index sampled_entries = 1024;
 /// For the two passes of a team: a window, an entry of A in a window, and a product.
-constexpr Index window_ns = 4000;
-constexpr Index window_entry_ns = 16;
+constexpr Index window_ns = 24000;
+constexpr Index window_entry_ns = 64;
 constexpr Index pattern_product_ns = 3;
 /// For a slice: the search for an entry of A, and a step of the ordered sum.
-constexpr Index slice_entry_ns = 60;
+constexpr Index slice_entry_ns = 100;
 constexpr Index slice_step_ns = 100;
 /// How many of each the device runs at once.
 constexpr Index concurrent_teams = 1300;

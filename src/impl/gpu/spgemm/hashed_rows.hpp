@@ -109,8 +109,9 @@ REPROSPARSE_DEVICE void sort_keys(const Group& group, int (&keys)[Count]) {
   }
 }
 
-/// Accumulates a row, sorts its columns and writes it out.
-template <class Gpu, class Scalar, int Bin>
+/// Accumulates a row, sorts its columns and writes it out. With the path for duplicates in the same
+/// kernel, products that have none were up to 11% slower.
+template <class Gpu, class Scalar, int Bin, bool BHasDuplicates>
 struct FillHashedRows {
   static constexpr const char* label = "ReproSparse::spgemm::fill_hashed_rows";
   static constexpr int width = group_width<Gpu>(Bin);
@@ -153,7 +154,7 @@ struct FillHashedRows {
       return accumulator.claim(b.key, b.seen);
     }
     REPROSPARSE_DEVICE void add(int slot, Scalar a, const LoadedEntry<Scalar>& b) const {
-      add_in_order(group, accumulator.sums, slot, multiply(a, b.value), values.b_has_duplicates);
+      add_in_order(group, accumulator.sums, slot, multiply(a, b.value), BHasDuplicates);
     }
   };
 

@@ -29,13 +29,8 @@ class PlannedSpgemm final : public SpgemmKernel {
     write_heavy_columns<Gpu>(space, structure_, call);
     sum_known_rows<heavy_bin>(space, call);
     sum_tiny_rows(space, call, call.c.columns);
-    for_each_bin<first_hashed_bin, heavy_bin>([&](auto bin) {
-      const RowList rows = structure_.bins[bin];
-      launch_groups<Gpu>(
-          space, rows.count,
-          FillHashedRows<Gpu, Scalar, decltype(bin)::value>{Factors(call.a, call.b), values(call),
-                                                            rows, offsets(), call.c.columns});
-    });
+    structure_.setup.b_has_duplicates ? fill_hashed_rows<true>(space, call)
+                                      : fill_hashed_rows<false>(space, call);
   }
 
   void refresh(Space space, const SpgemmCall& call, std::size_t budget) override {
@@ -59,6 +54,17 @@ class PlannedSpgemm final : public SpgemmKernel {
     launch_groups<Gpu>(
         space, rows.count,
         SumTinyRows<Scalar>{Factors(call.a, call.b), values(call), rows, offsets(), columns});
+  }
+
+  template <bool BHasDuplicates>
+  void fill_hashed_rows(Space space, const SpgemmCall& call) const {
+    for_each_bin<first_hashed_bin, heavy_bin>([&](auto bin) {
+      using Kernel = FillHashedRows<Gpu, Scalar, decltype(bin)::value, BHasDuplicates>;
+      const RowList rows = structure_.bins[bin];
+      launch_groups<Gpu>(
+          space, rows.count,
+          Kernel{Factors(call.a, call.b), values(call), rows, offsets(), call.c.columns});
+    });
   }
 
   void sum_sorted_rows(Space space, const SpgemmCall& call, Indices columns) const {

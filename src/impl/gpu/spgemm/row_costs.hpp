@@ -65,11 +65,12 @@ struct EstimateRowCosts {
   /// In nanoseconds. The sample may have missed one row of B, of `unseen` entries.
   static REPROSPARSE_DEVICE Index latency(Index entries, Index products, Index width,
                                           Index unseen) {
-    const Index windows =
-        2 * products <= tuning::heavy_words
-            ? 1
-            : smaller(products, divide_up<Index>(width, 32 * tuning::heavy_words));
-    const Index pattern = windows * (tuning::window_ns + entries * tuning::window_entry_ns) +
+    constexpr Index window_columns = Index{32} * tuning::heavy_words;
+    const Index windows = 2 * products <= tuning::heavy_words
+                              ? 1
+                              : smaller(products, divide_up(width, window_columns));
+    const Index window = tuning::window_ns * smaller(width, window_columns) / window_columns;
+    const Index pattern = windows * (window + entries * tuning::window_entry_ns) +
                           products * tuning::pattern_product_ns;
     const Index slices = smaller(products, width) / tuning::slice_entries + 1;
     const Index steps = smaller(entries, products / slices) + products / slices / Gpu::lanes;

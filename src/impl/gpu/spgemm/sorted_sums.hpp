@@ -23,21 +23,35 @@ class SortedProducts {
 
   REPROSPARSE_DEVICE Range run(Index i) const { return {run_starts_[i], run_starts_[i + 1]}; }
 
-  /// The products at `first`, `first + stride` and so on, with all loads in flight together. Those
-  /// from `end` on repeat the last one.
+  /// The entries of A and B, or their values, of `Count` products. All loads are in flight
+  /// together.
+  template <class T, int Count>
+  struct Pairs {
+    T a[Count];
+    T b[Count];
+  };
+
+  /// Of the products at `first`, `first + stride` and so on. Those from `end` on repeat the last.
   template <int Count>
-  REPROSPARSE_DEVICE void load(Index first, Index stride, Index end, Scalar (&terms)[Count]) const {
-    Index in_a[Count];
-    Index in_b[Count];
+  REPROSPARSE_DEVICE Pairs<Index, Count> entries(Index first, Index stride, Index end) const {
+    Pairs<Index, Count> found;
     REPROSPARSE_UNROLL
     for (int j = 0; j < Count; ++j) {
-      in_a[j] = a_entries_[smaller(first + j * stride, end - 1)];
-      in_b[j] = b_entries_[smaller(first + j * stride, end - 1)];
+      found.a[j] = a_entries_[smaller(first + j * stride, end - 1)];
+      found.b[j] = b_entries_[smaller(first + j * stride, end - 1)];
     }
+    return found;
+  }
+
+  template <int Count>
+  REPROSPARSE_DEVICE Pairs<Scalar, Count> values(const Pairs<Index, Count>& entries) const {
+    Pairs<Scalar, Count> found;
     REPROSPARSE_UNROLL
     for (int j = 0; j < Count; ++j) {
-      terms[j] = multiply(values_.a[in_a[j]], values_.b[in_b[j]]);
+      found.a[j] = values_.a[entries.a[j]];
+      found.b[j] = values_.b[entries.b[j]];
     }
+    return found;
   }
 
   REPROSPARSE_DEVICE void store(Index i, Scalar sum) const {
@@ -74,23 +88,23 @@ struct SumShortRuns {
     }
     Scalar sum{};
     for (Index first = run.begin; first < run.end; first += tuning::steps_ahead) {
-      Scalar terms[tuning::steps_ahead];
-      products.load(first, 1, run.end, terms);
+      const auto values =
+          products.values(products.template entries<tuning::steps_ahead>(first, 1, run.end));
       REPROSPARSE_UNROLL
       for (int j = 0; j < tuning::steps_ahead; ++j) {
-        sum = first + j < run.end ? add(sum, terms[j]) : sum;
+        sum = first + j < run.end ? add(sum, multiply(values.a[j], values.b[j])) : sum;
       }
     }
     products.store(i, sum);
   }
 };
 
-/// A wave for each run. All lanes form its products, and the first adds them from scratch.
+/// A wave for each run. All lanes form its products, and each adds them all from scratch.
 template <class Gpu, class Scalar>
 struct SumLongRuns {
   static constexpr const char* label = "ReproSparse::spgemm::sorted_rows::sum_long_runs";
   static constexpr int team_size = 128;
-  static constexpr int teams_per_unit = 4;
+  static constexpr int teams_per_unit = 2;
   static constexpr int groups = team_size / Gpu::lanes;
   static constexpr int per_lane = tuning::run_batch / Gpu::lanes;
   struct Scratch {
@@ -109,20 +123,24 @@ struct SumLongRuns {
     const auto wave = team.template group<Gpu::lanes>();
     Scalar* const terms = scratch.terms[team.rank() / Gpu::lanes];
     const Range run = products.run(runs[task]);
+    const auto entries_from = [&](Index first) {
+      return products.template entries<per_lane>(first + wave.lane(), Gpu::lanes, run.end);
+    };
+    // The next batch's values, and the entries of the one after it, load while this one is added.
+    auto values = products.values(entries_from(run.begin));
+    auto entries = entries_from(run.begin + tuning::run_batch);
     Scalar sum{};
     for (Index first = run.begin; first < run.end; first += tuning::run_batch) {
-      Scalar own[per_lane];
-      products.load(first + wave.lane(), Gpu::lanes, run.end, own);
       REPROSPARSE_UNROLL
       for (int j = 0; j < per_lane; ++j) {
-        terms[j * Gpu::lanes + wave.lane()] = own[j];
+        terms[j * Gpu::lanes + wave.lane()] = multiply(values.a[j], values.b[j]);
       }
       wave.sync();
-      if (wave.lane() == 0) {
-        const auto count = static_cast<int>(smaller<Index>(run.end - first, tuning::run_batch));
-        for (int k = 0; k < count; ++k) {
-          sum = add(sum, terms[k]);
-        }
+      values = products.values(entries);
+      entries = entries_from(first + 2 * Index{tuning::run_batch});
+      const auto count = static_cast<int>(smaller<Index>(run.end - first, tuning::run_batch));
+      for (int k = 0; k < count; ++k) {
+        sum = add(sum, terms[k]);
       }
       wave.sync();  // The terms are added before the next ones replace them.
     }

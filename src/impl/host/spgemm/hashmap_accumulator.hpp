@@ -5,6 +5,7 @@
 // a collision rare, and a list of the used slots empties it again.
 #pragma once
 
+#include "impl/hashing.hpp"
 #include "impl/host/spgemm/sort_columns.hpp"
 
 namespace reprosparse::impl::host {
@@ -76,6 +77,14 @@ class HashmapAccumulator {
   /// 0 marks an empty slot.
   static std::uint32_t key_of(std::int32_t column) {
     return static_cast<std::uint32_t>(column) + 1;
+  }
+
+  /// The distance between a key's probes, which must be made odd to reach every slot. Any
+  /// multiplier has strides that all collide, so this hash is not linear: such keys part at their
+  /// second probe.
+  static std::uint32_t probe_step(std::uint32_t key) {
+    const std::uint32_t hash = first_probe(key);
+    return (hash ^ hash >> 13) * 0x85ebca6bU;
   }
 
   /// The slot that holds the column, or the empty one where it belongs.
