@@ -49,6 +49,10 @@ class Case:
         return f"{self.operation}/{self.variant}/{self.matrix}"
 
     @property
+    def library(self) -> str:
+        return self.variant.partition("_")[0]
+
+    @property
     def is_ours(self) -> bool:
         return self.variant in (OURS, COPIED)
 
@@ -99,6 +103,8 @@ class Comparison:
     pairs: list[Pair] = field(default_factory=list)
     # Our cases that no peer finished.
     alone: list[Case] = field(default_factory=list)
+    # Those on which the library that is fastest most often failed. They would flatter the mean.
+    apart: list[Pair] = field(default_factory=list)
 
     @property
     def title(self) -> str:
@@ -176,6 +182,18 @@ def rivals(ours: Case, machine: Machine, peers: list[Case]) -> list[Case]:
     return peers
 
 
+def set_apart(row: Comparison, machine: Machine) -> None:
+    best = statistics.mode(pair.other.library for pair in row.pairs)
+
+    def matrices(cases: dict[str, Case]) -> set[str]:
+        wanted = (row.operation, best)
+        return {case.matrix for case in cases.values() if (case.operation, case.library) == wanted}
+
+    failed = matrices(machine.failures) - matrices(machine.cases)
+    row.apart = [pair for pair in row.pairs if pair.ours.matrix in failed]
+    row.pairs = [pair for pair in row.pairs if pair.ours.matrix not in failed]
+
+
 def compare(machine: Machine, without: Sequence[str] = ()) -> list[Comparison]:
     peers: dict[tuple[str, str], list[Case]] = defaultdict(list)
     for case in machine.cases.values():
@@ -191,6 +209,9 @@ def compare(machine: Machine, without: Sequence[str] = ()) -> list[Comparison]:
                 row.pairs.append(Pair(case, min(others, key=lambda other: other.milliseconds)))
             else:
                 row.alone.append(case)
+    for row in rows.values():
+        if row.pairs:
+            set_apart(row, machine)
     groups = list(GROUPS.values())
     return sorted(
         rows.values(),

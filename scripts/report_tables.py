@@ -38,7 +38,13 @@ def summary(comparisons: Sequence[Comparison], exact: bool) -> list[str]:
         else "Speed-up over the fastest peer on each matrix:"
     )
     header = ["operation", "matrices", "cases", "geometric mean", "worst"]
-    return [caption, ""] + table(header, rows)
+    apart = [
+        f"Left out, since the best peer failed: `{pair.ours.name}`, {show(pair.speed_up)}.\n"
+        for row in comparisons
+        if row.is_exact == exact
+        for pair in row.apart
+    ]
+    return [caption, ""] + table(header, rows) + apart
 
 
 def memory(machine: Machine) -> list[str]:
@@ -99,7 +105,7 @@ def details(row: Comparison) -> list[str]:
             megabytes(pair.other),
             f"{1 / pair.speed_up if row.is_exact else pair.speed_up:.2f}x",
         ]
-        for pair in row.pairs
+        for pair in row.pairs + row.apart
     ] + [our_cells(case) + ["none", "", "", ""] for case in row.alone]
     size = "peak MB" if row.operation == "spgemm" else "kept MB"
     last = "time ratio" if row.is_exact else "speed-up"

@@ -69,6 +69,12 @@ class Report(unittest.TestCase):
         self.assertIn("| `spmv/cusparse_alg2/b` | out of memory |", text)
         self.assertIn("| cusparse | 1 | 20 | 1 |", text)
 
+    def test_a_case_on_which_the_best_peer_fails_stays_out_of_the_mean(self) -> None:
+        slow = [run("spmv/reprosparse/c", 1), run("spmv/kk/c", 20), failed("spmv/cusparse_alg1/c")]
+        text = self.output(self.write(SPMV + slow))
+        self.assertIn("| spmv | suite | 2 | 2.00x |", text)
+        self.assertIn("the best peer failed: `spmv/reprosparse/c`, 20.00x", text)
+
     def test_a_peer_can_be_left_out(self) -> None:
         text = self.output(self.write(SPMV), "--without", "cusparse_alg2")
         self.assertIn("| spmv | suite | 2 | 2.12x |", text)
