@@ -35,6 +35,21 @@ fails_with() {
     die "$output" "This should have failed with '$1': ${*:2}"
 }
 
+# The commits that count as released. What was written against them must keep working.
+# shellcheck disable=SC2034 # for the stages
+releases=(aa3a3ad83b16240943c6d61cc5e0507a0d1d600d)
+
+# unpack_release COMMIT prints a folder with that commit's examples and consumer.
+unpack_release() {
+  local folder=$work/release-${1:0:7}
+  git cat-file -e "$1" 2>/dev/null || git fetch --quiet origin "$1" ||
+    die "This clone lacks the released commit $1. Fetch the whole history."
+  rm -rf "$folder"
+  mkdir "$folder"
+  git archive "$1" examples packaging/consumer | tar -x -C "$folder"
+  echo "$folder"
+}
+
 # Options for a build whose speed is of no concern.
 # shellcheck disable=SC2034 # for the stages
 unoptimised=(-DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-O0 -DREPROSPARSE_WERROR=ON)

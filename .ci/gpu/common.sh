@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # The compile checks of both vendors. A stage defines `compile TARGET OUTPUT_STEM SOURCE FLAGS...`
-# and `check TARGET`.
+# and `check TARGET`. A target that ends in -rdc is compiled as relocatable device code.
 # shellcheck source=.ci/roots.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../roots.sh"
 
@@ -24,6 +24,11 @@ write_headers() {
   done
   echo "#include <setup/Kokkos_Setup_$backend.hpp>" >"$folder/KokkosCore_Config_SetupBackend.hpp"
   echo "#define DESUL_ATOMICS_ENABLE_${backend^^}" >"$folder/desul/atomics/Config.hpp"
+  if [[ $folder == *-rdc/* ]]; then
+    echo "#define KOKKOS_ENABLE_${backend^^}_RELOCATABLE_DEVICE_CODE" >>"$folder/KokkosCore_config.h"
+    echo "#define DESUL_ATOMICS_ENABLE_${backend^^}_SEPARABLE_COMPILATION" \
+      >>"$folder/desul/atomics/Config.hpp"
+  fi
   sed -E 's/^#cmakedefine01 (\w+)/#define \1 1/' src/reprosparse/config.hpp.in \
     >"$folder/reprosparse/config.hpp"
 }
@@ -54,6 +59,17 @@ compile_target() {
   compile "$1" "$folder/controls" .ci/gpu/controls.cpp -O3
   compile "$1" "$folder/lane_sync" .ci/gpu/lane_sync.cpp "${flags[@]}"
   compile "$1" "$folder/kernels" "$folder/kernels.cpp" "${flags[@]}"
+}
+
+# check_strict_math TARGET SUFFIX COMPILER LOOSE_FLAGS... The flags of ReproSparse::StrictMath must
+# overrule the loose ones, and the witness must compile.
+check_strict_math() {
+  local folder=$work/$1 strict
+  read -ra strict < <(sed -nE "s/^set\(strict_(host|$3) \"(.*)\"\)/\2/p" cmake/StrictMath.cmake | xargs)
+  compile "$1" "$folder/strict" .ci/gpu/controls.cpp -O3 "${@:4}" "${strict[@]}"
+  "$check_code" no-fusion fused_ "$folder/strict.$2"
+  compile "$1" "$folder/witness" unit_tests/api/witness.cpp -std=c++20 -O3 -I"$folder/include" -Isrc \
+    "${strict[@]}"
 }
 
 # check_targets TARGET... calls the stage's `check TARGET` for each, side by side.
