@@ -68,6 +68,27 @@ struct RowsOfEntries {
   }
 };
 
+/// A stable sort of each row by column. It is quadratic in the row's length.
+struct SortShortRows {
+  static constexpr const char* label = "ReproSparse::sort_short_rows";
+  Indices columns;
+  Indices order;
+  Pattern a;
+
+  REPROSPARSE_INLINE void operator()(Index row) const {
+    const Range entries{a.offsets[row], a.offsets[row + 1]};
+    for (Index k = entries.begin; k < entries.end; ++k) {
+      const Index column = a.columns[k];
+      Index place = entries.begin;
+      for (Index other = entries.begin; other < entries.end; ++other) {
+        place += a.columns[other] < column + (other < k ? 1 : 0) ? 1 : 0;
+      }
+      columns.set(place, column);
+      order.set(place, k);
+    }
+  }
+};
+
 /// Row offsets from the sorted rows of `count` entries.
 struct OffsetsOfRows {
   static constexpr const char* label = "ReproSparse::offsets_of_rows";
@@ -259,9 +280,9 @@ struct SmootherValues {
   REPROSPARSE_INLINE void operator()(Index k) const { in_row(pattern.row_of(k), k); }
 };
 
-using Step =
-    std::variant<FillIndices, GatherIndices, RebaseIndices, RowsOfEntries, OffsetsOfRows, MarkRuns,
-                 MarkCoordinates, StartsOfRuns, NumbersOfRuns, GatherValues, SumRuns, ScaleVector,
-                 UpdateWithoutMatrix, SmootherPattern, SmootherValues>;
+using Step = std::variant<FillIndices, GatherIndices, RebaseIndices, RowsOfEntries, SortShortRows,
+                          OffsetsOfRows, MarkRuns, MarkCoordinates, StartsOfRuns, NumbersOfRuns,
+                          GatherValues, SumRuns, ScaleVector, UpdateWithoutMatrix, SmootherPattern,
+                          SmootherValues>;
 
 }  // namespace reprosparse::impl

@@ -68,7 +68,7 @@ Product::Prepared Product::prepare(Space space, const Input& input, bool sort_ro
   if (transposes(input.mode)) {
     prepared.derived = transposed(space, input.pattern, lifetime_);
   } else if (sort_rows && !facts.sorted) {
-    prepared.derived = with_sorted_rows(space, input.pattern, lifetime_);
+    prepared.derived = with_sorted_rows(space, input.pattern, facts.longest_row, lifetime_);
   }
   if (prepared.derived) {
     facts = survey(space, prepared.derived->view());

@@ -7,6 +7,8 @@ namespace {
 
 /// With more columns an entry, a pass over the columns costs more than sorting the entries.
 constexpr Index most_counters_per_entry = 8;
+/// Up to here, comparing all pairs in a row costs less than two transposes.
+constexpr Index longest_ranked_row = 16;
 
 DerivedPattern without_entries(Space space, Index rows, Index cols, Lifetime lifetime) {
   DerivedPattern result = DerivedPattern::with_shape(space, rows, cols, 0, lifetime);
@@ -119,7 +121,15 @@ IndexBuffer transpose_by_sorting(Space space, const TransposeCall& call, Lifetim
   return {};
 }
 
-DerivedPattern with_sorted_rows(Space space, const Pattern& a, Lifetime lifetime) {
+DerivedPattern with_sorted_rows(Space space, const Pattern& a, Index longest_row,
+                                Lifetime lifetime) {
+  if (longest_row <= longest_ranked_row) {
+    DerivedPattern sorted = DerivedPattern::with_shape(space, a.rows, a.cols, a.nnz, lifetime);
+    sorted.order = allocate_indices(space, "ReproSparse::reorder::order", a.nnz, a.nnz, lifetime);
+    for_each(space, a.rows + 1, GatherIndices{sorted.offsets.view(), a.offsets, {}});
+    for_each(space, a.rows, SortShortRows{sorted.columns.view(), sorted.order.view(), a});
+    return sorted;
+  }
   // A host transposes by counting, several times faster than it sorts.
   if (space.backend->is_synchronous() && a.cols / most_counters_per_entry <= a.nnz) {
     const DerivedPattern there = transposed(space, a, Lifetime::call);

@@ -52,7 +52,8 @@ DerivedPattern transposed(Space space, const Pattern& a, Lifetime lifetime);
 IndexBuffer transpose_by_sorting(Space space, const TransposeCall& call, Lifetime lifetime);
 
 /// `a` with each row sorted. Duplicates keep their order.
-DerivedPattern with_sorted_rows(Space space, const Pattern& a, Lifetime lifetime);
+DerivedPattern with_sorted_rows(Space space, const Pattern& a, Index longest_row,
+                                Lifetime lifetime);
 
 /// A COO pattern in CSR form. Here `order` sorts the input, and entry k is made of the inputs
 /// from `run_starts[k]` to `run_starts[k + 1]` in that order.

@@ -1,7 +1,7 @@
 #include "impl/host/backend.hpp"
 
+#include <cstdint>
 #include <cstring>
-#include <mutex>
 #include <type_traits>
 #include <variant>
 
@@ -52,10 +52,23 @@ void run_step(Space space, Index count, const Functor& shared) {
   });
 }
 
+/// Workers finish together, and a mutex would put most of them to sleep.
+void join_atomically(Totals& all, const Totals& part) {
+  for (int i = 0; i < Totals::size; ++i) {
+    if (part.sums[i] != 0) {
+      __atomic_fetch_add(&all.sums[i], part.sums[i], __ATOMIC_RELAXED);
+    }
+    std::uint64_t seen = 0;
+    while (seen < part.maxima[i] &&
+           !__atomic_compare_exchange_n(&all.maxima[i], &seen, part.maxima[i], true,
+                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
+  }
+}
+
 template <class Functor>
 Totals run_tally(Space space, Index count, const Functor& shared) {
   Totals all{};
-  std::mutex mutex;
   Index work = count;
   if constexpr (std::is_same_v<Functor, SurveyPattern>) {
     count = shared.count(shared.entries().end - shared.entries().begin);
@@ -70,8 +83,7 @@ Totals run_tally(Space space, Index count, const Functor& shared) {
     for (Index i = range.begin; i < range.end; ++i) {
       tally(i, totals);
     }
-    const std::lock_guard<std::mutex> lock(mutex);
-    all.join(totals);
+    join_atomically(all, totals);
   });
   return all;
 }

@@ -1,5 +1,6 @@
 // Transposition as a counting sort. Each worker counts the columns of its rows, and then moves
-// their entries behind those of the workers before it.
+// their entries behind those of the workers before it. Where counters for every worker would
+// outweigh the matrix, several read the same rows, and each takes a block of the columns.
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
@@ -18,7 +19,8 @@ class CountingTranspose {
       : call_(call),
         workers_(space, work_of(call.a) + call.a.cols),
         parts_(std::clamp<Index>(transpose_counters_per_entry * call.a.nnz / call.a.cols, 1,
-                                 workers_.count())),
+                                 smaller<Index>(workers_.count(), call.a.rows))),
+        blocks_(workers_.count() / parts_),
         counters_(allocate<Counter>(space, "ReproSparse::transpose::counters",
                                     parts_ * call.a.cols + workers_.count(), Lifetime::call)) {}
 
@@ -27,34 +29,53 @@ class CountingTranspose {
   void run(const Move& move) const {
     count();
     place();
-    workers_.run("ReproSparse::transpose::move", parts_, [&](Index part, int /*worker*/) {
+    for_each_share("ReproSparse::transpose::move", [&](const Share share) {
       const Pattern a = call_.a;
       const Indices columns = call_.out.columns;
       const Move own_move = move;
-      Counter* const next = counters_of(part);
-      const Range rows = rows_of(a, parts_, part);
-      Index k = a.offsets[rows.begin];
-      for (Index row = rows.begin; row < rows.end; ++row) {
+      Index k = a.offsets[share.rows.begin];
+      for (Index row = share.rows.begin; row < share.rows.end; ++row) {
         for (const Index end = a.offsets[row + 1]; k < end; ++k) {
-          const Index target = next[a.columns[k]]++;
-          columns.set(target, row);
-          own_move(k, target);
+          if (const Index column = a.columns[k]; share.has(column)) {
+            const Index target = share.counters[column]++;
+            columns.set(target, row);
+            own_move(k, target);
+          }
         }
       }
     });
   }
 
  private:
+  struct Share {
+    Range rows;
+    Range columns;
+    Counter* counters;
+
+    bool has(Index column) const {
+      return static_cast<std::uint64_t>(column - columns.begin) <
+             static_cast<std::uint64_t>(columns.end - columns.begin);
+    }
+  };
+
+  template <class Body>
+  void for_each_share(const char* label, const Body& body) const {
+    workers_.run(label, parts_ * blocks_, [&](Index task, int /*worker*/) {
+      body(Share{rows_of(call_.a, parts_, task / blocks_),
+                 share_of(call_.a.cols, blocks_, task % blocks_), counters_of(task / blocks_)});
+    });
+  }
+
   Counter* counters_of(Index part) const { return counters_.as<Counter>() + part * call_.a.cols; }
 
   void count() const {
-    workers_.run("ReproSparse::transpose::count", parts_, [&](Index part, int /*worker*/) {
+    for_each_share("ReproSparse::transpose::count", [&](const Share share) {
       const Pattern a = call_.a;
-      Counter* const counts = counters_of(part);
-      std::fill_n(counts, a.cols, 0);
-      const Range rows = rows_of(a, parts_, part);
-      for (Index k = a.offsets[rows.begin], end = a.offsets[rows.end]; k < end; ++k) {
-        ++counts[a.columns[k]];
+      std::fill(share.counters + share.columns.begin, share.counters + share.columns.end, 0);
+      for (Index k = a.offsets[share.rows.begin], end = a.offsets[share.rows.end]; k < end; ++k) {
+        if (const Index column = a.columns[k]; share.has(column)) {
+          ++share.counters[column];
+        }
       }
     });
   }
@@ -92,6 +113,7 @@ class CountingTranspose {
   const TransposeCall& call_;
   Workers workers_;
   Index parts_;
+  Index blocks_;
   Buffer counters_;
 };
 

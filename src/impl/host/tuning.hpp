@@ -24,9 +24,9 @@ constexpr Index least_task_work = 16384;
 constexpr Index tasks_per_worker = 16;
 
 /// An offset is checked in a fraction of the time that an entry is multiplied.
-constexpr Index offsets_per_work = 4;
-/// A transpose has a counter for each column and worker. It uses fewer workers than would take more
-/// counters than this.
+constexpr Index offsets_per_work = 8;
+/// A transpose has a counter for each column and worker. If that would be more counters than this,
+/// workers share their rows' counters and split the columns.
 constexpr Index transpose_counters_per_entry = 2;
 
 // SpMV
