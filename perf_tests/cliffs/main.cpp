@@ -91,7 +91,9 @@ class Cliffs {
     std::puts("spgemm\tproducts\tonce_ms\tover_usual\trepeated_ms\tover_usual");
     for_each_shape("spgemm", spgemm_shapes(settings_.size), &Cliffs::spgemm_row);
     std::puts("\nspmv\tproducts\tonce_ms\tover_usual\tplanned_ms\tover_usual");
-    for_each_shape("spmv", spmv_shapes(settings_.size), &Cliffs::spmv_row);
+    for_each_shape("spmv", spmv_shapes(settings_.size), &Cliffs::spmv_row<Summation::ordered>);
+    std::puts("\nexact\tproducts\tonce_ms\tover_usual\tplanned_ms\tover_usual");
+    for_each_shape("exact", exact_shapes(settings_.size), &Cliffs::spmv_row<Summation::exact>);
     std::puts("\ntranspose\tms\tcounting_loop_ms\tratio");
     for_each_shape("transpose", transpose_shapes(settings_.size), &Cliffs::transpose_row);
     std::puts("\njacobi\trepeated_ms\tproduct_ms\tratio\tplan_mb\tproduct_plan_mb");
@@ -138,18 +140,20 @@ class Cliffs {
     print_against_usual(products, {once, repeated});
   }
 
+  template <Summation Kind>
   void spmv_row(const HostMatrix& host) {
+    const SpmvOptions options{Mode::normal, Kind};
     const auto a = upload(host);
     const auto x = upload(std::vector<double>(a.cols, 0.3));
     const auto y = upload(std::vector<double>(a.rows));
     const checking::Vectors host_x(1, checking::Vector(a.cols, 0.3));
     const checking::Vectors host_y(1, checking::Vector(a.rows));
     const std::uint64_t expected =
-        reference_.fingerprint(reference_.spmv(1, host, host_x, 0, host_y, {}));
-    const double once = milliseconds([&] { spmv(exec_, a, x, y); });
+        reference_.fingerprint(reference_.spmv(1, host, host_x, 0, host_y, options));
+    const double once = milliseconds([&] { spmv(exec_, a, x, y, options); });
     require_bits(y, expected);
     Kokkos::deep_copy(y, 0);
-    SpmvPlan plan(exec_, a);
+    SpmvPlan plan(exec_, a, options);
     const double planned = milliseconds([&] { plan.apply(exec_, a, x, y); });
     require_bits(y, expected);
     print_against_usual(static_cast<Index>(a.values.size()), {once, planned});

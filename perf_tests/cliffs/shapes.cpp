@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <limits>
 
 #include "selftest/reference.hpp"
 
@@ -143,6 +144,17 @@ std::vector<Shape<HostMatrix>> spmv_shapes(Index n) {
           {"one_column", [=] { return dense(6 * n, 1); }},
           {"band_with_a_hub", [=] { return with_long_rows(2 * n, 1, 2 * n); }},
           {"adjacent_long_rows", [=] { return with_long_rows(n, 300, n / 100); }}};
+}
+
+std::vector<Shape<HostMatrix>> exact_shapes(Index n) {
+  // An infinity sends a row to the exact sum's second tier.
+  const auto with_infinity = [](HostMatrix a) {
+    a.rows[0][0].value = std::numeric_limits<double>::infinity();
+    return a;
+  };
+  return {{"tridiagonal", [=] { return band(2 * n); }},
+          {"band_with_a_hub", [=] { return with_long_rows(2 * n, 1, n); }},
+          {"hub_with_an_infinity", [=] { return with_infinity(with_long_rows(2 * n, 1, n)); }}};
 }
 
 std::vector<Shape<HostMatrix>> transpose_shapes(Index n) {

@@ -28,6 +28,7 @@ struct Shape {
 /// `n` is 10^6 at full size. The first shape of each list is the usual one.
 std::vector<Shape<Factors>> spgemm_shapes(Index n);
 std::vector<Shape<HostMatrix>> spmv_shapes(Index n);
+std::vector<Shape<HostMatrix>> exact_shapes(Index n);
 std::vector<Shape<HostMatrix>> transpose_shapes(Index n);
 /// A matrix and a tentative prolongator.
 std::vector<Shape<Factors>> jacobi_shapes(Index n);

@@ -10,10 +10,12 @@
 #define REPROSPARSE_INLINE __host__ __device__ inline __attribute__((always_inline))
 #define REPROSPARSE_OUT_OF_LINE __host__ __device__ __attribute__((noinline))
 #define REPROSPARSE_DEVICE __device__ inline __attribute__((always_inline))
+#define REPROSPARSE_DEVICE_OUT_OF_LINE __device__ __attribute__((noinline))
 #else
 #define REPROSPARSE_INLINE inline
 #define REPROSPARSE_OUT_OF_LINE __attribute__((noinline))
 #define REPROSPARSE_DEVICE inline
+#define REPROSPARSE_DEVICE_OUT_OF_LINE __attribute__((noinline))
 #endif
 
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)

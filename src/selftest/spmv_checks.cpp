@@ -166,7 +166,9 @@ void verify_cancellation(const Target& target, Index rows) {
   Inputs inputs(target.scalar, 4, Values::spread);
   std::vector<Index> lengths = inputs.lengths(rows, 0, 60);
   lengths[9] = 1000;
-  HostMatrix a = inputs.matrix(lengths, 2000);
+  lengths[10] = 200;
+  lengths[11] = 35'000;
+  HostMatrix a = inputs.matrix(lengths, 2000, Columns::repeated);
   for (Row& row : a.rows) {
     for (Index k = length(row) - 1; k > 0; --k) {
       const Value value = row[k].value;

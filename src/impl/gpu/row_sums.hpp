@@ -5,13 +5,16 @@
 // `Rows` says what is summed. It has a `label`, a `Sum`, and
 //   count()                       the number of rows, read on the device
 //   row(i, vector)                an object with `begin`, `end`, `operator()(k)` for the terms,
-//                                 and `store(partial)`
+//                                 and `whole()`: the matrix's row that they add up to
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
+#include <type_traits>
 
+#include "impl/gpu/collectives.hpp"
 #include "impl/gpu/sums.hpp"
+#include "impl/gpu/team_long_sum.hpp"
 #include "impl/gpu/tuning.hpp"
 
 namespace reprosparse::impl::gpu {
@@ -23,6 +26,12 @@ struct RowSums {
   static constexpr int team_size = 128;
   static constexpr int teams_per_unit = 8;
   static constexpr int groups = team_size / Width;
+  /// The long rows whose exact sum could not be rounded at once.
+  struct Unproved {
+    TeamLongSum<Gpu, typename Sum::Result, team_size> long_sum;
+    int rows[groups];
+    int count;
+  };
   struct Scratch {
     TeamSum<Sum, team_size> team_sum;
     /// The row of each chunk in `team_sum.chunks`, and each row's first chunk there.
@@ -32,6 +41,7 @@ struct RowSums {
     int chunks_given;
     int long_rows[groups];
     int long_count;
+    std::conditional_t<Sum::ordered, NoScratch, Unproved> unproved;
   };
 
   Rows rows;
@@ -68,6 +78,32 @@ struct RowSums {
     }
   }
 
+  /// Ends the team's `own`-th row, or lists it as unproved.
+  template <class Row>
+  static REPROSPARSE_DEVICE void store([[maybe_unused]] Scratch& scratch, [[maybe_unused]] int own,
+                                       const Row& row, const typename Sum::Partial& sum) {
+    if constexpr (!Sum::ordered) {
+      if (typename Sum::Result result{}; row.end - row.begin > chunk_terms && !sum.round(result)) {
+        scratch.unproved.rows[Gpu::atomic_add(&scratch.unproved.count, 1)] = own;
+        return;
+      }
+    }
+    row.store(sum);
+  }
+
+  template <class Team>
+  REPROSPARSE_DEVICE void sum_unproved(const Team& team, Unproved& unproved, Index first,
+                                       int vector) const {
+    for (int i = 0; i < unproved.count; ++i) {
+      const auto row = rows.row(first + unproved.rows[i], vector).whole();
+      const auto sum = unproved.long_sum(team, {row.begin, row.end}, row.terms());
+      if (team.rank() == 0) {
+        row.store_rounded(sum);
+      }
+    }
+    team.barrier();
+  }
+
   template <class Team>
   REPROSPARSE_DEVICE void sum_reserved_chunks(const Team& team, Scratch& scratch, Index first,
                                               int vector) const {
@@ -90,6 +126,9 @@ struct RowSums {
                                    int vector) const {
     if (team.rank() == 0) {
       scratch.chunks_asked = scratch.chunks_given = scratch.long_count = 0;
+      if constexpr (!Sum::ordered) {
+        scratch.unproved.count = 0;
+      }
     }
     team.barrier();
     const auto group = team.template group<Width>();
@@ -103,7 +142,7 @@ struct RowSums {
       const auto sum = chunk_sum<Sum, Source::memory>(
           group, static_cast<int>(length), [&](int k) { return own_row(own_row.begin + k); });
       if (group.lane() == 0) {
-        own_row.store(sum);
+        store(scratch, own, own_row.whole(), sum);
       }
     } else if (own < count && group.lane() == 0) {
       reserve_chunks(scratch, own, chunks);
@@ -117,7 +156,7 @@ struct RowSums {
         const auto sum =
             chunk_sum<Sum, Source::scratch>(group, chunks, [&](int c) { return sums[c]; });
         if (group.lane() == 0) {
-          own_row.store(sum);
+          store(scratch, own, own_row.whole(), sum);
         }
       }
       team.barrier();
@@ -127,10 +166,13 @@ struct RowSums {
       const auto row = rows.row(first + scratch.long_rows[i], vector);
       const auto sum = scratch.team_sum(team, row.begin, row.end, row);
       if (team.rank() == 0) {
-        row.store(sum);
+        store(scratch, scratch.long_rows[i], row.whole(), sum);
       }
     }
     team.barrier();
+    if constexpr (!Sum::ordered) {
+      sum_unproved(team, scratch.unproved, first, vector);
+    }
   }
 };
 

@@ -16,6 +16,7 @@ namespace reprosparse::impl::gpu {
 template <class Scalar>
 struct OrderedSum {
   static constexpr bool ordered = true;
+  using Result = Scalar;
   using Partial = Scalar;
 
   static REPROSPARSE_DEVICE void add(Partial& sum, Scalar term) { sum = impl::add(sum, term); }
@@ -30,6 +31,7 @@ struct OrderedSum {
 template <class Scalar>
 struct ExactSum {
   static constexpr bool ordered = false;
+  using Result = Scalar;
   using Partial = ExactPartial<Scalar>;
 
   static REPROSPARSE_DEVICE void add(Partial& sum, Scalar term) { sum.add(term); }

@@ -69,7 +69,12 @@ struct MatrixRows {
     Index begin;
     Index end;
 
-    REPROSPARSE_DEVICE auto operator()(Index k) const { return product.terms(vector)(k); }
+    REPROSPARSE_DEVICE auto terms() const { return product.terms(vector); }
+    REPROSPARSE_DEVICE auto operator()(Index k) const { return terms()(k); }
+    REPROSPARSE_DEVICE Row whole() const { return *this; }
+    REPROSPARSE_DEVICE void store_rounded(typename Sum::Result sum) const {
+      product.update(sum, product.y(row, vector));
+    }
     REPROSPARSE_DEVICE void store(const typename Sum::Partial& sum) const {
       product.store(row, vector, sum, begin, end);
     }
@@ -100,7 +105,7 @@ struct ChunkedRows {
       return static_cast<const Partial*>(list.chunk_sums)[list.slot(
           entries.begin + chunk * chunk_terms, chunk == 0, entries.vector)];
     }
-    REPROSPARSE_DEVICE void store(const Partial& sum) const { entries.store(sum); }
+    REPROSPARSE_DEVICE auto whole() const { return entries; }
   };
 
   MatrixRows<Product> matrix;
