@@ -274,10 +274,8 @@ struct ExactPartial {
 };
 
 /// The second tier: the exact sum of `term(k)` for k in [begin, end).
-/// It is static so that, in relocatable device code too, it keeps to its callers' register limits.
 template <class Scalar, class Term>
-static REPROSPARSE_OUT_OF_LINE Scalar long_sum(std::int64_t begin, std::int64_t end,
-                                               const Term term) {
+REPROSPARSE_OUT_OF_LINE Scalar long_sum(std::int64_t begin, std::int64_t end, const Term term) {
   RealOf<Scalar> parts[ScalarTraits<Scalar>::parts];
   REPROSPARSE_NO_UNROLL
   for (int part = 0; part < ScalarTraits<Scalar>::parts; ++part) {

@@ -81,7 +81,7 @@ std::string in_plain_digits(Lines& lines, const char* what, std::string_view wor
   // Streams and MATLAB round to as many digits by default; R would not choose such a spelling.
   constexpr std::size_t digits_of_a_rounded_number = 5;
   constexpr int most_zeros = 20;
-  const std::string text = in_c_spelling(without_plus(word));
+  std::string text = in_c_spelling(without_plus(word));
   std::string digits = text.substr(0, text.find_first_of("eE"));
   const bool has_exponent = digits.size() < text.size();
   int power = 0;

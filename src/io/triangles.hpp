@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 
 #include "io/lines.hpp"
@@ -15,7 +16,7 @@ bool have_one_value(Scalar a, Scalar b) {
   if constexpr (is_complex<Scalar>) {
     return have_one_value(a.real(), b.real()) && have_one_value(a.imag(), b.imag());
   } else {
-    return a == b || (a != a && b != b);
+    return a == b || (std::isnan(a) && std::isnan(b));
   }
 }
 

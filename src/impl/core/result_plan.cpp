@@ -73,7 +73,7 @@ class PlannedResult final : public detail::ResultState {
       const Matrix& a = operand(in, inputs_.size());
       check_scalar(name, a.scalar, scalar_);
       if (!inputs_.empty() && same_pattern_arrays(a, in.a)) {
-        inputs_.push_back({name, inputs_.front()});
+        inputs_.emplace_back(name, inputs_.front());
       } else {
         inputs_.emplace_back(space, name, a, lifetime, format_of(operation, in.assembly));
         input_bytes_ += inputs_.back().planned().bytes();

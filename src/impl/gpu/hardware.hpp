@@ -77,9 +77,15 @@ struct Hardware {
     // CUDA's limit on static scratch; AMD's is 64 KiB. Kokkos takes a little for itself.
     static_assert(sizeof(typename Kernel::Scratch) <= 47 * 1024);
     static_assert(Kernel::team_size % lanes == 0);
+#if defined(KOKKOS_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE)
+    // No occupancy is asked for. ptxas would refuse a kernel that calls a function with more
+    // registers than that allows, and Kokkos one to whose scratch the linker has added.
+    using Bounds = Kokkos::LaunchBounds<Kernel::team_size>;
+#else
+    using Bounds = Kokkos::LaunchBounds<Kernel::team_size, occupancy<Kernel>()>;
+#endif
     using Policy =
-        Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Kernel::team_size, occupancy<Kernel>()>,
-                           Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
+        Kokkos::TeamPolicy<Exec, Bounds, Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
     static const std::string label = Kernel::label;
     // HIP counts a launch's threads in 32 bits.
     constexpr Index most_teams = (Index{1} << 31) / Kernel::team_size;

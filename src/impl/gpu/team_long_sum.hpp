@@ -6,10 +6,10 @@
 
 namespace reprosparse::impl::gpu {
 
-/// Adds one part of every `stride`-th term to `total`. It is static as `long_sum` is.
+/// Adds one part of every `stride`-th term to `total`.
 template <class Gpu, class Term>
-static REPROSPARSE_DEVICE_OUT_OF_LINE void add_share(Range terms, int stride, const Term term,
-                                                     int part, LongAccumulator* total) {
+REPROSPARSE_DEVICE_OUT_OF_LINE void add_share(Range terms, int stride, const Term term, int part,
+                                              LongAccumulator* total) {
   LongAccumulator own{};
   Index added = 0;
   REPROSPARSE_NO_UNROLL
