@@ -6,7 +6,7 @@ import math
 from html import escape
 from typing import Sequence
 
-from report_data import MAIN, BadFile, Comparison, Machine
+from report_data import COPIED, MAIN, BadFile, Comparison, Machine
 
 WIDTH = 820
 LEFT = 180
@@ -73,11 +73,14 @@ def panel(title: str, rows: Sequence[Comparison], axis: Axis, top: int) -> list[
     return parts
 
 
+def is_charted(row: Comparison) -> bool:
+    """No peer stores a transpose, so it is no contest for a plan that does."""
+    is_fair = (row.operation, row.variant) != ("spmv_t", COPIED)
+    return bool(row.pairs) and is_fair and not row.is_exact and row.group in (MAIN, "files")
+
+
 def chart(panels: Sequence[tuple[Machine, Sequence[Comparison]]]) -> str:
-    shown = [
-        (machine, [r for r in rows if r.pairs and not r.is_exact and r.group in (MAIN, "files")])
-        for machine, rows in panels
-    ]
+    shown = [(machine, [row for row in rows if is_charted(row)]) for machine, rows in panels]
     ratios = [pair.speed_up for _, rows in shown for row in rows for pair in row.pairs]
     if not ratios:
         raise BadFile("nothing to chart: no main case was run by both ReproSparse and a peer")
