@@ -86,14 +86,22 @@ SpgemmPlans& plans_after_symbolic(Handle& handle) {
   return attachment<SpgemmPlans>(handle);
 }
 
-/// The caller has sized C by the symbolic phase of A * B.
-template <class Handle>
-void require_entries(Handle& handle, std::int64_t entries, const char* call, const char* advice) {
-  if (entries != static_cast<std::int64_t>(handle.get_c_nnz())) {
-    throw Error(std::string(call) + ": the result has " + std::to_string(entries) +
+/// Builds `kept`, one of `plans`, if it is missing or stale. The caller has sized C by the symbolic
+/// phase of A * B, so a result of another size is refused.
+template <class Plan, class Handle, class Exec, class A, class B>
+void keep_current(std::optional<Plan>& kept, SpgemmPlans& plans, Handle& handle, const Exec& exec,
+                  const A& a, const B& b, const char* call, const char* advice) {
+  if (kept && !plans.are_stale(exec, a, b)) {
+    return;
+  }
+  Plan plan(exec, a, b);
+  if (plan.nnz() != static_cast<std::int64_t>(handle.get_c_nnz())) {
+    throw Error(std::string(call) + ": the result has " + std::to_string(plan.nnz()) +
                 " entries, but the symbolic phase found " + std::to_string(handle.get_c_nnz()) +
                 "; " + advice);
   }
+  plans.restart(exec, a, b);
+  kept = std::move(plan);
 }
 
 template <class Handle>
@@ -131,13 +139,8 @@ void numeric(Handle& handle, const A& a, const B& b, const C& c) {
   require_same_patterns(
       handle.checkMatrixIdentitiesNumeric(a.offsets, a.columns, b.offsets, b.columns));
   const auto exec = default_instance<typename Handle::HandleExecSpace>();
-  if (!plans.product || plans.are_stale(exec, a, b)) {
-    SpgemmPlan plan(exec, a, b);
-    require_entries(handle, plan.nnz(), "KokkosSparse::spgemm_numeric",
-                    "the factors' patterns have changed since");
-    plans.restart(exec, a, b);
-    plans.product = std::move(plan);
-  }
+  keep_current(plans.product, plans, handle, exec, a, b, "KokkosSparse::spgemm_numeric",
+               "the factors' patterns have changed since");
   if (has_columns(plans, c)) {
     plans.product->numeric(exec, a, b, c);
     count(&Counters::spgemm_repeated_numeric);
@@ -154,13 +157,8 @@ void jacobi(Handle& handle, const typename Handle::nnz_scalar_t& omega, const D&
             const A& a, const B& b, const C& c) {
   SpgemmPlans& plans = plans_after_symbolic(handle);
   const auto exec = default_instance<typename Handle::HandleExecSpace>();
-  if (!plans.jacobi || plans.are_stale(exec, a, b)) {
-    JacobiPlan plan(exec, a, b);
-    require_entries(handle, plan.nnz(), "KokkosSparse::spgemm_jacobi",
-                    "the patterns must be the same, and every row of A must store its diagonal");
-    plans.restart(exec, a, b);
-    plans.jacobi = std::move(plan);
-  }
+  keep_current(plans.jacobi, plans, handle, exec, a, b, "KokkosSparse::spgemm_jacobi",
+               "the patterns must be the same, and every row of A must store its diagonal");
   if (has_columns(plans, c)) {
     plans.jacobi->numeric(exec, omega, inverse_diagonal, a, b, c);
   } else {
