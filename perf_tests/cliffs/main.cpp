@@ -41,7 +41,7 @@ HostCsr flattened(const HostMatrix& a) {
   return flat;
 }
 
-/// The textbook transpose, which allocates its result as the library does.
+/// The textbook transpose, which allocates its result in zero-filled vectors.
 HostCsr transposed_by_counting(const HostCsr& a, Index cols) {
   HostCsr t{std::vector<int>(cols + 2), std::vector<int>(a.columns.size()),
             std::vector<double>(a.values.size())};

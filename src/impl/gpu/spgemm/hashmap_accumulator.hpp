@@ -29,7 +29,7 @@ REPROSPARSE_DEVICE int first_slot(int key, int bits) {
   return static_cast<int>(first_probe(static_cast<std::uint32_t>(key)) >> (32 - bits));
 }
 
-/// How far a key moves on after its `probe`-th slot. The first step is 1, which suits a mesh. Any
+/// The slot that a key tries after its `probe`-th. The first step is 1, which suits a mesh. Any
 /// multiplier has strides that all collide, so the later ones grow by an amount from other bits of
 /// the hash. As that is a multiple of 4, they reach every slot. A second hash was 12% slower.
 REPROSPARSE_DEVICE int next_slot(int slot, int key, int probe, int bits) {
