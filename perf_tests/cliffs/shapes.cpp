@@ -1,8 +1,10 @@
 #include "cliffs/shapes.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <limits>
+#include <utility>
 
 #include "selftest/reference.hpp"
 
@@ -131,10 +133,13 @@ std::vector<Shape<Factors>> spgemm_shapes(Index n) {
   });
   add("duplicates", [=] { return Factors{band(n / 20, 9), sorted(n / 20, n, each(20), twice)}; });
   add("column_transposed", [=] { return Factors{dense(n, 1), band(n), left}; });
-  add("wide_x_its_transpose", [=] {
-    const HostMatrix x = scattered(n / 4, 2'000'000'000, 12);
-    return Factors{x, x, right};
-  });
+  for (const auto& [name, cols] :
+       {std::pair{"wide", Index{2'000'000'000}}, std::pair{"sparse", 20 * n}}) {
+    add(name + std::string("_x_its_transpose"), [=, cols = cols] {
+      const HostMatrix x = scattered(n / 4, cols, 12);
+      return Factors{x, x, right};
+    });
+  }
   return shapes;
 }
 
@@ -147,14 +152,30 @@ std::vector<Shape<HostMatrix>> spmv_shapes(Index n) {
 }
 
 std::vector<Shape<HostMatrix>> exact_shapes(Index n) {
-  // An infinity sends a row to the exact sum's second tier.
+  // The first tier of an exact sum can prove none of these rows.
   const auto with_infinity = [](HostMatrix a) {
     a.rows[0][0].value = std::numeric_limits<double>::infinity();
     return a;
   };
+  const auto cancelling = [](HostMatrix a) {
+    Row& row = a.rows[0];
+    for (Index k = 0, half = checking::length(row) / 2; k < half; ++k) {
+      row[k].value = std::ldexp(row[k].value.re, static_cast<int>(drawn(0, k, 400)));
+      row[half + k].value = -row[k].value.re;
+    }
+    return a;
+  };
+  const auto all_nan = [](HostMatrix a) {
+    for (Row& row : a.rows) {
+      row[0].value = std::numeric_limits<double>::quiet_NaN();
+    }
+    return a;
+  };
   return {{"tridiagonal", [=] { return band(2 * n); }},
           {"band_with_a_hub", [=] { return with_long_rows(2 * n, 1, n); }},
-          {"hub_with_an_infinity", [=] { return with_infinity(with_long_rows(2 * n, 1, n)); }}};
+          {"hub_with_an_infinity", [=] { return with_infinity(with_long_rows(2 * n, 1, n)); }},
+          {"hub_that_cancels", [=] { return cancelling(with_long_rows(2 * n, 1, n)); }},
+          {"nan_in_every_row", [=] { return all_nan(band(2 * n)); }}};
 }
 
 std::vector<Shape<HostMatrix>> transpose_shapes(Index n) {
