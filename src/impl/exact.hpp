@@ -3,8 +3,8 @@
 // A `Cascade` holds a sum as two doubles, with error-free additions, and adds up the size of
 // whatever falls out of the second. Nothing does while the terms span less than about 2^50, however
 // much they cancel. Where something did, the rounding is still proved if both ends of the
-// interval round alike. The few sums left (and those with infinities, NaN or overflow) are redone
-// in a `LongAccumulator`, a fixed-point number that spans the whole range of double.
+// interval round alike. The few sums left, and those that overflow on the way, are redone in a
+// `LongAccumulator`, a fixed-point number that spans the whole range of double.
 // Floats are summed as doubles.
 #pragma once
 
@@ -279,6 +279,17 @@ REPROSPARSE_OUT_OF_LINE Scalar long_sum(std::int64_t begin, std::int64_t end, co
   RealOf<Scalar> parts[ScalarTraits<Scalar>::parts];
   REPROSPARSE_NO_UNROLL
   for (int part = 0; part < ScalarTraits<Scalar>::parts; ++part) {
+    // Infinities and NaNs settle a sum on their own, for far less than an accumulator costs.
+    double non_finite = 0;
+    REPROSPARSE_NO_UNROLL
+    for (std::int64_t k = begin; k < end; ++k) {
+      const double value = part_of(term(k), part);
+      non_finite = add(non_finite, is_finite(value) ? 0.0 : value);
+    }
+    if (!is_finite(non_finite)) {
+      parts[part] = static_cast<RealOf<Scalar>>(non_finite);
+      continue;
+    }
     LongAccumulator sum{};
     REPROSPARSE_NO_UNROLL
     for (std::int64_t k = begin; k < end; ++k) {

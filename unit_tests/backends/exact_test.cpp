@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "impl/gpu/tuning.hpp"
 #include "selftest/reference.hpp"
 #include "support/backend_test.hpp"
 #include "support/hard_sums.hpp"
@@ -17,6 +18,31 @@ TEST_P(Exact, SpmvRoundsHardSumsOnce) {
   const std::vector<Terms> sums = hard_sums(target.scalar);
   EXPECT_TRUE(agrees(as_rows(sums)));
   EXPECT_TRUE(agrees(as_rows({sums.begin(), sums.begin() + 100})));
+}
+
+// A GPU adds each of these rows again, with one team or with all. With so many columns, a one-shot
+// product takes tiles too.
+TEST_P(Exact, VeryLongRowsMayCancelOrHoldInfinities) {
+  constexpr Index limit = impl::gpu::tuning::longest_exact_team_row;
+  constexpr Index cols = impl::gpu::tuning::direct_spmv_entries + 1;
+  Inputs spread(target.scalar, 3, Values::spread);
+  HostMatrix a{cols, {}};
+  for (const Index size : {limit, limit + 1, Index{3}, limit + 1, 2 * limit + 7, 11 * limit}) {
+    Row& row = a.rows.emplace_back(inputs.row(2 - size % 2, 0, cols));
+    for (const Entry& entry : spread.row((size - 1) / 2, 0, cols)) {
+      const Value opposite{-entry.value.re, is_complex(target.scalar) ? -entry.value.im : 0};
+      row.insert(row.end(), {entry, {entry.column, opposite}});
+    }
+    inputs.shuffle(row);
+  }
+  a.rows[3].back().value = HUGE_VAL;
+  a.rows.push_back(a.rows[3]);
+  a.rows.back()[5] = {a.rows[3].back().column, -HUGE_VAL};
+  SpmvProblem problem = spmv_problem(inputs, a, {Mode::normal, Summation::exact, false, 2},
+                                     load() == Load::simulated ? 1 : 3);
+  problem.alpha = inputs.value();
+  problem.beta = inputs.value();
+  EXPECT_TRUE(agrees(problem));
 }
 
 TEST_P(Exact, DotRoundsHardSumsOnce) {

@@ -120,6 +120,9 @@ struct Gpu {
     return update(address, [=](T old) { return old == expected ? desired : old; });
   }
 
+  /// The simulator's memory is always in order.
+  static void fence() {}
+
   template <class T>
   static T load_once(const T* address) {
     return *address;

@@ -120,6 +120,8 @@ struct Hardware {
     return atomicCAS(address, expected, desired);
   }
 
+  static REPROSPARSE_DEVICE void fence() { __threadfence(); }
+
   template <class T>
   static REPROSPARSE_DEVICE T load_once(const T* address) {
     if constexpr (is_complex<T>) {

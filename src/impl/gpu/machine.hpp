@@ -27,6 +27,7 @@
 //
 //   atomic_add, atomic_or, atomic_min, atomic_max (T*, T), atomic_cas(T*, expected, desired)
 //       on integers only; relaxed; they return the old value
+//   fence()                orders this thread's memory accesses, as any team sees them
 //   load_once(const T*)    a load of data that will not be needed again
 //   stage(void* scratch, const void* global)
 //       starts copying 16 aligned bytes that will not be needed again

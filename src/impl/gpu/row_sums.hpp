@@ -6,6 +6,7 @@
 //   count()                       the number of rows, read on the device
 //   row(i, vector)                an object with `begin`, `end`, `operator()(k)` for the terms,
 //                                 and `whole()`: the matrix's row that they add up to
+//   hand_over<Gpu>(whole row)     whether a later kernel takes on an exact sum that is not proved
 #pragma once
 
 #include <algorithm>
@@ -80,11 +81,13 @@ struct RowSums {
 
   /// Ends the team's `own`-th row, or lists it as unproved.
   template <class Row>
-  static REPROSPARSE_DEVICE void store([[maybe_unused]] Scratch& scratch, [[maybe_unused]] int own,
-                                       const Row& row, const typename Sum::Partial& sum) {
+  REPROSPARSE_DEVICE void store([[maybe_unused]] Scratch& scratch, [[maybe_unused]] int own,
+                                const Row& row, const typename Sum::Partial& sum) const {
     if constexpr (!Sum::ordered) {
       if (typename Sum::Result result{}; row.end - row.begin > chunk_terms && !sum.round(result)) {
-        scratch.unproved.rows[Gpu::atomic_add(&scratch.unproved.count, 1)] = own;
+        if (!rows.template hand_over<Gpu>(row)) {
+          scratch.unproved.rows[Gpu::atomic_add(&scratch.unproved.count, 1)] = own;
+        }
         return;
       }
     }

@@ -29,6 +29,10 @@ constexpr int terms_per_lane = 32;
 constexpr int aimed_terms_per_lane = 8;
 /// Neighbouring rows are alike if their columns differ by this much at most: one cache line of x.
 constexpr int alike_distance = 16;
+/// An exact sum that must be added again is left to one team up to this length. A longer row is cut
+/// into slices for the whole device.
+constexpr Index longest_exact_team_row = 16384;
+constexpr int exact_slice_entries = 2048;
 
 // SpGEMM
 

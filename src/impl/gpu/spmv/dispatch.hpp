@@ -79,20 +79,30 @@ struct SpmvLauncher {
     LongRows long_rows;
     /// 0 if there are no long rows.
     Index long_row_teams;
+    /// Only for exact sums, if a row may be very long.
+    UnprovedRows<Scalar> unproved;
   };
 
   static void tiled(Space space, const SpmvCall& call, const Tiles& tiles) {
-    const TiledProduct<Gpu, Scalar, Sum> tiled{Product(call),   NarrowColumns(call.a.columns),
-                                               tiles.tiles,     tiles.packed,
-                                               tiles.long_rows, static_cast<int>(call.x.cols)};
+    const TiledProduct<Gpu, Scalar, Sum> tiled{
+        Product(call),  NarrowColumns(call.a.columns), tiles.tiles, tiles.packed, tiles.long_rows,
+        tiles.unproved, static_cast<int>(call.x.cols)};
     if (call.x.cols > 1) {
       Gpu::launch(space, tiles.count, MultiplyByRows<Gpu, Scalar, Sum>{tiled});
     } else {
       Gpu::launch(space, tiles.count, MultiplyByEntries<Gpu, Scalar, Sum>{tiled});
     }
     if (tiles.long_row_teams > 0) {
-      launch_row_sums<Gpu, sum_lanes>(space, ChunkedRows<Product>{{tiled.product}, tiles.long_rows},
-                                      tiles.long_row_teams, call.x.cols);
+      launch_row_sums<Gpu, sum_lanes>(
+          space, ChunkedRows<Product>{{tiled.product}, tiles.long_rows, tiles.unproved},
+          tiles.long_row_teams, call.x.cols);
+    }
+    if constexpr (!Sum::ordered) {
+      if (tiles.unproved.exists()) {
+        Gpu::launch(
+            space, std::min(UnprovedRows<Scalar>::most_slices(call.a), finishing_teams),
+            SumUnprovedRows<Gpu, Product>{tiled.product, tiles.unproved, tiles.long_rows.count});
+      }
     }
   }
 
@@ -108,16 +118,21 @@ struct SpmvLauncher {
     const Index batch = std::min(call.x.cols, most_vectors);
     const Index slots = LongRows::slots(call.a);
     const Index list_size = 1 + LongRows::most_rows(call.a);
-    // One allocation: the tiles, the list of long rows, then the sums of their chunks.
+    const Index sum_bytes = batch * slots * Index{sizeof(typename Sum::Partial)};
+    // One allocation: the tiles, the list of long rows, the sums of their chunks, then the list of
+    // unproved ones.
     const Buffer workspace =
         allocate<char>(space, "ReproSparse::spmv::workspace",
-                       count * Index{sizeof(Tile)} + list_size * Index{sizeof(Index)} +
-                           batch * slots * Index{sizeof(typename Sum::Partial)},
+                       count * Index{sizeof(Tile)} + list_size * Index{sizeof(Index)} + sum_bytes +
+                           (Sum::ordered ? 0 : UnprovedRows<Scalar>::bytes(call.a, batch)),
                        Lifetime::call);
     auto* const cut = workspace.as<Tile>();
     auto* const list = reinterpret_cast<Index*>(cut + count);
-    Tiles tiles{
-        cut, count, nullptr, {list, list + 1, list + list_size, slots, true}, finishing_teams};
+    auto* const sums = reinterpret_cast<char*>(list + list_size);
+    Tiles tiles{cut, count, nullptr, {list, list + 1, sums, slots, true}, finishing_teams, {}};
+    if constexpr (!Sum::ordered) {
+      tiles.unproved = {sums + sum_bytes, call.a, batch};
+    }
     cut_tiles<Gpu>(space, call.a, step, cut, list);
     in_batches<Scalar>(call, batch, [&](const SpmvCall& part) {
       tiled(space, part, tiles);
@@ -141,6 +156,10 @@ class PlannedSpmv final : public SpmvKernel {
           allocate<typename Sum::Partial>(space, "ReproSparse::spmv::chunk_sums",
                                           reserved_vectors_ * LongRows::slots(a), Lifetime::plan);
     }
+    if (!Sum::ordered && setup.longest_row > tuning::longest_exact_team_row) {
+      unproved_ = allocate<char>(space, "ReproSparse::spmv::unproved_rows",
+                                 UnprovedRows<Scalar>::bytes(a, reserved_vectors_), Lifetime::plan);
+    }
     if (reserved_vectors_ > 1 && !tiled_.rows_alike) {
       interleaved_ = allocate<Scalar>(space, "ReproSparse::spmv::interleaved",
                                       reserved_vectors_ * a.cols, Lifetime::plan);
@@ -152,12 +171,15 @@ class PlannedSpmv final : public SpmvKernel {
       return Launcher::direct(space, call);
     }
     typename Launcher::Tiles tiles{
-        tiled_.tiles.as<Tile>(), tiled_.count, tiled_.packed.as<PackedTile::Unit>(), {}, 0};
+        tiled_.tiles.as<Tile>(), tiled_.count, tiled_.packed.as<PackedTile::Unit>(), {}, 0, {}};
     if (tiled_.long_count > 0) {
       auto* const list = tiled_.long_rows.as<Index>();
       tiles.long_rows = {list, list + 1, chunk_sums_.memory.get(), LongRows::slots(call.a), false};
       tiles.long_row_teams =
           std::max(std::min(tiled_.long_count, finishing_teams), tiled_.long_count / 16);
+    }
+    if (unproved_.memory) {
+      tiles.unproved = {unproved_.memory.get(), call.a, reserved_vectors_};
     }
     // Scattered gathers use a whole line of x only if its rows are contiguous.
     const bool interleave = !tiled_.rows_alike && !is_row_major(call.x);
@@ -172,7 +194,7 @@ class PlannedSpmv final : public SpmvKernel {
 
   std::size_t memory_bytes() const override {
     return tiled_.tiles.bytes + tiled_.packed.bytes + tiled_.long_rows.bytes + chunk_sums_.bytes +
-           interleaved_.bytes;
+           unproved_.bytes + interleaved_.bytes;
   }
 
  private:
@@ -190,6 +212,7 @@ class PlannedSpmv final : public SpmvKernel {
 
   Index reserved_vectors_ = 1;
   Buffer chunk_sums_;
+  Buffer unproved_;
   Buffer interleaved_;
 };
 

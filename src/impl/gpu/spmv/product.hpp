@@ -3,6 +3,7 @@
 
 #include "impl/backend.hpp"
 #include "impl/gpu/spmv/tiles.hpp"
+#include "impl/gpu/spmv/unproved_rows.hpp"
 #include "impl/gpu/sums.hpp"
 
 namespace reprosparse::impl::gpu {
@@ -86,6 +87,10 @@ struct MatrixRows {
   REPROSPARSE_DEVICE Row row(Index i, int vector) const {
     return {product, i, vector, product.a.offsets[i], product.a.offsets[i + 1]};
   }
+  template <class Gpu>
+  REPROSPARSE_DEVICE bool hand_over(const Row& /*row*/) const {
+    return false;
+  }
 };
 
 /// The long rows, from the sums of their chunks.
@@ -110,11 +115,16 @@ struct ChunkedRows {
 
   MatrixRows<Product> matrix;
   LongRows list;
+  UnprovedRows<typename Sum::Result> unproved;
 
   REPROSPARSE_DEVICE Index count() const { return *list.count; }
   REPROSPARSE_DEVICE Row row(Index i, int vector) const {
     const auto entries = matrix.row(list.rows[i], vector);
     return {entries, list, 0, divide_up<Index>(entries.end - entries.begin, chunk_terms)};
+  }
+  template <class Gpu>
+  REPROSPARSE_DEVICE bool hand_over(const typename MatrixRows<Product>::Row& row) const {
+    return unproved.template take<Gpu>(row.row, row.vector, {row.begin, row.end});
   }
 };
 

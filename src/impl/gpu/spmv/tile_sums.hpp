@@ -36,6 +36,7 @@ struct TiledProduct {
   /// If absent, no tile counts as packed.
   const PackedTile::Unit* packed;
   LongRows long_rows;
+  UnprovedRows<Scalar> unproved;
   int vectors;
 
   REPROSPARSE_DEVICE bool is_packed(const Tile& tile) const {
@@ -204,6 +205,9 @@ class TileSums {
     static_cast<typename Sum::Partial*>(list.chunk_sums)[list.slot(begin, first, vector)] = sum;
     if (first && vector == 0 && list.unlisted) {
       list.append<Gpu>(row);
+    }
+    if (!Sum::ordered && first) {
+      tiled_.unproved.clear();  // On the way, which saves a launch.
     }
   }
 

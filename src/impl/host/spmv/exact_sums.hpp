@@ -108,14 +108,9 @@ class ExactSums {
       cascade.add(widen(terms_[k]));
     }
     Real sum = 0;
-    if (cascade.round(sum)) {
-      return sum;
-    }
-    LongAccumulator accumulator{};
-    for (int k = begin; k < end; ++k) {
-      accumulator.add(widen(terms_[k]));
-    }
-    return accumulator.round<Real>();
+    return cascade.round(sum)
+               ? sum
+               : long_sum<Real>(begin, end, [terms = terms_](Index k) { return terms[k]; });
   }
 
   const Tile<Isa>& tile_;
