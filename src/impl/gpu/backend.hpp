@@ -37,7 +37,8 @@ class Backend : public impl::Backend {
 
   Sorted sort(Space space, Indices keys, Index count, Index bound,
               Lifetime lifetime) const override {
-    return radix_sort<Gpu>(space, keys, count, bound, lifetime);
+    const Stretches stretches{count, divide_up<Index>(count, Stretch::most_keys), nullptr};
+    return radix_sort<Gpu>(space, keys, stretches, bound, lifetime);
   }
 
   IndexBuffer transpose(Space space, const TransposeCall& call, Lifetime lifetime) const override {

@@ -91,7 +91,8 @@ Totals total(Space space, Index count, const Body& body, Index resident_teams) {
 }
 
 /// Each team takes a stretch of the numbers. The first launch leaves each stretch's total in
-/// `stretches`; the second, with their prefix sums there, writes the result.
+/// `stretches`, and the second writes the result. If there are too many totals for each team to add
+/// those before its own, their prefix sums are taken in between.
 template <class Gpu>
 struct ScanStretches {
   static constexpr const char* label = "ReproSparse::prefix_sums";
@@ -126,8 +127,7 @@ struct ScanStretches {
       }
       return;
     }
-    Index before = wave.shuffle(sums.before, 0);
-    before += stretches == nullptr ? 0 : stretches[team.index()];
+    Index before = wave.shuffle(sums.before, 0) + before_stretch(team, scan);
     REPROSPARSE_UNROLL
     for (Index j = 0; j < per_thread; ++j) {
       const Index inclusive = inclusive_scan(wave, own[j]);
@@ -136,6 +136,21 @@ struct ScanStretches {
       }
       before += wave.shuffle(inclusive, Gpu::lanes - 1);
     }
+  }
+
+ private:
+  template <class Team>
+  REPROSPARSE_DEVICE Index before_stretch(const Team& team, Scratch& scan) const {
+    if (team.count() > stretch) {
+      return stretches[team.index()];
+    }
+    Index sum = 0;
+    REPROSPARSE_UNROLL
+    for (Index j = 0; j < per_thread; ++j) {
+      sum +=
+          j * team_size + team.rank() < team.index() ? stretches[j * team_size + team.rank()] : 0;
+    }
+    return scan(team, sum).total;
   }
 };
 
@@ -149,6 +164,8 @@ void queue_prefix_sums(Space space, Indices numbers, Index count) {
     stretches =
         allocate<Index>(space, "ReproSparse::prefix_sums::stretches", teams + 1, Lifetime::call);
     Gpu::launch(space, teams, Kernel{numbers, count, stretches.as<Index>(), true});
+  }
+  if (teams > Kernel::stretch) {
     queue_prefix_sums<Gpu>(space, {stretches.memory.get(), true}, teams);
   }
   Gpu::launch(space, teams, Kernel{numbers, count, stretches.as<Index>(), false});

@@ -4,6 +4,9 @@
 // moves the keys. Within a stretch, a wave ranks one key a lane at a time by ballots, so equal
 // digits keep their order. The team then writes its keys in sorted order, which joins the stores
 // of each digit.
+//
+// Segments of the keys can be sorted each on its own. No stretch then crosses a segment's end, and
+// the prefix sums run over (segment, digit, team).
 #pragma once
 
 #include <cstdint>
@@ -14,37 +17,109 @@
 
 namespace reprosparse::impl::gpu {
 
-template <class Gpu>
+/// The keys that one team takes, which may be none.
+struct Stretch {
+  static constexpr int most_keys = 2048;
+
+  Range keys;
+  /// The teams of its segment.
+  Range teams;
+};
+
+struct Stretches {
+  Index keys;
+  Index count;
+  /// Absent if all keys are one segment.
+  const Stretch* table;
+
+  REPROSPARSE_DEVICE Stretch operator[](Index team) const {
+    const Index first = team * Stretch::most_keys;
+    return table != nullptr
+               ? table[team]
+               : Stretch{{first, smaller(first + Stretch::most_keys, keys)}, {0, count}};
+  }
+};
+
+/// What both launches of a pass know. A team has a thread for each digit.
 struct RadixPass {
-  static constexpr const char* label = "ReproSparse::sort::pass";
   static constexpr int digit_bits = 8;
   static constexpr int digits = 1 << digit_bits;
+  static constexpr int per_thread = Stretch::most_keys / digits;
+
+  Indices keys;
+  Stretches stretches;
+  int shift;
+  /// The counts after the first launch, and their prefix sums for the second.
+  Indices places;
+
+  REPROSPARSE_DEVICE int digit_of(Index key) const {
+    return static_cast<int>(key >> shift) & (digits - 1);
+  }
+
+  static REPROSPARSE_DEVICE Index place_of(int digit, Index team, Range teams) {
+    return teams.begin * digits + digit * (teams.end - teams.begin) + team - teams.begin;
+  }
+};
+
+template <class Gpu>
+struct CountDigits : RadixPass {
+  static constexpr const char* label = "ReproSparse::sort::count";
+  static constexpr int team_size = digits;
+  static constexpr int teams_per_unit = 6;
+  struct Scratch {
+    int counts[digits];
+  };
+
+  template <class Team>
+  REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
+    const Stretch stretch = stretches[team.index()];
+    Index own[per_thread];
+    REPROSPARSE_UNROLL
+    for (Index j = 0; j < per_thread; ++j) {
+      const Index i = stretch.keys.begin + j * team_size + team.rank();
+      own[j] = i < stretch.keys.end ? keys[i] : -1;
+    }
+    scratch.counts[team.rank()] = 0;
+    team.barrier();
+    REPROSPARSE_UNROLL
+    for (const Index key : own) {
+      if (key >= 0) {
+        Gpu::atomic_add(&scratch.counts[digit_of(key)], 1);
+      }
+    }
+    team.barrier();
+    places.set(place_of(team.rank(), team.index(), stretch.teams), scratch.counts[team.rank()]);
+  }
+};
+
+template <class Gpu>
+struct MoveKeys : RadixPass {
+  static constexpr const char* label = "ReproSparse::sort::move";
   static constexpr int team_size = digits;
   static constexpr int teams_per_unit = 4;
-  static constexpr int per_thread = 8;
-  static constexpr int stretch = team_size * per_thread;
   static constexpr int waves = team_size / Gpu::lanes;
   struct Scratch {
     int counts[waves][digits];
     /// For each digit, its place in the result less its place in the sorted stretch.
     Index shifts[digits];
     /// The stretch's positions, sorted.
-    std::uint16_t sources[stretch];
+    std::uint16_t sources[Stretch::most_keys];
     TeamScan<Gpu, int, team_size> scan;
   };
 
-  Indices keys;
+  /// Absent in the first pass.
   Indices order;
-  Index count;
-  int shift;
-  /// By digit, then team: the counts after the first launch, their prefix sums for the second.
-  Indices places;
-  /// Absent in the first launch.
   Indices sorted_keys;
   Indices sorted_order;
 
   template <class Team>
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
+    const Stretch stretch = stretches[team.index()];
+    const Index start = stretch.keys.begin;
+    if (start == stretch.keys.end) {
+      return;
+    }
+    const Index place = places[place_of(team.rank(), team.index(), stretch.teams)];
     const auto wave = team.template group<Gpu::lanes>();
     int* const counts = scratch.counts[team.rank() / Gpu::lanes];
     for (int digit = wave.lane(); digit < digits; digit += Gpu::lanes) {
@@ -52,13 +127,12 @@ struct RadixPass {
     }
     wave.sync();
 
-    const Index first =
-        team.index() * stretch + Index{team.rank() - wave.lane()} * per_thread + wave.lane();
+    const Index first = start + Index{team.rank() - wave.lane()} * per_thread + wave.lane();
     Index own[per_thread];
     int ranks[per_thread];
     REPROSPARSE_UNROLL
     for (Index j = 0; j < per_thread; ++j) {
-      own[j] = first + j * Gpu::lanes < count ? keys[first + j * Gpu::lanes] : -1;
+      own[j] = first + j * Gpu::lanes < stretch.keys.end ? keys[first + j * Gpu::lanes] : -1;
     }
     REPROSPARSE_UNROLL
     for (int j = 0; j < per_thread; ++j) {
@@ -70,13 +144,8 @@ struct RadixPass {
     for (const auto& wave_counts : scratch.counts) {
       total += wave_counts[team.rank()];
     }
-    const Index place = team.rank() * team.count() + team.index();
-    if (sorted_keys.data == nullptr) {
-      places.set(place, total);
-      return;
-    }
     int before = scratch.scan(team, total).before;
-    scratch.shifts[team.rank()] = places[place] - before;
+    scratch.shifts[team.rank()] = place - before;
     for (auto& wave_counts : scratch.counts) {
       const int in_wave = wave_counts[team.rank()];
       wave_counts[team.rank()] = before;
@@ -84,7 +153,6 @@ struct RadixPass {
     }
     team.barrier();
 
-    const Index start = team.index() * stretch;
     REPROSPARSE_UNROLL
     for (Index j = 0; j < per_thread; ++j) {
       if (own[j] >= 0) {
@@ -93,12 +161,12 @@ struct RadixPass {
       }
     }
     team.barrier();
-    move_keys(scratch, start, team.rank());
+    move_keys(scratch, start, static_cast<int>(stretch.keys.end - start), team.rank());
   }
 
  private:
-  REPROSPARSE_DEVICE void move_keys(const Scratch& scratch, Index start, int thread) const {
-    const auto size = static_cast<int>(smaller<Index>(count - start, stretch));
+  REPROSPARSE_DEVICE void move_keys(const Scratch& scratch, Index start, int size,
+                                    int thread) const {
     Index own[per_thread];
     Index origins[per_thread];
     REPROSPARSE_UNROLL
@@ -114,10 +182,6 @@ struct RadixPass {
         sorted_order.set(scratch.shifts[digit_of(own[j])] + i, origins[j]);
       }
     }
-  }
-
-  REPROSPARSE_DEVICE int digit_of(Index key) const {
-    return static_cast<int>(key >> shift) & (digits - 1);
   }
 
   /// How many earlier keys of this wave have the same digit. A negative key stands for none.
@@ -143,30 +207,33 @@ struct RadixPass {
 };
 
 template <class Gpu>
-Sorted radix_sort(Space space, Indices keys, Index count, Index bound, Lifetime lifetime) {
-  using Pass = RadixPass<Gpu>;
+Sorted radix_sort(Space space, Indices keys, const Stretches& stretches, Index bound,
+                  Lifetime lifetime) {
   int passes = 1;
-  while (passes * Pass::digit_bits < 63 && (bound - 1) >> (passes * Pass::digit_bits) != 0) {
+  while (passes * RadixPass::digit_bits < 63 &&
+         (bound - 1) >> (passes * RadixPass::digit_bits) != 0) {
     ++passes;
   }
+  const Index count = stretches.keys;
   const auto new_arrays = [&](Lifetime kept) {
     return Sorted{allocate_indices(space, "ReproSparse::sort::keys", count, bound, kept),
                   allocate_indices(space, "ReproSparse::sort::order", count, count, kept)};
   };
   Sorted result = new_arrays(lifetime);
   const Sorted spare = passes > 1 ? new_arrays(Lifetime::call) : Sorted{};
-  const auto teams = divide_up<Index>(count, Pass::stretch);
-  const IndexBuffer places = allocate_indices(space, "ReproSparse::sort::places",
-                                              teams * Pass::digits + 1, count, Lifetime::call);
+  const Index counters = stretches.count * RadixPass::digits;
+  const IndexBuffer places =
+      allocate_indices(space, "ReproSparse::sort::places", counters + 1, count, Lifetime::call);
   Indices order;
-  for (int pass = 0; pass < passes; ++pass) {
-    const Sorted& to = (passes - pass) % 2 == 1 ? result : spare;
-    Pass kernel{keys, order, count, pass * Pass::digit_bits, places.view(), {}, {}};
-    Gpu::launch(space, teams, kernel);
-    queue_prefix_sums<Gpu>(space, places.view(), teams * Pass::digits);
-    keys = kernel.sorted_keys = to.keys.view();
-    order = kernel.sorted_order = to.order.view();
-    Gpu::launch(space, teams, kernel);
+  for (int number = 0; number < passes; ++number) {
+    const Sorted& to = (passes - number) % 2 == 1 ? result : spare;
+    const RadixPass pass{keys, stretches, number * RadixPass::digit_bits, places.view()};
+    Gpu::launch(space, stretches.count, CountDigits<Gpu>{pass});
+    queue_prefix_sums<Gpu>(space, places.view(), counters);
+    Gpu::launch(space, stretches.count,
+                MoveKeys<Gpu>{pass, order, to.keys.view(), to.order.view()});
+    keys = to.keys.view();
+    order = to.order.view();
   }
   return result;
 }

@@ -68,8 +68,9 @@ class PlannedSpgemm final : public SpgemmKernel {
   }
 
   void sum_sorted_rows(Space space, const SpgemmCall& call, Indices columns) const {
-    const SortedProducts<Scalar> products(structure_, call, values(call), columns);
-    const RowList long_runs = structure_.sorted.long_runs[0];
+    const SortedProducts<Scalar> products(structure_, values(call), columns);
+    const RowList long_runs{structure_.sorted.long_runs.view(), 0,
+                            structure_.sorted.long_run_count};
     launch_groups<Gpu>(space, long_runs.count, SumLongRuns<Gpu, Scalar>{products, long_runs});
     for_each<Gpu>(space, structure_.sorted.runs, SumShortRuns<Scalar>{products});
   }

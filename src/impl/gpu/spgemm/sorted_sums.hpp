@@ -9,14 +9,13 @@ template <class Scalar>
 class SortedProducts {
  public:
   /// `c_columns` is absent if they are written already.
-  SortedProducts(const ProductStructure& structure, const SpgemmCall& call,
-                 const Values<Scalar>& values, Indices c_columns)
+  SortedProducts(const ProductStructure& structure, const Values<Scalar>& values, Indices c_columns)
       : rows_(structure.sorted.rows[0]),
         first_runs_(structure.sorted.first_runs.view()),
         run_starts_(structure.sorted.run_starts.view()),
+        run_columns_(structure.sorted.run_columns.view()),
         a_entries_(structure.sorted.a_entries.view()),
         b_entries_(structure.sorted.b_entries.view()),
-        b_columns_(call.b.columns),
         c_offsets_(structure.offsets.view()),
         c_columns_(c_columns),
         values_(values) {}
@@ -59,7 +58,7 @@ class SortedProducts {
     const Index entry = c_offsets_[rows_[owner]] + i - first_runs_[owner];
     values_.c[entry] = canonical(sum);
     if (c_columns_.data != nullptr) {
-      c_columns_.set(entry, b_columns_[b_entries_[run_starts_[i]]]);
+      c_columns_.set(entry, run_columns_[i]);
     }
   }
 
@@ -67,9 +66,9 @@ class SortedProducts {
   RowList rows_;
   Indices first_runs_;
   Indices run_starts_;
+  Indices run_columns_;
   Indices a_entries_;
   Indices b_entries_;
-  Indices b_columns_;
   Indices c_offsets_;
   Indices c_columns_;
   Values<Scalar> values_;
