@@ -139,10 +139,36 @@ TEST_P(HostPaths, ASmootherIsFormedInBlocksUpToItsLongestRow) {
 
 TEST_P(LargeHostPaths, ARowWhoseHashmapWouldLeaveTheCacheIsCutIntoTiles) {
   constexpr Index inner = host::most_hashed_products / 2;
-  const HostMatrix b =
-      inputs.matrix(inputs.lengths(inner, 0, 5), 100 * host::widest_window, Columns::repeated);
-  EXPECT_TRUE(
-      agrees(product_problem(inputs.matrix({1, inner, 0, inner}, inner, Columns::shuffled), b)));
+  constexpr Index cols = 100 * host::widest_window;
+  const HostMatrix a = inputs.matrix({1, inner, 0, inner}, inner, Columns::shuffled);
+  // Scattered columns are expanded.
+  HostMatrix b = inputs.matrix(inputs.lengths(inner, 0, 5), cols, Columns::repeated);
+  EXPECT_TRUE(agrees(product_problem(a, b)));
+  // One tile gets a third of them, and the others are of very different widths.
+  b.cols = impl::largest_int32;
+  for (Row& row : b.rows) {
+    for (Entry& entry : row) {
+      const Index from_end = entry.column % 3 == 0 ? 0 : entry.column >> inputs.below(24);
+      entry.column = inputs.below(50) == 0 ? from_end : b.cols - 1 - from_end;
+    }
+  }
+  EXPECT_TRUE(agrees(product_problem(a, b)));
+  // Neighbouring columns stay in pieces, beside a row that is expanded.
+  for (Index row = 0; row < inner; ++row) {
+    b.rows[row] = inputs.row(3, row * 400, 9);
+  }
+  EXPECT_TRUE(agrees(product_problem({inner, {inputs.row(inner, 0, inner), a.rows[1]}}, b)));
+}
+
+TEST_P(LargeHostPaths, ScatteredRowsOfBAreFetchedAheadUpToTheLastEntry) {
+  constexpr Index inner = host::least_uncached_entries / 2;
+  for (const Index cols : {host::narrowest_window, 100 * host::widest_window}) {
+    const HostMatrix b = inputs.matrix(inputs.lengths(inner, 1, 4), cols);
+    std::vector<Index> lengths = inputs.lengths(500, 0, 30);
+    lengths.insert(lengths.end(),
+                   {host::least_prefetched_row - 1, 3000, host::least_prefetched_row});
+    EXPECT_TRUE(agrees(product_problem(inputs.matrix(lengths, inner, Columns::repeated), b)));
+  }
 }
 
 TEST(InstructionSets, AnUnknownNameIsRefusedAndChangesNothing) {

@@ -8,10 +8,12 @@ reprosparse_add_plain_sources(host
   pages.cpp
   prefix_sums.cpp
   sort.cpp
-  spgemm/long_rows.cpp
+  spgemm/expanded_rows.cpp
+  spgemm/pieced_rows.cpp
   spgemm/plan.cpp
   spgemm/repeats.cpp
   spgemm/schedule.cpp
+  spgemm/tiles.cpp
   spgemm/workspaces.cpp
   spmv/dispatch.cpp
   spmv/encoder.cpp

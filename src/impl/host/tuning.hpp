@@ -78,7 +78,9 @@ constexpr Index slots_per_key = 16;
 constexpr Index cached_slots = 8192;
 /// As many cache misses as a core can have under way.
 constexpr Index b_rows_ahead = 16;
-/// Rows of A this long are fetched ahead while their outline is taken.
+/// From here B outgrows the second-level cache, so scattered rows of it are worth fetching ahead.
+constexpr Index least_uncached_entries = Index{1} << 17;
+/// Rows of A this long fetch ahead as they go. All at once, the first would be evicted unused.
 constexpr Index least_prefetched_row = 256;
 /// Prolongators from 3x3x3 aggregates repeat every third row.
 constexpr int repeat_period = 3;
@@ -102,7 +104,10 @@ constexpr Index tiles_per_worker = 4;
 constexpr Index samples_per_tile = 16;
 /// Listing the pieces writes to three cache lines for each tile.
 constexpr Index most_tiles = 4096;
-/// Bounds the memory for pieces, 24 bytes each in double, by the entries of A and B.
+/// A row whose products stay in one tile for fewer steps than this is expanded.
+constexpr Index longest_expanded_piece = 8;
+/// Bounds the memory for pieces or expanded products, 24 or 20 bytes each in double, by the entries
+/// of A and B.
 constexpr Index most_pieces_per_entry = 8;
 
 }  // namespace reprosparse::impl::host

@@ -66,13 +66,15 @@ class RowCounter {
   }
 
   Index count(Range a_row) {
+    if (task_.is_scattered) {
+      factors_.prefetch_b(a_row);
+    }
     if (factors_.may_be_tiny(a_row) && short_row_.list_products(a_row, tiny_row_products)) {
       return short_row_.count_entries();
     }
     const RowOutline outline = factors_.outline(a_row);
     switch (outline.method) {
       case RowMethod::list:
-        factors_.prefetch_b(a_row, nullptr, 0);
         short_row_.list_products(a_row, most_listed_products);
         return short_row_.count_entries();
       case RowMethod::window:
@@ -117,7 +119,6 @@ class RowCounter {
 
   Index count_in_hashmap(Range a_row, Index products) {
     const Factors<Isa> factors = factors_;
-    factors.prefetch_b(a_row, nullptr, 0);
     Hashmap hashmap(task_.workspace->hashmap, products);
     factors.walk(a_row, [&](Index /*k*/, Range b_row) REPROSPARSE_HOT {
       for (Index q = b_row.begin; q < b_row.end && !hashmap.is_full(); ++q) {

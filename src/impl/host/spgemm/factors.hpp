@@ -18,7 +18,7 @@ enum class RowMethod {
 
 struct RowOutline {
   RowMethod method;
-  /// Holds all columns.
+  /// Holds all columns. A row for the hashmap may have none, and only a bound on its products.
   Range span;
   Index products;
 };
@@ -31,6 +31,7 @@ class Factors {
         b_offsets_(task.call.b.offsets),
         b_columns_(static_cast<const std::int32_t*>(task.call.b.columns.data)),
         window_limit_(task.window_limit),
+        longest_b_row_(task.longest_b_row),
         b_has_duplicates_(task.b_has_duplicates),
         has_repeats_(task.repeats != nullptr) {}
 
@@ -54,31 +55,36 @@ class Factors {
   }
 
   REPROSPARSE_HOT RowOutline outline(Range a_row) const {
+    if (is_long(a_row) && is_surely_hashed(a_row)) {
+      return {RowMethod::hashmap, {}, (a_row.end - a_row.begin) * longest_b_row_};
+    }
     Range span{largest_int32, 0};
     Index products = 0;
-    for (Index k = a_row.begin; k < a_row.end; ++k) {
-      if (k + 2 * b_rows_ahead < a_row.end && a_row.end - a_row.begin >= least_prefetched_row) {
-        prefetch_after(k, nullptr, 0);
-      }
-      const Range b_row = b_entries(k);
-      if (b_row.begin < b_row.end) {
-        span.begin = smaller<Index>(span.begin, b_columns_[b_row.begin]);
-        span.end = larger<Index>(span.end, b_columns_[b_row.end - 1] + 1);
-        products += b_row.end - b_row.begin;
-      }
-    }
+    walk(a_row, [&](Index /*k*/, Range b_row) REPROSPARSE_HOT {
+      widen(span, b_row);
+      products += b_row.end - b_row.begin;
+    });
     return {choose(a_row.end - a_row.begin, span.end - span.begin, products), span, products};
   }
 
-  /// Calls `visit(k, entries of B)` for each entry of A in turn.
-  template <class Visit>
-  REPROSPARSE_HOT void walk(Range a_row, const Visit& visit) const {
-    for (Index k = a_row.begin; k < a_row.end; ++k) {
+  /// Calls `visit(k, entries of B)` for each entry of A in turn. A long row fetches the rows of B
+  /// ahead as it goes, with their values if given.
+  template <class Visit, class Scalar = void>
+  REPROSPARSE_HOT void walk(Range a_row, const Visit& visit,
+                            const Scalar* b_values = nullptr) const {
+    Index k = a_row.begin;
+    if (is_long(a_row)) {
+      for (const Index end = smaller(a_row.end, a_.nnz - 2 * b_rows_ahead); k < end; ++k) {
+        prefetch_after(k, b_values);
+        visit(k, b_entries(k));
+      }
+    }
+    for (; k < a_row.end; ++k) {
       visit(k, b_entries(k));
     }
   }
 
-  /// The same for the columns in `stretch`. Returns the row's first column after it, if any.
+  /// `walk` for the columns in `stretch`. Returns the row's first column after it, if any.
   template <class Visit>
   REPROSPARSE_HOT Index walk_stretch(Range a_row, Range stretch, const Visit& visit) const {
     Index next = largest_int32;
@@ -93,25 +99,49 @@ class Factors {
     return next;
   }
 
-  /// Where columns are scattered, so are the rows of B. This fetches those of later entries of A.
-  REPROSPARSE_HOT void prefetch_b(Range a_row, const void* b_values,
-                                  std::size_t value_bytes) const {
-    const Index end = smaller(a_row.end, a_.nnz - 2 * b_rows_ahead);
+  /// For a short row of a scattered A: fetches the rows of B of as many later entries.
+  template <class Scalar = void>
+  REPROSPARSE_HOT void prefetch_b(Range a_row, const Scalar* b_values = nullptr) const {
+    const Index end = is_long(a_row) ? 0 : smaller(a_row.end, a_.nnz - 2 * b_rows_ahead);
     for (Index k = a_row.begin; k < end; ++k) {
-      prefetch_after(k, b_values, value_bytes);
+      prefetch_after(k, b_values);
     }
   }
 
  private:
-  REPROSPARSE_HOT void prefetch_after(Index k, const void* b_values,
-                                      std::size_t value_bytes) const {
+  REPROSPARSE_HOT static bool is_long(Range a_row) {
+    return a_row.end - a_row.begin >= least_prefetched_row;
+  }
+
+  template <class Scalar>
+  REPROSPARSE_HOT void prefetch_after(Index k, [[maybe_unused]] const Scalar* b_values) const {
     prefetch<Isa>(b_offsets_.data, a_.columns[k + 2 * b_rows_ahead] * (b_offsets_.wide ? 8 : 4));
     const Range b_row = b_entries(k + b_rows_ahead);
     prefetch<Isa>(b_columns_ + b_row.begin, 0);
     prefetch<Isa>(b_columns_, (b_row.end - 1) * sizeof(*b_columns_));
-    if (b_values != nullptr) {
-      prefetch<Isa>(b_values, b_row.begin * value_bytes);
-      prefetch<Isa>(b_values, (b_row.end - 1) * value_bytes);
+    if constexpr (!std::is_void_v<Scalar>) {
+      prefetch<Isa>(b_values, b_row.begin * sizeof(Scalar));
+      prefetch<Isa>(b_values, (b_row.end - 1) * sizeof(Scalar));
+    }
+  }
+
+  /// Whether a few of a long row's entries show that it is for the hashmap. That saves a pass
+  /// through B for the outline.
+  REPROSPARSE_OUT_OF_LINE bool is_surely_hashed(Range a_row) const {
+    constexpr Index samples = 8;
+    Range span{largest_int32, 0};
+    for (Index i = 0; i <= samples; ++i) {
+      widen(span, b_entries(a_row.begin + (a_row.end - 1 - a_row.begin) * i / samples));
+    }
+    const Index width = span.end - span.begin;
+    return width > window_limit_ &&
+           longest_b_row_ <= products_per_search * (width / window_limit_ + 1);
+  }
+
+  REPROSPARSE_HOT void widen(Range& span, Range b_row) const {
+    if (b_row.begin < b_row.end) {
+      span.begin = smaller<Index>(span.begin, b_columns_[b_row.begin]);
+      span.end = larger<Index>(span.end, b_columns_[b_row.end - 1] + 1);
     }
   }
 
@@ -137,6 +167,7 @@ class Factors {
   Indices b_offsets_;
   const std::int32_t* b_columns_;
   Index window_limit_;
+  Index longest_b_row_;
   bool b_has_duplicates_;
   bool has_repeats_;
 };

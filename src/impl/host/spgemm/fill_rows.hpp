@@ -28,6 +28,9 @@ class RowFiller {
         continue;
       }
       const Range a_row = products_.factors.a_entries(row);
+      if (task_.is_scattered) {
+        products_.factors.prefetch_b(a_row, products_.b_values);
+      }
       if (!c_.columns_are_known && !repeat_columns(row, c_row)) {
         write_row(a_row, c_row);
       } else if (const Index grouped = write_group(row, c_row); grouped > 0) {
@@ -57,6 +60,11 @@ class RowFiller {
           add(factors.b_column(q), multiply(a, b_values[q]));
         }
       };
+    }
+
+    template <class Add>
+    REPROSPARSE_HOT void for_each(Range a_row, Add add) const {
+      factors.walk(a_row, into(add), b_values);
     }
   };
 
@@ -125,9 +133,8 @@ class RowFiller {
     }
     const RowProducts products = products_;
     const Window window(workspace_.window);
-    products.factors.walk(a_row,
-                          products.into([&](std::int32_t column, Scalar product)
-                                            REPROSPARSE_HOT { window.add(column, product); }));
+    products.for_each(a_row, [&](std::int32_t column, Scalar product)
+                                 REPROSPARSE_HOT { window.add(column, product); });
     for (Index e = c_row.begin; e < c_row.end; ++e) {
       c.values[e] = canonical(window.take(c.columns[e]));
     }
@@ -142,7 +149,6 @@ class RowFiller {
     const RowOutline outline = products_.factors.outline(a_row);
     switch (outline.method) {
       case RowMethod::list:
-        products_.factors.prefetch_b(a_row, products_.b_values, sizeof(Scalar));
         short_row_.list_products(a_row, most_listed_products);
         short_row_.sum_entries(c_.from(c_row.begin));
         break;
@@ -153,7 +159,7 @@ class RowFiller {
         sweep(a_row, outline.span, c_row.begin);
         break;
       case RowMethod::hashmap:
-        write_from_hashmap(a_row, outline.span, c_row);
+        write_from_hashmap(a_row, c_row);
         break;
       default:
         copy(a_row, c_row.begin);
@@ -163,9 +169,9 @@ class RowFiller {
   REPROSPARSE_HOT void copy(Range a_row, Index first) const {
     const auto emit = c_.from(first);
     Index rank = 0;
-    products_.factors.walk(a_row, products_.into([&](std::int32_t column, Scalar product) {
+    products_.for_each(a_row, [&](std::int32_t column, Scalar product) {
       emit(rank++, column, add(Scalar{}, product));
-    }));
+    });
   }
 
   REPROSPARSE_HOT static auto gather_in(Window& window) {
@@ -178,7 +184,7 @@ class RowFiller {
   REPROSPARSE_OUT_OF_LINE void write_from_window(Range a_row, Range span, Index first) {
     const RowProducts products = products_;
     Window window = Window::with_new_stamp(workspace_.window);
-    products.factors.walk(a_row, products.into(gather_in(window)));
+    products.for_each(a_row, gather_in(window));
     window.take_sorted(span, c_.from(first));
   }
 
@@ -193,16 +199,14 @@ class RowFiller {
     }
   }
 
-  REPROSPARSE_OUT_OF_LINE void write_from_hashmap(Range a_row, Range span, Range c_row) {
+  REPROSPARSE_OUT_OF_LINE void write_from_hashmap(Range a_row, Range c_row) {
     const RowProducts products = products_;
     const Output c = c_;
-    products.factors.prefetch_b(a_row, products.b_values, sizeof(Scalar));
     Hashmap hashmap(workspace_.hashmap, c_row.end - c_row.begin);
-    products.factors.walk(a_row,
-                          products.into([&](std::int32_t column, Scalar product)
-                                            REPROSPARSE_HOT { hashmap.add(column, product); }));
+    products.for_each(a_row, [&](std::int32_t column, Scalar product)
+                                 REPROSPARSE_HOT { hashmap.add(column, product); });
     if (!c.columns_are_known) {
-      hashmap.for_each_sorted(span, c.from(c_row.begin));
+      hashmap.for_each_sorted(c.from(c_row.begin));
     } else {
       for (Index e = c_row.begin; e < c_row.end; ++e) {
         c.values[e] = canonical(hashmap.sum_of(static_cast<std::int32_t>(c.columns[e])));

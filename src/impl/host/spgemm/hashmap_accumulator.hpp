@@ -40,9 +40,9 @@ class HashmapAccumulator {
 
   REPROSPARSE_HOT Scalar sum_of(std::int32_t column) const { return values_[find(column)]; }
 
-  /// Calls `emit(rank, column, sum)` for each entry. All columns lie in `span`.
+  /// Calls `emit(rank, column, sum)` for each entry.
   template <class Emit>
-  REPROSPARSE_HOT void for_each_sorted(Range span, const Emit& emit) const {
+  REPROSPARSE_HOT void for_each_sorted(const Emit& emit) const {
     std::int32_t* columns = memory_.columns;
     for (Index i = 0; i < size_; ++i) {
       columns[i] = static_cast<std::int32_t>(memory_.keys[memory_.used[i]] - 1);
@@ -52,7 +52,8 @@ class HashmapAccumulator {
         emit(rank, columns[i], values_[memory_.used[i]]);
       });
     } else {
-      const std::int32_t* sorted = radix_sort_columns<Isa>(columns, memory_.spare, size_, span);
+      const std::int32_t* sorted = radix_sort_columns<Isa>(
+          columns, memory_.spare, size_, [](std::int32_t column) { return column; });
       for (Index rank = 0; rank < size_; ++rank) {
         emit(rank, sorted[rank], sum_of(sorted[rank]));
       }

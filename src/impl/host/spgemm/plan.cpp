@@ -2,7 +2,7 @@
 //
 // A row belongs to one worker, which gathers it in a dense window or a hashmap. The window has a
 // fixed largest size and the hashmap is sized by C's longest row, so the workspace grows neither
-// with the products nor with B's width. Very long rows are cut up first; see long_rows.hpp.
+// with the products nor with B's width. Very long rows are cut up first; see tiles.hpp.
 #include <algorithm>
 #include <memory>
 #include <mutex>
@@ -12,7 +12,8 @@
 
 #include "impl/host/loops.hpp"
 #include "impl/host/pages.hpp"
-#include "impl/host/spgemm/long_rows.hpp"
+#include "impl/host/spgemm/expanded_rows.hpp"
+#include "impl/host/spgemm/pieced_rows.hpp"
 #include "impl/host/spgemm/repeats.hpp"
 #include "impl/host/spgemm/schedule.hpp"
 #include "impl/host/spgemm/smoother_block.hpp"
@@ -30,10 +31,11 @@ Index slots_for(Index keys) {
 class HostSpgemm final : public SpgemmKernel {
  public:
   HostSpgemm(Space space, const Pattern& a, const Pattern& b, const SpgemmSetup& setup)
-      : schedule_(schedule_product(space, a, b, setup)),
+      : longest_b_row_(setup.longest_b_row),
         b_has_duplicates_(setup.b_has_duplicates),
         smooths_(setup.smooths) {
     keep_narrow_columns(space, b, setup.lifetime);
+    schedule_ = schedule_product(space, a, narrowed(b), setup);
     // Clearing the window must not outweigh a worker's products.
     const Index affordable =
         larger(narrowest_window, schedule_.products / workers_for(space, a).count() / 4);
@@ -48,22 +50,21 @@ class HostSpgemm final : public SpgemmKernel {
       shapes = find_shapes(space, narrowed(b));
       repeats_ = allocate<Repeat>(space, "ReproSparse::spgemm::repeats", a.rows, setup.lifetime);
     }
-    if (!schedule_.long_rows.empty()) {
-      long_rows_.emplace(space, a, narrowed(b), std::move(schedule_.long_rows), setup);
+    if (!schedule_.pieced_rows.empty()) {
+      pieced_.emplace(space, a, narrowed(b), std::move(schedule_.pieced_rows), setup);
+    }
+    if (!schedule_.expanded_rows.empty()) {
+      expanded_.emplace(space, a, narrowed(b), std::move(schedule_.expanded_rows), setup);
     }
     SpgemmTask task = task_for({setup.scalar, a, b, {a.rows, b.cols, 0, offsets_.view(), {}}});
     task.shapes = shapes.as<RowShape>();
     const Index most_products = capped_product(setup.longest_a_row + added, setup.longest_b_row);
     count(space, task,
-          slots_for(std::min(
-              {most_products, b.cols, long_rows_ ? 2 * tile_products : cached_slots / 2})));
-    if (long_rows_) {
-      long_rows_->write_counts(offsets_.view());
-    }
+          slots_for(
+              std::min({most_products, b.cols, pieced_ ? 2 * tile_products : cached_slots / 2})));
+    for_each_tiling([&](const Tiles& tiles) { tiles.write_counts(offsets_.view()); });
     nnz_ = space.backend->prefix_sums(space, offsets_.view(), a.rows);
-    if (long_rows_) {
-      long_rows_->place_tiles(offsets_.view());
-    }
+    for_each_tiling([&](const Tiles& tiles) { tiles.place(offsets_.view()); });
   }
 
   Index nnz() const override { return nnz_; }
@@ -83,10 +84,20 @@ class HostSpgemm final : public SpgemmKernel {
 
   std::size_t memory_bytes() const override {
     return offsets_.buffer.bytes + b_columns_.buffer.bytes + repeats_.bytes +
-           (long_rows_ ? long_rows_->memory_bytes() : 0);
+           (pieced_ ? pieced_->memory_bytes() : 0) + (expanded_ ? expanded_->memory_bytes() : 0);
   }
 
  private:
+  template <class Visit>
+  void for_each_tiling(const Visit& visit) const {
+    if (pieced_) {
+      visit(pieced_->tiles());
+    }
+    if (expanded_) {
+      visit(expanded_->tiles());
+    }
+  }
+
   Workers workers_for(Space space, const Pattern& a) const {
     const Index work = work_per_product * schedule_.products + work_of(a);
     return {space, schedule_.is_uneven
@@ -113,6 +124,8 @@ class HostSpgemm final : public SpgemmKernel {
     task.call = call;
     task.call.b = narrowed(call.b);
     task.b_has_duplicates = b_has_duplicates_;
+    task.longest_b_row = longest_b_row_;
+    task.is_scattered = schedule_.is_scattered;
     task.window_limit = window_limit_;
     task.repeats = repeats_.as<Repeat>();
     return task;
@@ -127,7 +140,7 @@ class HostSpgemm final : public SpgemmKernel {
                                                   : smaller(spgemm_tasks_per_worker, long_tasks));
   }
 
-  /// Calls `body(task)` on all rows of the left factor, and on the tiles of the long ones.
+  /// Calls `body(task)` on all rows of the left factor, and on the tiles of the pieced ones.
   /// `Scalar` is void when only counting.
   template <class Scalar, class Body>
   void run(Space space, const char* label, const SpgemmTask& whole, const WorkspaceSize& size,
@@ -135,13 +148,13 @@ class HostSpgemm final : public SpgemmKernel {
     const Workers workers = workers_for(space, whole.call.a);
     const Workspaces workspaces(space, workers.count(), size);
     const Index tasks = row_tasks(workers, whole);
-    const Index tiles = long_rows_ ? static_cast<Index>(long_rows_->tasks().size()) : 0;
+    const Index tiles = pieced_ ? static_cast<Index>(pieced_->tasks().size()) : 0;
     workers.run(label, tasks + tiles, [&](Index number, int worker) {
       SpgemmTask task = whole;
       if (number >= tasks) {
-        task.call = long_rows_->tiled(whole.call);
+        task.call = pieced_->tiled(whole.call);
         task.repeats = nullptr;
-        task.rows = long_rows_->tasks()[number - tasks];
+        task.rows = pieced_->tasks()[number - tasks];
       } else {
         task.rows =
             schedule_.is_uneven ? schedule_.tasks[number] : rows_of(whole.call.a, tasks, number);
@@ -175,8 +188,8 @@ class HostSpgemm final : public SpgemmKernel {
     const SpgemmLoops& loops = *loops_for(call.scalar).spgemm;
     const WorkspaceSize size{power_of_two_from(census_.widest_window), slots_for(census_.most_keys),
                              size_of(call.scalar)};
-    if (long_rows_) {
-      long_rows_->gather_values(space, call);
+    if (pieced_) {
+      pieced_->gather_values(space, call);
     }
     visit_scalar(call.scalar, [&](auto zero) {
       run<decltype(zero)>(
@@ -184,10 +197,15 @@ class HostSpgemm final : public SpgemmKernel {
           task_for(call), size,
           [&](const SpgemmTask& part) { loops.fill_rows(part, columns_are_known); });
     });
+    if (expanded_) {
+      expanded_->write(space, call, columns_are_known);
+    }
   }
 
   Schedule schedule_;
-  std::optional<LongRows> long_rows_;
+  std::optional<PiecedRows> pieced_;
+  std::optional<ExpandedRows> expanded_;
+  Index longest_b_row_;
   bool b_has_duplicates_;
   bool smooths_;
   Index window_limit_ = 0;
@@ -201,7 +219,7 @@ class HostSpgemm final : public SpgemmKernel {
 
 }  // namespace
 
-/// A row must fit a block, and never be one that `LongRows` would cut up.
+/// A row must fit a block, and never be one that is cut into tiles.
 bool HostBackend::forms_smoother(Index longest_a_row, Index longest_b_row) const {
   return longest_a_row < smoother_block_entries &&
          capped_product(longest_a_row, longest_b_row + 1) + 1 < least_split_products;

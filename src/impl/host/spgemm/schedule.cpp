@@ -1,6 +1,8 @@
 #include "impl/host/spgemm/schedule.hpp"
 
 #include <algorithm>
+#include <cstdlib>
+#include <utility>
 
 namespace reprosparse::impl::host {
 namespace {
@@ -14,6 +16,27 @@ Index estimate_products(const Pattern& a, const Pattern& b) {
     sum += b.offsets[row + 1] - b.offsets[row];
   }
   return capped_product(a.nnz, divide_up(sum, samples));
+}
+
+/// Whether one in eight of a sample of A's entries picks a row of B far from those of the entries
+/// before.
+bool is_scattered(const Pattern& a, const Pattern& b) {
+  constexpr Index samples = 64;
+  constexpr Index recent_entries = 64;
+  constexpr Index near_rows = 64;
+  if (b.nnz < least_uncached_entries) {
+    return false;
+  }
+  Index far = 0;
+  for (Index i = 0; i < samples; ++i) {
+    const auto k = static_cast<Index>(mix(i) % static_cast<std::uint64_t>(a.nnz));
+    bool is_near = false;
+    for (Index other = larger<Index>(k - recent_entries, 0); other < k; ++other) {
+      is_near = is_near || std::abs(a.columns[other] - a.columns[k]) <= near_rows;
+    }
+    far += is_near ? 0 : 1;
+  }
+  return far >= 2;
 }
 
 /// For each row and one more, the work before it: its products, its entries of A, and itself.
@@ -53,6 +76,7 @@ Schedule schedule_product(Space space, const Pattern& a, const Pattern& b,
                           const SpgemmSetup& setup) {
   Schedule schedule;
   schedule.products = estimate_products(a, b);
+  schedule.is_scattered = is_scattered(a, b);
   const Index threads = Workers::available(space);
   const Index most_in_row = capped_product(setup.longest_a_row, setup.longest_b_row + 1);
   const Index most_in_task = larger(
@@ -72,6 +96,7 @@ Schedule schedule_product(Space space, const Pattern& a, const Pattern& b,
   const Index share = std::clamp(total / threads / spgemm_tasks_per_worker,
                                  least_task_work / work_per_product, most_hashed_products);
   Index affordable_pieces = most_pieces_per_entry * (a.nnz + b.nnz);
+  Index expanded_products = 0;
   for (Index row = 0; row < a.rows;) {
     const Index end =
         std::upper_bound(before + row, before + a.rows + 1, before[row] + share) - before - 1;
@@ -91,8 +116,13 @@ Schedule schedule_product(Space space, const Pattern& a, const Pattern& b,
                   most_tiles});
     if (const Index pieces = smaller(products, entries * tiles);
         tiles > 1 && pieces <= affordable_pieces) {
-      affordable_pieces -= pieces;
-      schedule.long_rows.push_back({row, tiles, std::min({shares, entries, threads})});
+      LongRow cut{row, TileEnds(a, b, row, tiles), std::min({shares, entries, threads}), products};
+      const bool expands =
+          products <= smaller(affordable_pieces, largest_int32 - expanded_products) &&
+          cut.tiles.scatters(a, b, row);
+      affordable_pieces -= expands ? products : pieces;
+      expanded_products += expands ? products : 0;
+      (expands ? schedule.expanded_rows : schedule.pieced_rows).push_back(std::move(cut));
     } else {
       schedule.tasks.push_back({row, row + 1});
     }

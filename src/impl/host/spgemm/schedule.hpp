@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "impl/host/workers.hpp"
+#include "impl/host/spgemm/tiles.hpp"
 
 namespace reprosparse::impl::host {
 
@@ -14,21 +14,17 @@ inline Index capped_product(Index a, Index b) {
   return b > 0 && a > cap / b ? cap : a * b;
 }
 
-struct LongRow {
-  Index row;
-  /// The number of ranges of columns to cut it into, and of workers that may share its entries.
-  Index tiles;
-  Index chunks;
-};
-
 struct Schedule {
   /// An estimate, unless the product is uneven.
   Index products = 0;
+  /// Whether A's entries pick rows all over a B that is too large for the cache.
+  bool is_scattered = false;
   /// Whether `tasks` is used. If not, rows with equally many entries are equal work.
   bool is_uneven = false;
   /// All rows but the long ones.
   std::vector<Range> tasks;
-  std::vector<LongRow> long_rows;
+  std::vector<LongRow> pieced_rows;
+  std::vector<LongRow> expanded_rows;
 };
 
 Schedule schedule_product(Space space, const Pattern& a, const Pattern& b,

@@ -1,4 +1,4 @@
-// Sorts for the distinct columns of one row. Neither has a branch that depends on the keys.
+// Sorts for the columns of one row. Neither has a branch that depends on the keys.
 #pragma once
 
 #include "impl/host/isa/simd.hpp"
@@ -23,30 +23,41 @@ REPROSPARSE_HOT inline void rank_columns(const std::int32_t* keys, int count, co
   }
 }
 
-/// Returns whichever of the two arrays ends up with the sorted keys.
-template <class Isa>
-const std::int32_t* radix_sort_columns(std::int32_t* keys, std::int32_t* spare, Index count,
-                                       Range span) {
-  constexpr int digit_bits = 8;
-  constexpr int digits = 1 << digit_bits;
-  for (int shift = 0; (span.end - span.begin - 1) >> shift != 0; shift += digit_bits) {
-    const auto digit_of = [=](std::int32_t key) {
-      return (key - span.begin) >> shift & (digits - 1);
-    };
-    std::int32_t next[digits] = {};
-    for (Index i = 0; i < count; ++i) {
-      ++next[digit_of(keys[i])];
-    }
-    std::int32_t place = 0;
-    for (std::int32_t& entry : next) {
-      place += std::exchange(entry, place);
-    }
-    for (Index i = 0; i < count; ++i) {
-      spare[next[digit_of(keys[i])]++] = keys[i];
-    }
-    std::swap(keys, spare);
+/// Sorts items by `column_of(item)`. Returns whichever of the two arrays ends up with them.
+template <class Isa, class Item, class ColumnOf>
+const Item* radix_sort_columns(Item* items, Item* spare, Index count, const ColumnOf& column_of) {
+  std::int32_t lowest = largest_int32;
+  std::int32_t highest = 0;
+  for (Index i = 0; i < count; ++i) {
+    lowest = smaller(lowest, column_of(items[i]));
+    highest = larger(highest, column_of(items[i]));
   }
-  return keys;
+  if (highest <= lowest) {
+    return items;
+  }
+  // A pass costs a step for each digit too, so few items take fewer digits.
+  constexpr int most_digit_bits = 11;
+  const int bits = 32 - __builtin_clz(static_cast<unsigned>(highest - lowest));
+  const int digit_bits = divide_up(bits, divide_up(bits, count < 2048 ? 8 : most_digit_bits));
+  const int digits = 1 << digit_bits;
+  for (int shift = 0; shift < bits; shift += digit_bits) {
+    const auto digit_of = [=](Item item) {
+      return (column_of(item) - lowest) >> shift & (digits - 1);
+    };
+    std::int32_t next[1 << most_digit_bits];
+    std::fill_n(next, digits, 0);
+    for (Index i = 0; i < count; ++i) {
+      ++next[digit_of(items[i])];
+    }
+    for (std::int32_t digit = 0, place = 0; digit < digits; ++digit) {
+      place += std::exchange(next[digit], place);
+    }
+    for (Index i = 0; i < count; ++i) {
+      spare[next[digit_of(items[i])]++] = items[i];
+    }
+    std::swap(items, spare);
+  }
+  return items;
 }
 
 }  // namespace reprosparse::impl::host

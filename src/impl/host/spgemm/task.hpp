@@ -57,6 +57,9 @@ struct SpgemmTask {
   /// B's columns have 32 bits.
   SpgemmCall call;
   bool b_has_duplicates = false;
+  Index longest_b_row = 0;
+  /// See `Schedule`.
+  bool is_scattered = false;
   /// Rows that span more columns than this do not fit a window.
   Index window_limit = 0;
   /// Null where too few rows of B are alike.
