@@ -56,7 +56,9 @@ struct Indices {
   }
 
   /// The rest of the array, from position `i`.
-  Indices from(Index i) const { return {static_cast<char*>(data) + i * (wide ? 8 : 4), wide}; }
+  REPROSPARSE_INLINE Indices from(Index i) const {
+    return {static_cast<char*>(data) + i * (wide ? 8 : 4), wide};
+  }
 
   /// For permutations and lists, where no array stands for 0, 1, 2, ...
   REPROSPARSE_INLINE Index or_identity(Index i) const { return data == nullptr ? i : (*this)[i]; }

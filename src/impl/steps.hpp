@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "impl/arithmetic.hpp"
+#include "impl/column_table.hpp"
 #include "impl/operands.hpp"
 #include "impl/smoother.hpp"
 
@@ -56,15 +57,36 @@ struct RebaseIndices {
   }
 };
 
+/// Searches for every so many rows or entries come first, and narrow down those between.
+constexpr Index guide_stride = 64;
+
+/// out[i] = the row of entry i * guide_stride, or the last row
+struct GuideToRows {
+  static constexpr const char* label = "ReproSparse::guide_to_rows";
+  Indices out;
+  Pattern pattern;
+
+  REPROSPARSE_INLINE void operator()(Index i) const {
+    out.set(i, pattern.row_of(i * guide_stride));
+  }
+};
+
 /// out[i] = the row of entry order[i]
 struct RowsOfEntries {
   static constexpr const char* label = "ReproSparse::rows_of_entries";
   Indices out;
   Pattern pattern;
   Indices order;
+  /// From `GuideToRows`, if present.
+  Indices guide;
 
   REPROSPARSE_INLINE void operator()(Index i) const {
-    out.set(i, pattern.row_of(order.or_identity(i)));
+    const Index entry = order.or_identity(i);
+    const Index near = entry / guide_stride;
+    out.set(i,
+            guide.data == nullptr
+                ? pattern.row_of(entry)
+                : pattern.offsets.lower_bound(guide[near] + 1, guide[near + 1] + 1, entry + 1) - 1);
   }
 };
 
@@ -89,15 +111,21 @@ struct SortShortRows {
   }
 };
 
-/// Row offsets from the sorted rows of `count` entries.
+/// Row offsets from the sorted rows of the entries: first the guides and the end, then the others.
 struct OffsetsOfRows {
   static constexpr const char* label = "ReproSparse::offsets_of_rows";
-  Indices out;
+  Pattern out;
   Indices rows;
-  Index count;
+  bool guides;
 
-  REPROSPARSE_INLINE void operator()(Index row) const {
-    out.set(row, rows.lower_bound(0, count, row));
+  REPROSPARSE_INLINE void operator()(Index i) const {
+    if (guides) {
+      const Index row = smaller(i * guide_stride, out.rows);
+      out.offsets.set(row, rows.lower_bound(0, out.nnz, row));
+    } else if (const Index before = i - i % guide_stride; before < i) {
+      const Index after = smaller(before + guide_stride, out.rows);
+      out.offsets.set(i, rows.lower_bound(out.offsets[before], out.offsets[after], i));
+    }
   }
 };
 
@@ -150,6 +178,22 @@ struct NumbersOfRuns {
   Indices order;
 
   REPROSPARSE_INLINE void operator()(Index i) const { out.set(order[i], runs_before[i + 1] - 1); }
+};
+
+/// out[i] = the entry that stands for `columns[i]`. With `inserts`, those are the table's own.
+struct LookUpColumns {
+  static constexpr const char* label = "ReproSparse::look_up_columns";
+  static constexpr Index ahead = 32;
+  Indices out;
+  ColumnTable table;
+  Indices columns;
+  Index count;
+  bool inserts;
+
+  REPROSPARSE_INLINE void operator()(Index i) const {
+    table.prefetch(columns[smaller(i + ahead, count - 1)]);
+    out.set(i, inserts ? table.insert(i) : table.find(columns[i]));
+  }
 };
 
 /// out[i] = in[order[i]]
@@ -280,9 +324,9 @@ struct SmootherValues {
   REPROSPARSE_INLINE void operator()(Index k) const { in_row(pattern.row_of(k), k); }
 };
 
-using Step = std::variant<FillIndices, GatherIndices, RebaseIndices, RowsOfEntries, SortShortRows,
-                          OffsetsOfRows, MarkRuns, MarkCoordinates, StartsOfRuns, NumbersOfRuns,
-                          GatherValues, SumRuns, ScaleVector, UpdateWithoutMatrix, SmootherPattern,
-                          SmootherValues>;
+using Step = std::variant<FillIndices, GatherIndices, RebaseIndices, GuideToRows, RowsOfEntries,
+                          SortShortRows, OffsetsOfRows, MarkRuns, MarkCoordinates, StartsOfRuns,
+                          NumbersOfRuns, LookUpColumns, GatherValues, SumRuns, ScaleVector,
+                          UpdateWithoutMatrix, SmootherPattern, SmootherValues>;
 
 }  // namespace reprosparse::impl

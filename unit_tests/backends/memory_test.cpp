@@ -47,9 +47,17 @@ class Memory : public BackendTest {
 
   HostMatrix mesh(Index rows) { return inputs.stencil(rows, {-400, -20, -1, 0, 1, 20, 400}); }
 
-  ResultProblem very_long_row() {
+  /// A host keeps pieces of B for the row if it is sorted, and otherwise expands it.
+  ResultProblem very_long_row(Columns order) {
     const Index entries = load() == Load::simulated ? 5000 : 20'000;
-    return product_problem(inputs.matrix({2, entries}, entries), inputs.stencil(entries, {0, 1}));
+    return product_problem(inputs.matrix({2, entries}, entries, order),
+                           inputs.stencil(entries, {0, 1}));
+  }
+
+  ResultProblem hypersparse() {
+    ResultProblem problem = product_problem(random_matrix(6, 400, 20), random_matrix(7, 400, 20));
+    problem.options.mode_b = Mode::transpose;
+    return problem;
   }
 
  private:
@@ -87,7 +95,8 @@ TEST_P(Memory, AStarvedSpmvLeavesYAloneAndLeaksNothing) {
 TEST_P(Memory, AStarvedPlanLeavesItsResultAloneAndStaysUsable) {
   std::vector<ResultProblem> problems = one_of_each_operation();
   problems.push_back(product_with_rows(inputs, {{5, 100, 6000}, 500, 2, 900'000}));
-  problems.push_back(very_long_row());
+  problems.insert(problems.end(), {very_long_row(Columns::sorted), very_long_row(Columns::shuffled),
+                                   hypersparse()});
   for (const ResultProblem& problem : problems) {
     const HostMatrix expected = reference_result(target.scalar, problem);
     const DeviceOperands in(target, problem);
@@ -141,7 +150,8 @@ TEST_P(Memory, AnSpmvPlanReportsWhatItHolds) {
 
 TEST_P(Memory, AResultPlanReportsWhatItHolds) {
   std::vector<ResultProblem> problems = one_of_each_operation();
-  problems.push_back(very_long_row());
+  problems.insert(problems.end(), {very_long_row(Columns::sorted), very_long_row(Columns::shuffled),
+                                   hypersparse()});
   problems.push_back(problems.front());
   problems.back().storage.lead = 2;
   for (const ResultProblem& problem : problems) {
@@ -190,7 +200,16 @@ TEST_P(Memory, AHypersparseProductTakesMemoryByEntries) {
   ResultProblem problem = product_problem(x, x);
   problem.options.mode_b = Mode::transpose;
   problem.storage.wide_columns = true;
-  EXPECT_TRUE(gives(problem, {2, {{{0, 5}, {1, 6}}, {{0, 6}, {1, 9}}}}));
+  const HostMatrix expected{2, {{{0, 5}, {1, 6}}, {{0, 6}, {1, 9}}}};
+  EXPECT_TRUE(gives(problem, expected));
+  const DeviceOperands in(target, problem);
+  detail::Operands shared = in.raw();
+  shared.b = shared.a;
+  const auto plan =
+      detail::plan_result(space, Operation::product, shared, {}, problem.options, Lifetime::plan);
+  const DeviceMatrix c = in.room_for(*plan);
+  plan->fill(space, shared, c.raw(), {});
+  EXPECT_TRUE(same_bits(c.download(), expected));
   EXPECT_LE(meter().peak_bytes, 1U << 20);
 }
 

@@ -9,10 +9,6 @@ namespace {
 /// the most products an entry in the suite, need just over two.
 constexpr std::size_t default_budget_factor = 3;
 
-/// A transposed B with more rows than this for each entry of the factors is stored without its
-/// empty rows. Below, their offsets take no more memory than renumbering would.
-constexpr Index most_rows_per_entry = 4;
-
 Index rows_of(const Product::Input& a) {
   return transposes(a.mode) ? a.pattern.cols : a.pattern.rows;
 }
@@ -40,9 +36,17 @@ Product::Product(Space space, const Input& a, const Input& b, ScalarKind scalar,
   Survey a_facts;
   Survey b_facts;
   a_ = prepare(space, a, false, a_facts);
-  const bool is_hypersparse = transposes(b.mode) && !transposes(a.mode) &&
-                              rows_of(b) / most_rows_per_entry > a.pattern.nnz + b.pattern.nnz;
-  b_ = prepare(space, is_hypersparse ? with_used_columns(space, a.pattern, b) : b, true, b_facts);
+  Input right = b;
+  MatchedColumns matched;
+  // The offsets of a transposed B would outweigh both factors, so it loses its empty rows.
+  if (transposes(b.mode) && !transposes(a.mode) && rows_of(b) > a.pattern.nnz + b.pattern.nnz) {
+    matched = matched_columns(space, a.pattern, b.pattern, lifetime);
+    a_columns_ = matched.of_a;
+    right.pattern.cols = b.pattern.nnz + 1;
+    right.pattern.columns = matched.of_b.view();
+  }
+  b_ = prepare(space, right, true, b_facts);
+  matched = {};
   if (b_facts.longest_row > largest_int32) {
     fail("B has a row of ", b_facts.longest_row, " entries; the limit is ", largest_int32);
   }
@@ -93,30 +97,11 @@ const void* Product::Prepared::gather(Space space, ScalarKind scalar,
   return values.memory.get();
 }
 
-/// Numbers the columns that A and B use, and returns B with those numbers.
-Product::Input Product::with_used_columns(Space space, const Pattern& a, Input b) {
-  Pattern both = a;
-  IndexBuffer joined;
-  if (a.columns.data != b.pattern.columns.data || a.nnz != b.pattern.nnz) {
-    both.nnz += b.pattern.nnz;
-    joined = allocate_indices(space, "ReproSparse::spgemm::used_columns", both.nnz, a.cols,
-                              Lifetime::call);
-    both.columns = joined.view();
-    for_each(space, a.nnz, GatherIndices{both.columns, a.columns, {}});
-    for_each(space, b.pattern.nnz, GatherIndices{both.columns.from(a.nnz), b.pattern.columns, {}});
-  }
-  const RenumberedColumns used = renumbered_columns(space, both, lifetime_);
-  used_columns_ = used.numbers;
-  b.pattern.cols = used.count;
-  b.pattern.columns = used_columns_.view().from(both.nnz - b.pattern.nnz);
-  return b;
-}
-
 Pattern Product::kernel_a(const Pattern& a) const {
   Pattern pattern = a_.pattern(a);
-  if (used_columns_.buffer.memory) {
+  if (a_columns_.buffer.memory) {
     pattern.cols = b_.derived->rows;
-    pattern.columns = used_columns_.view();
+    pattern.columns = a_columns_.view();
   }
   return pattern;
 }
@@ -136,7 +121,7 @@ std::size_t Product::default_budget(const SpgemmCall& call) const {
 }
 
 std::size_t Product::memory_bytes() const {
-  return a_.bytes() + b_.bytes() + used_columns_.buffer.bytes + c_numbers_.buffer.bytes +
+  return a_.bytes() + b_.bytes() + a_columns_.buffer.bytes + c_numbers_.buffer.bytes +
          (renumbered_ ? renumbered_->numbers.buffer.bytes + renumbered_->originals.buffer.bytes
                       : 0) +
          (kernel_ ? kernel_->memory_bytes() : 0);

@@ -54,7 +54,6 @@ class Product {
   };
 
   Prepared prepare(Space space, const Input& input, bool sort_rows, Survey& facts) const;
-  Input with_used_columns(Space space, const Pattern& a, Input b);
   Pattern kernel_a(const Pattern& a) const;
   Pattern kernel_b(const Pattern& b) const;
   std::size_t default_budget(const SpgemmCall& call) const;
@@ -65,9 +64,9 @@ class Product {
   Index cols_;
   Prepared a_;
   Prepared b_;
-  /// Only if op(B) is a transpose with far more rows than entries: A's columns and then B's,
-  /// numbered without those that neither uses.
-  IndexBuffer used_columns_;
+  /// Only if op(B) is a transpose with more rows than the factors have entries: A's columns, as
+  /// `matched_columns` names them.
+  IndexBuffer a_columns_;
   /// Only if B has 2^31 columns or more: the kernel then works on their numbers.
   std::optional<RenumberedColumns> renumbered_;
   IndexBuffer c_numbers_;

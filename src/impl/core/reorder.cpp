@@ -16,6 +16,12 @@ DerivedPattern without_entries(Space space, Index rows, Index cols, Lifetime lif
   return result;
 }
 
+/// The offsets of `out`, from the sorted rows of its entries.
+void write_offsets(Space space, const Pattern& out, Indices entry_rows) {
+  for_each(space, divide_up(out.rows, guide_stride) + 1, OffsetsOfRows{out, entry_rows, true});
+  for_each(space, out.rows, OffsetsOfRows{out, entry_rows, false});
+}
+
 /// Sorts entries by row, then column, then position. Returns their rows and that order.
 Sorted sorted_entries(Space space, const Pattern& a, Indices entry_rows, Lifetime lifetime) {
   const IndexBuffer by_column =
@@ -54,7 +60,7 @@ AssembledPattern assembled_whole(Space space, const Pattern& coo, Lifetime lifet
   DerivedPattern result =
       DerivedPattern::with_shape(space, coo.rows, coo.cols, runs.count, lifetime);
   result.order = std::move(entries.order);
-  for_each(space, coo.rows + 1, OffsetsOfRows{result.offsets.view(), rows.view(), runs.count});
+  write_offsets(space, result.view(), rows.view());
   for_each(space, runs.count,
            GatherIndices{result.columns.view(), columns.view(), runs.starts.view()});
   return {std::move(result), std::move(runs.starts)};
@@ -111,8 +117,12 @@ IndexBuffer transpose_by_sorting(Space space, const TransposeCall& call, Lifetim
   const Pattern& a = call.a;
   const Sorted by_column = space.backend->sort(space, a.columns, a.nnz, a.cols, lifetime);
   const Indices order = by_column.order.view();
-  for_each(space, a.cols + 1, OffsetsOfRows{call.out.offsets, by_column.keys.view(), a.nnz});
-  for_each(space, a.nnz, RowsOfEntries{call.out.columns, a, order});
+  const Index guides = divide_up(a.nnz, guide_stride) + 1;
+  const IndexBuffer guide =
+      allocate_indices(space, "ReproSparse::transpose::guide", guides, a.rows, Lifetime::call);
+  write_offsets(space, call.out, by_column.keys.view());
+  for_each(space, guides, GuideToRows{guide.view(), a});
+  for_each(space, a.nnz, RowsOfEntries{call.out.columns, a, order, guide.view()});
   if (call.values == nullptr) {
     return by_column.order;
   }
@@ -139,7 +149,7 @@ DerivedPattern with_sorted_rows(Space space, const Pattern& a, Index longest_row
   }
   const IndexBuffer rows =
       allocate_indices(space, "ReproSparse::reorder::rows", a.nnz, a.rows, Lifetime::call);
-  for_each(space, a.nnz, RowsOfEntries{rows.view(), a, {}});
+  for_each(space, a.nnz, RowsOfEntries{rows.view(), a, {}, {}});
   IndexBuffer order = sorted_entries(space, a, rows.view(), lifetime).order;
   return {a.rows,
           a.cols,
@@ -177,6 +187,25 @@ RenumberedColumns renumbered_columns(Space space, const Pattern& a, Lifetime lif
       gathered(space, sorted.keys.view(), runs.starts.view(), runs.count, a.cols, lifetime)};
   for_each(space, a.nnz,
            NumbersOfRuns{result.numbers.view(), runs.runs_before.view(), sorted.order.view()});
+  return result;
+}
+
+MatchedColumns matched_columns(Space space, const Pattern& a, const Pattern& b, Lifetime lifetime) {
+  constexpr const char* label = "ReproSparse::reorder::matched_columns";
+  const Index size = ColumnTable::slots_for(b);
+  const IndexBuffer slots =
+      allocate_indices(space, label, size, ColumnTable::largest_slot(b), Lifetime::call);
+  for_each(space, size, FillIndices{slots.view(), 0});
+  const ColumnTable table(slots.view(), b);
+  const bool are_same = a.columns.data == b.columns.data && a.nnz == b.nnz;
+  MatchedColumns result;
+  result.of_a = allocate_indices(space, label, a.nnz, b.nnz, lifetime);
+  result.of_b =
+      are_same ? result.of_a : allocate_indices(space, label, b.nnz, b.nnz, Lifetime::call);
+  for_each(space, b.nnz, LookUpColumns{result.of_b.view(), table, b.columns, b.nnz, true});
+  if (!are_same) {
+    for_each(space, a.nnz, LookUpColumns{result.of_a.view(), table, a.columns, a.nnz, false});
+  }
   return result;
 }
 

@@ -76,4 +76,14 @@ struct RenumberedColumns {
 
 RenumberedColumns renumbered_columns(Space space, const Pattern& a, Lifetime lifetime);
 
+/// The columns of two patterns, each named by an entry of `b` that has it. Those of `a` alone all
+/// get `b.nnz`. Unlike rising numbers, these follow the order in which `b` uses its columns.
+struct MatchedColumns {
+  IndexBuffer of_a;
+  IndexBuffer of_b;
+};
+
+/// Only `of_a` has the given lifetime.
+MatchedColumns matched_columns(Space space, const Pattern& a, const Pattern& b, Lifetime lifetime);
+
 }  // namespace reprosparse::impl

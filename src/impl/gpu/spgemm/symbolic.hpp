@@ -211,7 +211,7 @@ void slice_heavy_rows(Space space, ProductStructure& structure) {
                                             structure.slices, heavy.count, lifetime);
   space.backend->for_each(
       space, structure.slices,
-      RowsOfEntries{structure.slice_owners.view(), {heavy.count, 0, 0, firsts, {}}, {}});
+      RowsOfEntries{structure.slice_owners.view(), {heavy.count, 0, 0, firsts, {}}, {}, {}});
 }
 
 template <class Gpu>
