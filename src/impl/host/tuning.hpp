@@ -96,8 +96,9 @@ constexpr Index smoother_block_entries = 2048;
 
 /// A row with less work takes about as long as the parallel regions that would cut it up.
 constexpr Index least_split_products = Index{1} << 15;
-/// From here a hashmap outgrows the second-level cache, and a row is cut into tiles that do not.
-constexpr Index most_hashed_products = Index{1} << 17;
+/// From here a row is cut into tiles, whose accumulators stay in the cache. On one EPYC core, a
+/// hashmap took twice their time for 60,000 scattered products.
+constexpr Index most_hashed_products = Index{1} << 15;
 constexpr Index tile_products = 8192;
 /// Tiles differ in work, since their bounds come from a sample.
 constexpr Index tiles_per_worker = 4;
