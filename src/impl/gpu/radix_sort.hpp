@@ -96,7 +96,7 @@ template <class Gpu>
 struct MoveKeys : RadixPass {
   static constexpr const char* label = "ReproSparse::sort::move";
   static constexpr int team_size = digits;
-  static constexpr int teams_per_unit = 4;
+  static constexpr int teams_per_unit = 6;
   static constexpr int waves = team_size / Gpu::lanes;
   struct Scratch {
     int counts[waves][digits];
@@ -127,16 +127,18 @@ struct MoveKeys : RadixPass {
     }
     wave.sync();
 
-    const Index first = start + Index{team.rank() - wave.lane()} * per_thread + wave.lane();
-    Index own[per_thread];
-    int ranks[per_thread];
-    REPROSPARSE_UNROLL
-    for (Index j = 0; j < per_thread; ++j) {
-      own[j] = first + j * Gpu::lanes < stretch.keys.end ? keys[first + j * Gpu::lanes] : -1;
-    }
+    const auto size = static_cast<int>(stretch.keys.end - start);
+    const int first = (team.rank() - wave.lane()) * per_thread + wave.lane();
+    // Each key's digit, or -1 for none. Its rank then goes above that, in the same register.
+    int own[per_thread];
     REPROSPARSE_UNROLL
     for (int j = 0; j < per_thread; ++j) {
-      ranks[j] = rank_in_wave(wave, own[j], counts);
+      const int digit = digit_of(keys[start + smaller(first + j * Gpu::lanes, size - 1)]);
+      own[j] = first + j * Gpu::lanes < size ? digit : -1;
+    }
+    REPROSPARSE_UNROLL
+    for (int& digit : own) {
+      digit |= rank_in_wave(wave, digit, counts) << digit_bits;
     }
     team.barrier();
 
@@ -154,51 +156,56 @@ struct MoveKeys : RadixPass {
     team.barrier();
 
     REPROSPARSE_UNROLL
-    for (Index j = 0; j < per_thread; ++j) {
+    for (int j = 0; j < per_thread; ++j) {
       if (own[j] >= 0) {
-        scratch.sources[counts[digit_of(own[j])] + ranks[j]] =
-            static_cast<std::uint16_t>(first + j * Gpu::lanes - start);
+        scratch.sources[counts[own[j] % digits] + own[j] / digits] =
+            static_cast<std::uint16_t>(first + j * Gpu::lanes);
       }
     }
     team.barrier();
-    move_keys(scratch, start, static_cast<int>(stretch.keys.end - start), team.rank());
+    REPROSPARSE_NO_UNROLL
+    for (int i = team.rank(); i < size; i += batch * team_size) {
+      move_keys(scratch, start, i, size);
+    }
   }
 
  private:
-  REPROSPARSE_DEVICE void move_keys(const Scratch& scratch, Index start, int size,
-                                    int thread) const {
-    Index own[per_thread];
-    Index origins[per_thread];
+  /// Keys that a thread has in flight. All eight would cost two teams a unit in registers.
+  static constexpr int batch = 4;
+
+  REPROSPARSE_DEVICE void move_keys(const Scratch& scratch, Index start, int first,
+                                    int size) const {
+    Index own[batch];
+    Index origins[batch];
     REPROSPARSE_UNROLL
-    for (int j = 0; j < per_thread; ++j) {
-      const Index source = start + scratch.sources[smaller(j * team_size + thread, size - 1)];
+    for (int j = 0; j < batch; ++j) {
+      const Index source = start + scratch.sources[smaller(first + j * team_size, size - 1)];
       own[j] = keys[source];
       origins[j] = order.or_identity(source);
     }
     REPROSPARSE_UNROLL
-    for (int j = 0; j < per_thread; ++j) {
-      if (const int i = j * team_size + thread; i < size) {
+    for (int j = 0; j < batch; ++j) {
+      if (const int i = first + j * team_size; i < size) {
         sorted_keys.set(scratch.shifts[digit_of(own[j])] + i, own[j]);
         sorted_order.set(scratch.shifts[digit_of(own[j])] + i, origins[j]);
       }
     }
   }
 
-  /// How many earlier keys of this wave have the same digit. A negative key stands for none.
+  /// How many earlier keys of this wave have the same digit. A negative one stands for no key.
   template <class Wave>
-  REPROSPARSE_DEVICE int rank_in_wave(const Wave& wave, Index key, int* counts) const {
-    const int digit = digit_of(key);
-    std::uint64_t same = wave.ballot(key >= 0);
+  REPROSPARSE_DEVICE int rank_in_wave(const Wave& wave, int digit, int* counts) const {
+    std::uint64_t same = wave.ballot(digit >= 0);
     REPROSPARSE_UNROLL
     for (int bit = 0; bit < digit_bits; ++bit) {
       const bool set = (digit >> bit & 1) != 0;
       const std::uint64_t lanes_set = wave.ballot(set);
       same &= set ? lanes_set : ~lanes_set;
     }
-    const int earlier_rounds = counts[digit];
+    const int earlier_rounds = counts[larger(digit, 0)];
     const int earlier_lanes = count_before(wave, same);
     wave.sync();  // All have read the count before one of them raises it.
-    if (key >= 0 && earlier_lanes == 0) {
+    if (digit >= 0 && earlier_lanes == 0) {
       counts[digit] = earlier_rounds + count_bits(same);
     }
     wave.sync();

@@ -54,6 +54,11 @@ constexpr Index uneven_products = 1024;
 constexpr Index uneven_span = 3;
 /// A row of A with more entries goes to a team without its products being summed.
 constexpr Index most_analysed_entries = 2048;
+/// A wave takes 0.2 us for an entry of A, which other rows hide only if there are enough of them.
+/// Up to this many rows, the lower limits that follow send a row to a team.
+constexpr Index most_unhidden_rows = 4096;
+constexpr Index unhidden_entries = 256;
+constexpr Index unhidden_products = 2048;
 /// Up to this many rows, one launch with a shape for all beats one for each: 19 us against 31.
 constexpr Index few_rows = 8192;
 /// While counting, a key that needs more probes sends its row to a larger table. With 24, nearly
@@ -87,7 +92,7 @@ constexpr Index concurrent_teams = 1300;
 constexpr Index concurrent_slices = 3000;
 /// Sorting: its launches and fences, and its rate.
 constexpr Index sorting_start_ns = 300'000;
-constexpr Index sorted_products_per_ns = 5;
+constexpr Index sorted_products_per_ns = 8;
 /// A thread adds an entry of a sorted row with up to this many products; a wave adds the others.
 constexpr Index short_run = 64;
 /// Products that such a wave has in flight.

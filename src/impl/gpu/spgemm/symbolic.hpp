@@ -43,7 +43,7 @@ struct AnalyseRows {
     const Index entries = factors.a_offsets[row + 1] - begin;
     Index products = tuning::wave_products + 1;
     int longest = 0;
-    if (entries <= tuning::most_analysed_entries) {
+    if (entries <= (is_few() ? tuning::unhidden_entries : tuning::most_analysed_entries)) {
       products = 0;
       REPROSPARSE_UNROLL_BY_4
       for (int e = group.lane(); e < static_cast<int>(entries); e += Width) {
@@ -69,7 +69,9 @@ struct AnalyseRows {
   }
 
  private:
-  static REPROSPARSE_DEVICE Tier tier_of(Index products, Index entries, Index longest_span) {
+  REPROSPARSE_DEVICE bool is_few() const { return rows <= tuning::most_unhidden_rows; }
+
+  REPROSPARSE_DEVICE Tier tier_of(Index products, Index entries, Index longest_span) const {
     if (products <= tuning::tiny_products) {
       return Tier::tiny;
     }
@@ -84,7 +86,8 @@ struct AnalyseRows {
                         longest_span * entries > tuning::uneven_span * products;
     // A copy of a long row of B needs no count, but its cost must be estimated.
     const bool long_copy = entries == 1 && 2 * products > tuning::heavy_words;
-    return products <= tuning::wave_products && !uneven && !long_copy ? Tier::wave : Tier::team;
+    const Index most = is_few() ? tuning::unhidden_products : tuning::wave_products;
+    return products <= most && !uneven && !long_copy ? Tier::wave : Tier::team;
   }
 };
 
