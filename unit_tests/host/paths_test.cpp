@@ -161,13 +161,23 @@ TEST_P(LargeHostPaths, ARowWhoseHashmapWouldLeaveTheCacheIsCutIntoTiles) {
 }
 
 TEST_P(LargeHostPaths, ScatteredRowsOfBAreFetchedAheadUpToTheLastEntry) {
-  constexpr Index inner = host::least_uncached_entries / 2;
+  constexpr Index inner = host::least_uncached_entries;
   for (const Index cols : {host::narrowest_window, 100 * host::widest_window}) {
     const HostMatrix b = inputs.matrix(inputs.lengths(inner, 1, 4), cols);
     std::vector<Index> lengths = inputs.lengths(500, 0, 30);
     lengths.insert(lengths.end(),
                    {host::least_prefetched_row - 1, 3000, host::least_prefetched_row});
     EXPECT_TRUE(agrees(product_problem(inputs.matrix(lengths, inner, Columns::repeated), b)));
+  }
+}
+
+TEST_P(HostPaths, ATransposeWithFewEntriesAColumnGoesByBlocks) {
+  for (const Index cols : {9000, 65'536, 65'537}) {
+    std::vector<Index> lengths = inputs.lengths(3000, 0, 2);
+    lengths[1000] = 4000;
+    HostMatrix a = inputs.matrix(lengths, cols, Columns::repeated);
+    a.rows.back() = Row(500, {cols - 1, 1});
+    EXPECT_TRUE(agrees(transpose_problem(inputs.revalued(a), Mode::conjugate_transpose)));
   }
 }
 

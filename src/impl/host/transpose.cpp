@@ -1,6 +1,7 @@
-// Transposition as a counting sort. Each worker counts the columns of its rows, and then moves
-// their entries behind those of the workers before it. Where counters for every worker would
-// outweigh the matrix, several read the same rows, and each takes a block of the columns.
+// Transposition as a counting sort. Each worker counts the columns of its entries, and then moves
+// them behind those of the workers before it. Where counters for every worker would
+// outweigh the matrix, the entries are first dealt to blocks of columns, and a worker sorts a
+// block.
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
@@ -12,73 +13,57 @@
 namespace reprosparse::impl::host {
 namespace {
 
+/// Calls `visit(row, entry, column)` for one of `parts` ranges of entries.
+template <class Visit>
+void for_each_entry(const Pattern a, Index parts, Index part, const Visit visit) {
+  const Range entries = share_of(a.nnz, parts, part);
+  for (Index k = entries.begin, row = a.row_of(k); k < entries.end; ++row) {
+    for (const Index end = smaller(a.offsets[row + 1], entries.end); k < end; ++k) {
+      visit(row, k, a.columns[k]);
+    }
+  }
+}
+
+/// Counts such a range's entries by their column, less its low `shift` bits.
+template <class Counter>
+void count_entries(const Pattern a, Index parts, Index part, int shift, Counter* counters) {
+  const Range entries = share_of(a.nnz, parts, part);
+  std::fill_n(counters, ((a.cols - 1) >> shift) + 1, 0);
+  for (Index k = entries.begin; k < entries.end; ++k) {
+    ++counters[a.columns[k] >> shift];
+  }
+}
+
 template <class Counter>
 class CountingTranspose {
  public:
-  CountingTranspose(Space space, const TransposeCall& call)
+  CountingTranspose(Space space, const TransposeCall& call, const Workers& workers, Index parts)
       : call_(call),
-        workers_(space, work_of(call.a) + call.a.cols),
-        parts_(std::clamp<Index>(transpose_counters_per_entry * call.a.nnz / call.a.cols, 1,
-                                 smaller<Index>(workers_.count(), call.a.rows))),
-        blocks_(workers_.count() / parts_),
+        workers_(workers),
+        parts_(parts),
         counters_(allocate<Counter>(space, "ReproSparse::transpose::counters",
                                     parts_ * call.a.cols + workers_.count(), Lifetime::call)) {}
 
   /// Writes the transpose's pattern, and calls `move(entry, its place in the transpose)`.
   template <class Move>
   void run(const Move& move) const {
-    count();
+    workers_.run("ReproSparse::transpose::count", parts_, [&](Index part, int /*worker*/) {
+      count_entries(call_.a, parts_, part, 0, counters_of(part));
+    });
     place();
-    for_each_share("ReproSparse::transpose::move", [&](const Share share) {
-      const Pattern a = call_.a;
-      const Indices columns = call_.out.columns;
-      const Move own_move = move;
-      Index k = a.offsets[share.rows.begin];
-      for (Index row = share.rows.begin; row < share.rows.end; ++row) {
-        for (const Index end = a.offsets[row + 1]; k < end; ++k) {
-          if (const Index column = a.columns[k]; share.has(column)) {
-            const Index target = share.counters[column]++;
-            columns.set(target, row);
-            own_move(k, target);
-          }
-        }
-      }
+    workers_.run("ReproSparse::transpose::move", parts_, [&](Index part, int /*worker*/) {
+      for_each_entry(call_.a, parts_, part,
+                     [move, next = counters_of(part), columns = call_.out.columns](
+                         Index row, Index k, Index column) {
+                       const Index target = next[column]++;
+                       columns.set(target, row);
+                       move(k, target);
+                     });
     });
   }
 
  private:
-  struct Share {
-    Range rows;
-    Range columns;
-    Counter* counters;
-
-    bool has(Index column) const {
-      return static_cast<std::uint64_t>(column - columns.begin) <
-             static_cast<std::uint64_t>(columns.end - columns.begin);
-    }
-  };
-
-  template <class Body>
-  void for_each_share(const char* label, const Body& body) const {
-    workers_.run(label, parts_ * blocks_, [&](Index task, int /*worker*/) {
-      body(Share{rows_of(call_.a, parts_, task / blocks_),
-                 share_of(call_.a.cols, blocks_, task % blocks_), counters_of(task / blocks_)});
-    });
-  }
-
   Counter* counters_of(Index part) const { return counters_.as<Counter>() + part * call_.a.cols; }
-
-  void count() const {
-    for_each_share("ReproSparse::transpose::count", [&](const Share share) {
-      const Pattern a = call_.a;
-      std::fill(share.counters + share.columns.begin, share.counters + share.columns.end, 0);
-      for (Index k = a.offsets[share.rows.begin], end = a.offsets[share.rows.end]; k < end; ++k) {
-        if (const Index column = a.columns[k]; share.has(column)) {
-          ++share.counters[column];
-        }
-      }
-    });
-  }
 
   /// Turns the counts into places, by column and then by part, a block of columns for each worker.
   void place() const {
@@ -113,13 +98,99 @@ class CountingTranspose {
   const TransposeCall& call_;
   Workers workers_;
   Index parts_;
-  Index blocks_;
   Buffer counters_;
 };
 
 template <class Counter>
-IndexBuffer transpose_with(Space space, const TransposeCall& call, Lifetime lifetime) {
-  const CountingTranspose<Counter> transpose(space, call);
+class BlockedTranspose {
+ public:
+  BlockedTranspose(Space space, const TransposeCall& call, const Workers& workers)
+      : call_(call), workers_(workers), parts_(workers.count()) {
+    while ((call.a.cols - 1) >> shift_ >= transpose_blocks_per_worker * parts_) {
+      ++shift_;
+    }
+    blocks_ = ((call.a.cols - 1) >> shift_) + 1;
+    constexpr const char* label = "ReproSparse::transpose::blocks";
+    places_ = allocate<Counter>(space, label, parts_ * stride(), Lifetime::call);
+    entries_ = allocate<Entry>(space, label, call.a.nnz, Lifetime::call);
+    counters_ = allocate<Counter>(space, label, call.a.cols, Lifetime::call);
+  }
+
+  /// As `CountingTranspose::run`.
+  template <class Move>
+  void run(const Move& move) const {
+    deal();
+    workers_.run("ReproSparse::transpose::sort_blocks", blocks_, [&](Index block, int /*worker*/) {
+      const Move own_move = move;
+      const Pattern out = call_.out;
+      // The last part's places have run on to the blocks' ends.
+      const Counter* const ends = places_of(parts_ - 1);
+      const Entry* const first = entries_.as<Entry>() + (block == 0 ? 0 : ends[block - 1]);
+      const Entry* const last = entries_.as<Entry>() + ends[block];
+      const Range columns{block << shift_, smaller((block + 1) << shift_, out.rows)};
+      auto* const next = counters_.as<Counter>();
+      std::fill(next + columns.begin, next + columns.end, 0);
+      std::for_each(first, last, [=](const Entry& entry) { ++next[entry.column]; });
+      auto place = static_cast<Counter>(first - entries_.as<Entry>());
+      for (Index column = columns.begin; column < columns.end; ++column) {
+        out.offsets.set(column, place);
+        place += std::exchange(next[column], place);
+      }
+      for (const Entry* entry = first; entry < last; ++entry) {
+        const Index target = next[entry->column]++;
+        out.columns.set(target, entry->row);
+        own_move(entry->position, target);
+      }
+    });
+    call_.out.offsets.set(call_.a.cols, call_.a.nnz);
+  }
+
+ private:
+  struct Entry {
+    Counter row;
+    Counter position;
+    Counter column;
+  };
+
+  /// The parts' places are a cache line apart, since workers write to them at the same time.
+  Index stride() const { return blocks_ + Index{cache_line_bytes / sizeof(Counter)}; }
+  Counter* places_of(Index part) const { return places_.as<Counter>() + part * stride(); }
+
+  void deal() const {
+    workers_.run("ReproSparse::transpose::count_blocks", parts_, [&](Index part, int /*worker*/) {
+      count_entries(call_.a, parts_, part, shift_, places_of(part));
+    });
+    Counter place = 0;
+    for (Index block = 0; block < blocks_; ++block) {
+      for (Index part = 0; part < parts_; ++part) {
+        place += std::exchange(places_of(part)[block], place);
+      }
+    }
+    workers_.run("ReproSparse::transpose::deal", parts_, [&](Index part, int /*worker*/) {
+      for_each_entry(call_.a, parts_, part,
+                     [next = places_of(part), entries = entries_.as<Entry>(), shift = shift_](
+                         Index row, Index k, Index column) {
+                       entries[next[column >> shift]++] = {static_cast<Counter>(row),
+                                                           static_cast<Counter>(k),
+                                                           static_cast<Counter>(column)};
+                     });
+    });
+  }
+
+  const TransposeCall& call_;
+  Workers workers_;
+  Index parts_;
+  int shift_ = 0;
+  Index blocks_ = 0;
+  /// By part, then block.
+  Buffer places_;
+  Buffer entries_;
+  Buffer counters_;
+};
+
+template <class Transpose>
+IndexBuffer run_transpose(Space space, const TransposeCall& call, const Transpose& transpose,
+                          Lifetime lifetime) {
   if (call.values == nullptr) {
     IndexBuffer order =
         allocate_indices(space, "ReproSparse::transpose::order", call.a.nnz, call.a.nnz, lifetime);
@@ -139,12 +210,25 @@ IndexBuffer transpose_with(Space space, const TransposeCall& call, Lifetime life
   return {};
 }
 
+template <class Counter>
+IndexBuffer transpose_with(Space space, const TransposeCall& call, Lifetime lifetime) {
+  const Pattern& a = call.a;
+  const Workers workers(space, work_of(a) + a.cols);
+  const Index parts =
+      std::clamp<Index>(transpose_counters_per_entry * a.nnz / a.cols, 1, workers.count());
+  return parts * transpose_blocking_cost < workers.count()
+             ? run_transpose(space, call, BlockedTranspose<Counter>(space, call, workers), lifetime)
+             : run_transpose(space, call, CountingTranspose<Counter>(space, call, workers, parts),
+                             lifetime);
+}
+
 }  // namespace
 
 IndexBuffer HostBackend::transpose(Space space, const TransposeCall& call,
                                    Lifetime lifetime) const {
-  return call.a.nnz > largest_int32 ? transpose_with<std::int64_t>(space, call, lifetime)
-                                    : transpose_with<std::int32_t>(space, call, lifetime);
+  return std::max({call.a.nnz, call.a.rows, call.a.cols}) > largest_int32
+             ? transpose_with<std::int64_t>(space, call, lifetime)
+             : transpose_with<std::int32_t>(space, call, lifetime);
 }
 
 }  // namespace reprosparse::impl::host

@@ -25,9 +25,11 @@ constexpr Index tasks_per_worker = 16;
 
 /// An offset is checked in a fraction of the time that an entry is multiplied.
 constexpr Index offsets_per_work = 8;
-/// A transpose has a counter for each column and worker. If that would be more counters than this,
-/// workers share their rows' counters and split the columns.
+/// A transpose has a counter for each column and worker, and no more counters than this.
 constexpr Index transpose_counters_per_entry = 2;
+/// Dealing the entries to blocks of columns needs no such counters, but this many times the work.
+constexpr Index transpose_blocking_cost = 2;
+constexpr Index transpose_blocks_per_worker = 8;
 
 // SpMV
 
@@ -78,7 +80,7 @@ constexpr Index slots_per_key = 16;
 constexpr Index cached_slots = 8192;
 /// As many cache misses as a core can have under way.
 constexpr Index b_rows_ahead = 16;
-/// From here B outgrows the second-level cache, so scattered rows of it are worth fetching ahead.
+/// More entries of B than this outgrow the second-level cache.
 constexpr Index least_uncached_entries = Index{1} << 17;
 /// Rows of A this long fetch ahead as they go. All at once, the first would be evicted unused.
 constexpr Index least_prefetched_row = 256;

@@ -18,25 +18,24 @@ Index estimate_products(const Pattern& a, const Pattern& b) {
   return capped_product(a.nnz, divide_up(sum, samples));
 }
 
-/// Whether one in eight of a sample of A's entries picks a row of B far from those of the entries
-/// before.
+/// Whether a few of a sample of A's entries pick a row of B that is not in the cache: one far from
+/// the previous entry's, and not next to those of other recent ones. At 100 ns a miss, it takes
+/// only a few to pay for fetching all ahead.
 bool is_scattered(const Pattern& a, const Pattern& b) {
   constexpr Index samples = 64;
   constexpr Index recent_entries = 64;
   constexpr Index near_rows = 64;
-  if (b.nnz < least_uncached_entries) {
-    return false;
-  }
-  Index far = 0;
-  for (Index i = 0; i < samples; ++i) {
+  Index misses = 0;
+  for (Index i = 0; i < samples && b.nnz > least_uncached_entries; ++i) {
     const auto k = static_cast<Index>(mix(i) % static_cast<std::uint64_t>(a.nnz));
-    bool is_near = false;
-    for (Index other = larger<Index>(k - recent_entries, 0); other < k; ++other) {
-      is_near = is_near || std::abs(a.columns[other] - a.columns[k]) <= near_rows;
+    const Index jump = b.offsets[a.columns[k]] - b.offsets[a.columns[larger<Index>(k - 1, 0)]];
+    bool is_miss = std::abs(jump) > least_uncached_entries;
+    for (Index other = larger<Index>(k - recent_entries, 0); other < k && is_miss; ++other) {
+      is_miss = std::abs(a.columns[other] - a.columns[k]) > near_rows;
     }
-    far += is_near ? 0 : 1;
+    misses += is_miss ? 1 : 0;
   }
-  return far >= 2;
+  return misses >= 2;
 }
 
 /// For each row and one more, the work before it: its products, its entries of A, and itself.
