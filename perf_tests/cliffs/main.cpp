@@ -120,7 +120,7 @@ class Cliffs {
 
   void spgemm_row(const Factors& in) {
     const auto a = upload(in.a);
-    const auto b = upload(in.b);
+    const auto b = in.b_is_a ? a : upload(in.b);
     const Factors plain = without_modes(reference_, in);
     const std::uint64_t expected = reference_.fingerprint(reference_.product(plain.a, plain.b));
     require_bits(spgemm(exec_, a, b, in.options), expected);

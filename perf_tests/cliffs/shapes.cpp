@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
-#include <utility>
 
 #include "selftest/reference.hpp"
 
@@ -115,6 +114,9 @@ std::vector<Shape<Factors>> spgemm_shapes(Index n) {
   add("10_long_rows", [=] { return Factors{blocks(10, n / 10), band(n)}; });
   add("100_long_rows", [=] { return Factors{blocks(100, n / 100), band(n)}; });
   add("1000_long_rows", [=] { return Factors{scattered(1000, n, n / 500), band(n)}; });
+  add("1000_medium_rows", [=] {
+    return Factors{scattered(1000, n, n / 1000), scattered(n, n / 5, 3)};
+  });
   add("band_with_a_hub", [=] { return Factors{with_long_rows(n, 1, n), band(n)}; });
   add("adjacent_long_rows", [=] { return Factors{with_long_rows(n, 200, n / 100), band(n)}; });
   add("few_x_huge_rows", [=] { return Factors{dense(2, 3), scattered(3, 20 * n, n)}; });
@@ -133,13 +135,13 @@ std::vector<Shape<Factors>> spgemm_shapes(Index n) {
   });
   add("duplicates", [=] { return Factors{band(n / 20, 9), sorted(n / 20, n, each(20), twice)}; });
   add("column_transposed", [=] { return Factors{dense(n, 1), band(n), left}; });
-  for (const auto& [name, cols] :
-       {std::pair{"wide", Index{2'000'000'000}}, std::pair{"sparse", 20 * n}}) {
-    add(name + std::string("_x_its_transpose"), [=, cols = cols] {
-      const HostMatrix x = scattered(n / 4, cols, 12);
-      return Factors{x, x, right};
-    });
-  }
+  const auto times_transpose = [=](Index cols, bool shares_arrays) {
+    const HostMatrix x = scattered(n / 4, cols, 12);
+    return Factors{x, x, right, shares_arrays};
+  };
+  add("wide_x_its_transpose", [=] { return times_transpose(2'000'000'000, true); });
+  add("sparse_x_its_transpose", [=] { return times_transpose(20 * n, true); });
+  add("wide_x_copy_transposed", [=] { return times_transpose(2'000'000'000, false); });
   return shapes;
 }
 

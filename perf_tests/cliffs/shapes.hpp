@@ -17,6 +17,8 @@ struct Factors {
   HostMatrix a;
   HostMatrix b;
   SpgemmOptions options = {};
+  /// Whether B equals A and is given in the same arrays.
+  bool b_is_a = false;
 };
 
 template <class Operands>
