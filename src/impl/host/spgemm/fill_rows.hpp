@@ -27,16 +27,15 @@ class RowFiller {
       if (c_row.begin == c_row.end) {
         continue;
       }
-      const Range a_row = products_.factors.a_entries(row);
       if (task_.is_scattered) {
-        products_.factors.prefetch_b(a_row, products_.b_values);
+        products_.factors.prefetch_b(products_.factors.a_entries(row), products_.b_values);
       }
       if (!c_.columns_are_known && !repeat_columns(row, c_row)) {
-        write_row(a_row, c_row);
+        write_row(row);
       } else if (const Index grouped = write_group(row, c_row); grouped > 0) {
         row += grouped - 1;
       } else {
-        write_values(a_row, c_row);
+        write_values(row, c_row);
       }
     }
   }
@@ -125,22 +124,27 @@ class RowFiller {
     return 0;
   }
 
-  void write_values(Range a_row, Range c_row) {
+  void write_values(Index row, Range c_row) {
     const Output c = c_;
     if (!fits_window(c_row)) {
-      write_row(a_row, c_row);
+      write_row(row);
       return;
     }
     const RowProducts products = products_;
     const Window window(workspace_.window);
-    products.for_each(a_row, [&](std::int32_t column, Scalar product)
-                                 REPROSPARSE_HOT { window.add(column, product); });
+    products.for_each(products.factors.a_entries(row),
+                      [&](std::int32_t column, Scalar product)
+                          REPROSPARSE_HOT { window.add(column, product); });
     for (Index e = c_row.begin; e < c_row.end; ++e) {
       c.values[e] = canonical(window.take(c.columns[e]));
     }
   }
 
-  void write_row(Range a_row, Range c_row) {
+  /// Given ranges as arguments, GCC stores their halves and loads each whole, which stalls the CPU:
+  /// a road network took 1.3 times as long.
+  void write_row(Index row) {
+    const Range a_row = products_.factors.a_entries(row);
+    const Range c_row{task_.call.c.offsets[row], task_.call.c.offsets[row + 1]};
     if (c_row.end - c_row.begin <= tiny_row_products && products_.factors.may_be_tiny(a_row) &&
         short_row_.list_products(a_row, tiny_row_products)) {
       short_row_.sum_entries(c_.from(c_row.begin));
