@@ -273,21 +273,28 @@ struct ExactPartial {
   }
 };
 
+/// The sum of the infinities and NaNs in one part of `term(k)`, or 0 if there are none. Any settle
+/// the exact sum, for far less than an accumulator costs.
+template <class Term>
+REPROSPARSE_INLINE double non_finite_sum(std::int64_t begin, std::int64_t end, const Term& term,
+                                         int part) {
+  double sum = 0;
+  REPROSPARSE_NO_UNROLL
+  for (std::int64_t k = begin; k < end; ++k) {
+    const double value = part_of(term(k), part);
+    sum = add(sum, is_finite(value) ? 0.0 : value);
+  }
+  return sum;
+}
+
 /// The second tier: the exact sum of `term(k)` for k in [begin, end).
 template <class Scalar, class Term>
 REPROSPARSE_OUT_OF_LINE Scalar long_sum(std::int64_t begin, std::int64_t end, const Term term) {
   RealOf<Scalar> parts[ScalarTraits<Scalar>::parts];
   REPROSPARSE_NO_UNROLL
   for (int part = 0; part < ScalarTraits<Scalar>::parts; ++part) {
-    // Infinities and NaNs settle a sum on their own, for far less than an accumulator costs.
-    double non_finite = 0;
-    REPROSPARSE_NO_UNROLL
-    for (std::int64_t k = begin; k < end; ++k) {
-      const double value = part_of(term(k), part);
-      non_finite = add(non_finite, is_finite(value) ? 0.0 : value);
-    }
-    if (!is_finite(non_finite)) {
-      parts[part] = static_cast<RealOf<Scalar>>(non_finite);
+    if (const double settled = non_finite_sum(begin, end, term, part); !is_finite(settled)) {
+      parts[part] = static_cast<RealOf<Scalar>>(settled);
       continue;
     }
     LongAccumulator sum{};

@@ -103,14 +103,16 @@ class ExactSums {
   }
 
   Real round_slowly(int begin, int end) const {
+    const auto term = [terms = terms_](Index k) { return terms[k]; };
+    if (const double settled = non_finite_sum(begin, end, term, 0); !is_finite(settled)) {
+      return static_cast<Real>(settled);
+    }
     Cascade cascade{};
     for (int k = begin; k < end; ++k) {
       cascade.add(widen(terms_[k]));
     }
     Real sum = 0;
-    return cascade.round(sum)
-               ? sum
-               : long_sum<Real>(begin, end, [terms = terms_](Index k) { return terms[k]; });
+    return cascade.round(sum) ? sum : long_sum<Real>(begin, end, term);
   }
 
   const Tile<Isa>& tile_;
