@@ -111,21 +111,19 @@ struct SortShortRows {
   }
 };
 
-/// Row offsets from the sorted rows of the entries: first the guides and the end, then the others.
+/// Row offsets from the sorted rows of `count` entries. With no guide, it writes one: the offset of
+/// row i * guide_stride.
 struct OffsetsOfRows {
   static constexpr const char* label = "ReproSparse::offsets_of_rows";
-  Pattern out;
+  Indices out;
   Indices rows;
-  bool guides;
+  Index count;
+  Indices guide;
 
   REPROSPARSE_INLINE void operator()(Index i) const {
-    if (guides) {
-      const Index row = smaller(i * guide_stride, out.rows);
-      out.offsets.set(row, rows.lower_bound(0, out.nnz, row));
-    } else if (const Index before = i - i % guide_stride; before < i) {
-      const Index after = smaller(before + guide_stride, out.rows);
-      out.offsets.set(i, rows.lower_bound(out.offsets[before], out.offsets[after], i));
-    }
+    const Index near = i / guide_stride;
+    out.set(i, guide.data == nullptr ? rows.lower_bound(0, count, i * guide_stride)
+                                     : rows.lower_bound(guide[near], guide[near + 1], i));
   }
 };
 

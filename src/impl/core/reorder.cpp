@@ -18,8 +18,11 @@ DerivedPattern without_entries(Space space, Index rows, Index cols, Lifetime lif
 
 /// The offsets of `out`, from the sorted rows of its entries.
 void write_offsets(Space space, const Pattern& out, Indices entry_rows) {
-  for_each(space, divide_up(out.rows, guide_stride) + 1, OffsetsOfRows{out, entry_rows, true});
-  for_each(space, out.rows, OffsetsOfRows{out, entry_rows, false});
+  const Index guides = out.rows / guide_stride + 2;
+  const IndexBuffer guide =
+      allocate_indices(space, "ReproSparse::reorder::guide", guides, out.nnz, Lifetime::call);
+  for_each(space, guides, OffsetsOfRows{guide.view(), entry_rows, out.nnz, {}});
+  for_each(space, out.rows + 1, OffsetsOfRows{out.offsets, entry_rows, out.nnz, guide.view()});
 }
 
 /// Sorts entries by row, then column, then position. Returns their rows and that order.
@@ -119,7 +122,7 @@ IndexBuffer transpose_by_sorting(Space space, const TransposeCall& call, Lifetim
   const Indices order = by_column.order.view();
   const Index guides = divide_up(a.nnz, guide_stride) + 1;
   const IndexBuffer guide =
-      allocate_indices(space, "ReproSparse::transpose::guide", guides, a.rows, Lifetime::call);
+      allocate_indices(space, "ReproSparse::reorder::guide", guides, a.rows, Lifetime::call);
   write_offsets(space, call.out, by_column.keys.view());
   for_each(space, guides, GuideToRows{guide.view(), a});
   for_each(space, a.nnz, RowsOfEntries{call.out.columns, a, order, guide.view()});

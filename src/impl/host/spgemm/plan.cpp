@@ -222,7 +222,8 @@ class HostSpgemm final : public SpgemmKernel {
 /// A row must fit a block, and never be one that is cut into tiles.
 bool HostBackend::forms_smoother(Index longest_a_row, Index longest_b_row) const {
   return longest_a_row < smoother_block_entries &&
-         capped_product(longest_a_row, longest_b_row + 1) + 1 < least_split_products;
+         capped_product(longest_a_row, longest_b_row + 1) + 1 <
+             smaller(least_split_products, most_hashed_products);
 }
 
 std::unique_ptr<SpgemmKernel> HostBackend::plan_spgemm(Space space, const Pattern& a,
