@@ -42,20 +42,26 @@ bool is_scattered(const Pattern& a, const Pattern& b) {
 Buffer weigh_rows(Space space, const Pattern& a, const Pattern& b) {
   Buffer buffer =
       allocate<Index>(space, "ReproSparse::spgemm::weights", a.rows + 1, Lifetime::call);
-  const Workers workers(space, work_of(a));
-  const Index tasks = workers.tasks(tasks_per_worker);
-  workers.run("ReproSparse::spgemm::weigh_rows", tasks, [&](Index task, int /*worker*/) {
-    const Pattern left = a;
-    const Indices b_offsets = b.offsets;
-    const Range rows = rows_of(left, tasks, task);
-    for (Index row = rows.begin; row < rows.end; ++row) {
-      Index weight = 1;
-      for (Index k = left.offsets[row], end = left.offsets[row + 1]; k < end; ++k) {
-        weight += 1 + b_offsets[left.columns[k] + 1] - b_offsets[left.columns[k]];
-      }
-      buffer.as<Index>()[row] = weight;
-    }
-  });
+  auto* const weights = buffer.as<Index>();
+  space.backend->for_each(space, a.rows, FillIndices{{weights, true}, 1});
+  // Workers share the entries, not the rows, since one row may hold them all.
+  Workers(space, work_of(a))
+      .run_ranges("ReproSparse::spgemm::weigh_rows", a.nnz, [&](Range entries, int /*worker*/) {
+        const Pattern left = a;
+        const Indices b_offsets = b.offsets;
+        for (Index k = entries.begin, row = left.row_of(k); k < entries.end; ++row) {
+          const Range own{left.offsets[row], left.offsets[row + 1]};
+          Index weight = 0;
+          for (const Index end = smaller(own.end, entries.end); k < end; ++k) {
+            weight += 1 + b_offsets[left.columns[k] + 1] - b_offsets[left.columns[k]];
+          }
+          if (own.begin < entries.begin || own.end > entries.end) {
+            __atomic_fetch_add(&weights[row], weight, __ATOMIC_RELAXED);
+          } else {
+            weights[row] += weight;
+          }
+        }
+      });
   space.backend->prefix_sums(space, {buffer.memory.get(), true}, a.rows);
   return buffer;
 }
