@@ -78,6 +78,8 @@ constexpr Index products_per_search = 4;
 /// One probe in 16 or fewer collides, while the table takes at most 96 KiB.
 constexpr Index slots_per_key = 16;
 constexpr Index cached_slots = 8192;
+/// Up to this size, 768 KiB, a table is a quarter full at most.
+constexpr Index second_level_slots = 65536;
 /// As many cache misses as a core can have under way.
 constexpr Index b_rows_ahead = 16;
 /// More entries of B than this outgrow the second-level cache.

@@ -16,12 +16,6 @@ struct AnyIsa {};
 
 constexpr const char* label = "ReproSparse::spgemm::expanded_rows";
 
-struct Item {
-  std::int32_t column;
-  /// In its tile.
-  std::int32_t place;
-};
-
 Factors<AnyIsa> factors_of(const Pattern& a, const Pattern& b) {
   SpgemmTask task;
   task.call.a = a;
@@ -82,18 +76,17 @@ void ExpandedRows::rank_columns(Space space) const {
   // Each worker sorts in room of its own, unless one huge tile makes room for every tile smaller.
   const Workers workers = tiles_.workers(space);
   const Index room = smaller(workers.count() * longest, tiles_.items());
-  const Buffer scratch = allocate<Item>(space, label, 2 * room, Lifetime::call);
+  const Buffer scratch = allocate<PlacedColumn>(space, label, 2 * room, Lifetime::call);
   workers.run("ReproSparse::spgemm::rank_columns", tiles_.count(), [&](Index tile, int worker) {
     const auto size = static_cast<std::int32_t>(firsts[tile + 1] - firsts[tile]);
-    Item* const items =
-        scratch.as<Item>() + 2 * (room < tiles_.items() ? worker * longest : firsts[tile]);
+    PlacedColumn* const items =
+        scratch.as<PlacedColumn>() + 2 * (room < tiles_.items() ? worker * longest : firsts[tile]);
     std::int32_t* const columns = columns_.as<std::int32_t>() + firsts[tile];
     std::int32_t* const ranks = ranks_.as<std::int32_t>() + firsts[tile];
     for (std::int32_t place = 0; place < size; ++place) {
-      items[place] = {columns[place], place};
+      items[place] = {columns[place], static_cast<std::uint32_t>(place)};
     }
-    const Item* const sorted = radix_sort_columns<AnyIsa>(items, items + size, size,
-                                                          [](Item item) { return item.column; });
+    const PlacedColumn* const sorted = radix_sort_columns<AnyIsa>(items, items + size, size);
     std::int32_t rank = -1;
     for (std::int32_t i = 0, last = -1; i < size; last = sorted[i++].column) {
       rank += sorted[i].column != last ? 1 : 0;

@@ -43,20 +43,23 @@ class HashmapAccumulator {
   /// Calls `emit(rank, column, sum)` for each entry.
   template <class Emit>
   REPROSPARSE_HOT void for_each_sorted(const Emit& emit) const {
-    std::int32_t* columns = memory_.columns;
-    for (Index i = 0; i < size_; ++i) {
-      columns[i] = static_cast<std::int32_t>(memory_.keys[memory_.used[i]] - 1);
-    }
     if (size_ <= most_ranked_keys) {
+      std::int32_t columns[most_ranked_keys + vector_padding];
+      for (Index i = 0; i < size_; ++i) {
+        columns[i] = column_in(memory_.used[i]);
+      }
+      std::fill_n(columns + size_, vector_padding, 0);
       rank_columns<Isa>(columns, static_cast<int>(size_), [&](int i, int rank) REPROSPARSE_HOT {
         emit(rank, columns[i], values_[memory_.used[i]]);
       });
-    } else {
-      const std::int32_t* sorted = radix_sort_columns<Isa>(
-          columns, memory_.spare, size_, [](std::int32_t column) { return column; });
-      for (Index rank = 0; rank < size_; ++rank) {
-        emit(rank, sorted[rank], sum_of(sorted[rank]));
-      }
+      return;
+    }
+    for (Index i = 0; i < size_; ++i) {
+      memory_.items[i] = {column_in(memory_.used[i]), memory_.used[i]};
+    }
+    const PlacedColumn* sorted = radix_sort_columns<Isa>(memory_.items, memory_.spare, size_);
+    for (Index rank = 0; rank < size_; ++rank) {
+      emit(rank, sorted[rank].column, values_[sorted[rank].place]);
     }
   }
 
@@ -78,6 +81,10 @@ class HashmapAccumulator {
   /// 0 marks an empty slot.
   static std::uint32_t key_of(std::int32_t column) {
     return static_cast<std::uint32_t>(column) + 1;
+  }
+
+  REPROSPARSE_HOT std::int32_t column_in(std::uint32_t slot) const {
+    return static_cast<std::int32_t>(memory_.keys[slot] - 1);
   }
 
   /// The distance between a key's probes, which must be made odd to reach every slot. Any

@@ -22,10 +22,10 @@
 namespace reprosparse::impl::host {
 namespace {
 
-/// Room for `keys`, with the table mostly empty as long as it stays in the cache.
+/// Room for `keys`, with the table the emptier the nearer the cache that it fits.
 Index slots_for(Index keys) {
   const Index roomy = smaller(cached_slots, capped_product(slots_per_key, larger<Index>(keys, 1)));
-  return power_of_two_from(larger(roomy, 2 * keys));
+  return power_of_two_from(std::max({roomy, smaller(4 * keys, second_level_slots), 2 * keys}));
 }
 
 class HostSpgemm final : public SpgemmKernel {

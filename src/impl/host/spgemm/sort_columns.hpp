@@ -23,14 +23,14 @@ REPROSPARSE_HOT inline void rank_columns(const std::int32_t* keys, int count, co
   }
 }
 
-/// Sorts items by `column_of(item)`. Returns whichever of the two arrays ends up with them.
-template <class Isa, class Item, class ColumnOf>
-const Item* radix_sort_columns(Item* items, Item* spare, Index count, const ColumnOf& column_of) {
+/// A stable sort. Returns whichever of the two arrays ends up with the items.
+template <class Isa>
+const PlacedColumn* radix_sort_columns(PlacedColumn* items, PlacedColumn* spare, Index count) {
   std::int32_t lowest = largest_int32;
   std::int32_t highest = 0;
   for (Index i = 0; i < count; ++i) {
-    lowest = smaller(lowest, column_of(items[i]));
-    highest = larger(highest, column_of(items[i]));
+    lowest = smaller(lowest, items[i].column);
+    highest = larger(highest, items[i].column);
   }
   if (highest <= lowest) {
     return items;
@@ -41,8 +41,8 @@ const Item* radix_sort_columns(Item* items, Item* spare, Index count, const Colu
   const int digit_bits = divide_up(bits, divide_up(bits, count < 2048 ? 8 : most_digit_bits));
   const int digits = 1 << digit_bits;
   for (int shift = 0; shift < bits; shift += digit_bits) {
-    const auto digit_of = [=](Item item) {
-      return (column_of(item) - lowest) >> shift & (digits - 1);
+    const auto digit_of = [=](PlacedColumn item) {
+      return (item.column - lowest) >> shift & (digits - 1);
     };
     std::int32_t next[1 << most_digit_bits];
     std::fill_n(next, digits, 0);

@@ -21,6 +21,12 @@ struct WindowMemory {
   std::int32_t* columns = nullptr;
 };
 
+/// A column to be sorted, and where its value is.
+struct PlacedColumn {
+  std::int32_t column;
+  std::uint32_t place;
+};
+
 /// The arrays of a `HashmapAccumulator`. Between rows, `keys` and `values` are zero.
 struct HashmapMemory {
   /// A power of two.
@@ -28,8 +34,9 @@ struct HashmapMemory {
   std::uint32_t* keys = nullptr;
   void* values = nullptr;
   std::uint32_t* used = nullptr;
-  std::int32_t* columns = nullptr;
-  std::int32_t* spare = nullptr;
+  /// Room to sort the keys.
+  PlacedColumn* items = nullptr;
+  PlacedColumn* spare = nullptr;
 };
 
 struct alignas(cache_line_bytes) Workspace {

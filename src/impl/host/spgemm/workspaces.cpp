@@ -35,7 +35,7 @@ Workspaces::Layout Workspaces::lay_out(const WorkspaceSize& size, std::byte* mem
   place_typed(window.positions, sorted_window);
   place_typed(window.columns, sorted_window);
   place_typed(hashmap.used, size.slots / 2);
-  place_typed(hashmap.columns, sorted_keys);
+  place_typed(hashmap.items, sorted_keys);
   place_typed(hashmap.spare, sorted_keys);
   return layout;
 }
