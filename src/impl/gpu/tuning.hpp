@@ -93,6 +93,9 @@ constexpr Index concurrent_slices = 3000;
 /// Sorting: its launches and fences, and its rate.
 constexpr Index sorting_start_ns = 300'000;
 constexpr Index sorted_products_per_ns = 8;
+/// The same for a repeated product on sorted rows.
+constexpr Index adding_start_ns = 30'000;
+constexpr Index added_products_per_ns = 30;
 /// A thread adds an entry of a sorted row with up to this many products; a wave adds the others.
 constexpr Index short_run = 64;
 /// Products that such a wave has in flight.

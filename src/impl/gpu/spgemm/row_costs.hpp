@@ -14,6 +14,12 @@
 
 namespace reprosparse::impl::gpu {
 
+/// How long a row takes without sorting, in nanoseconds.
+struct RowLatency {
+  Index first;
+  Index repeated;
+};
+
 /// A wave estimates each row's latency without sorting, from a sample of its entries.
 template <class Gpu>
 struct EstimateRowCosts {
@@ -28,7 +34,7 @@ struct EstimateRowCosts {
   Factors factors;
   RowList rows;
   Index longest_b_row;
-  Index* latencies;
+  RowLatency* latencies;
   Index* all_products;
 
   template <class Team>
@@ -62,9 +68,9 @@ struct EstimateRowCosts {
   }
 
  private:
-  /// In nanoseconds. The sample may have missed one row of B, of `unseen` entries.
-  static REPROSPARSE_DEVICE Index latency(Index entries, Index products, Index width,
-                                          Index unseen) {
+  /// The sample may have missed one row of B, of `unseen` entries.
+  static REPROSPARSE_DEVICE RowLatency latency(Index entries, Index products, Index width,
+                                               Index unseen) {
     constexpr Index window_columns = Index{32} * tuning::heavy_words;
     const Index windows = 2 * products <= tuning::heavy_words
                               ? 1
@@ -77,23 +83,28 @@ struct EstimateRowCosts {
     const Index slice = entries * tuning::slice_entry_ns + steps * tuning::slice_step_ns;
     const Index share =
         pattern / tuning::concurrent_teams + slice * slices / tuning::concurrent_slices;
-    return share > larger(products, entries) / tuning::sorted_products_per_ns
-               ? endless
-               : pattern + slice + unseen * tuning::pattern_product_ns;
+    return {share > larger(products, entries) / tuning::sorted_products_per_ns
+                ? endless
+                : pattern + slice + unseen * tuning::pattern_product_ns,
+            slice};
   }
 };
 
-/// Marks the rows that would take longer than sorting all heavy rows.
+/// Marks the rows that would take longer than sorting all heavy rows or, in a plan, than adding up
+/// all those sorted products again.
 struct ChooseSortedRows {
   static constexpr const char* label = "ReproSparse::spgemm::choose_sorted_rows";
   RowList rows;
-  const Index* latencies;
+  const RowLatency* latencies;
   const Index* all_products;
+  bool is_planned;
   Indices counts;
   Index* any_chosen;
 
   REPROSPARSE_DEVICE void operator()(Index i) const {
-    if (latencies[i] > tuning::sorting_start_ns + *all_products / tuning::sorted_products_per_ns) {
+    const Index sorting = tuning::sorting_start_ns + *all_products / tuning::sorted_products_per_ns;
+    const Index adding = tuning::adding_start_ns + *all_products / tuning::added_products_per_ns;
+    if (latencies[i].first > sorting || (is_planned && latencies[i].repeated > adding)) {
       counts.set(rows[i], left_to_sort);
       *any_chosen = 1;
     }

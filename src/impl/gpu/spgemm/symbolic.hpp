@@ -152,7 +152,7 @@ struct CountingRound {
 
 /// Counts every row that is still uncounted, except those that overflow or are left to sort.
 template <class Gpu>
-CountingRound count_rows(Space space, const Factors& factors, Index rows, Index longest_b_row,
+CountingRound count_rows(Space space, const Factors& factors, Index rows, const SpgemmSetup& setup,
                          Tier* tiers, Indices counts) {
   const Bins bins = bin_rows<Gpu>(space, rows, UncountedByTier{tiers, counts}, Lifetime::call);
   if (bins.total() == 0) {
@@ -172,13 +172,14 @@ CountingRound count_rows(Space space, const Factors& factors, Index rows, Index 
       CountHashedRows<Gpu, Gpu::lanes, 10>{factors, list(Tier::wave), counts, tiers, flag});
   if (const RowList heavy = list(Tier::team); heavy.count > 0) {
     const Buffer latencies =
-        allocate<Index>(space, "ReproSparse::spgemm::latencies", heavy.count, Lifetime::call);
+        allocate<RowLatency>(space, "ReproSparse::spgemm::latencies", heavy.count, Lifetime::call);
     launch_groups<Gpu>(space, heavy.count,
-                       EstimateRowCosts<Gpu>{factors, heavy, longest_b_row, latencies.as<Index>(),
-                                             &round->heavy_products});
-    for_each<Gpu>(space, heavy.count,
-                  ChooseSortedRows{heavy, latencies.as<Index>(), &round->heavy_products, counts,
-                                   &round->any_left_to_sort});
+                       EstimateRowCosts<Gpu>{factors, heavy, setup.longest_b_row,
+                                             latencies.as<RowLatency>(), &round->heavy_products});
+    for_each<Gpu>(
+        space, heavy.count,
+        ChooseSortedRows{heavy, latencies.as<RowLatency>(), &round->heavy_products,
+                         setup.lifetime == Lifetime::plan, counts, &round->any_left_to_sort});
     Gpu::launch(space, heavy.count, HeavyRowPattern<Gpu>{factors, heavy, counts, {}});
   }
   return read(space, round);
@@ -241,7 +242,7 @@ ProductStructure analyse_product(Space space, const Pattern& a, const Pattern& b
   bool sorts = false;
   for (bool again = true; again;) {
     const CountingRound round =
-        count_rows<Gpu>(space, factors, a.rows, setup.longest_b_row, tiers.as<Tier>(), offsets);
+        count_rows<Gpu>(space, factors, a.rows, setup, tiers.as<Tier>(), offsets);
     again = round.any_overflowed != 0;
     sorts = sorts || round.any_left_to_sort != 0;
   }
