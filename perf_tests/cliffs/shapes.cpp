@@ -117,6 +117,10 @@ std::vector<Shape<Factors>> spgemm_shapes(Index n) {
   add("1000_medium_rows", [=] {
     return Factors{scattered(1000, n, n / 1000), scattered(n, n / 5, 3)};
   });
+  add("1000_wide_rows", [=] {
+    return Factors{scattered(1000, n, n / 1000), scattered(n, 2'000'000'000, 3)};
+  });
+  add("1000_block_rows", [=] { return Factors{blocks(1000, n / 1000), band(n / 1000 * 1000)}; });
   add("band_with_a_hub", [=] { return Factors{with_long_rows(n, 1, n), band(n)}; });
   add("adjacent_long_rows", [=] { return Factors{with_long_rows(n, 200, n / 100), band(n)}; });
   add("few_x_huge_rows", [=] { return Factors{dense(2, 3), scattered(3, 20 * n, n)}; });
