@@ -1,7 +1,6 @@
 // Transposition as a counting sort. Each worker counts the columns of its entries, and then moves
-// them behind those of the workers before it. Where counters for every worker would
-// outweigh the matrix, the entries are first dealt to blocks of columns, and a worker sorts a
-// block.
+// them behind those of the workers before it. Where counters for every worker would outweigh the
+// matrix, the entries are first dealt to blocks of columns, and a worker sorts a block.
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
