@@ -12,18 +12,17 @@ namespace {
 
 ON_EACH_BACKEND(Primitives);
 
-impl::IndexBuffer upload(Space space, const std::vector<Index>& numbers) {
-  const impl::Buffer buffer =
-      impl::allocate<Index>(space, "ReproSparse::test", length(numbers), Lifetime::plan);
-  space.backend->copy(space, buffer.memory.get(), numbers.data(), buffer.bytes);
-  return {buffer, true};
-}
+/// 64-bit indices in a back end's memory.
+struct DeviceIndices {
+  impl::Buffer buffer;
+  detail::IndexArray array;
 
-std::vector<Index> download(Space space, const impl::IndexBuffer& array) {
-  std::vector<Index> numbers(array.buffer.bytes / sizeof(Index));
-  space.backend->copy(space, numbers.data(), array.buffer.memory.get(), array.buffer.bytes);
-  return numbers;
-}
+  DeviceIndices(Space space, const std::vector<Index>& numbers)
+      : buffer(impl::allocate<Index>(space, "ReproSparse::test", length(numbers), Lifetime::plan)),
+        array{buffer.memory.get(), length(numbers), true} {
+    write_indices(space, array, numbers);
+  }
+};
 
 // A GPU takes 2,048 numbers a team, and another level beyond 2,048 teams.
 TEST_P(Primitives, PrefixSumsHoldOnBothSidesOfEveryLevel) {
@@ -33,10 +32,10 @@ TEST_P(Primitives, PrefixSumsHoldOnBothSidesOfEveryLevel) {
   }
   for (const Index count : counts) {
     std::vector<Index> numbers = inputs.lengths(count + 1, 0, Index{1} << 33);
-    const impl::IndexBuffer array = upload(space, numbers);
+    const DeviceIndices sums(space, numbers);
     std::exclusive_scan(numbers.begin(), numbers.end(), numbers.begin(), Index{0});
-    EXPECT_EQ(space.backend->prefix_sums(space, array.view(), count), numbers.back());
-    EXPECT_TRUE(download(space, array) == numbers) << count << " numbers";
+    EXPECT_EQ(space.backend->prefix_sums(space, sums.array, count), numbers.back());
+    EXPECT_TRUE(read_indices(space, sums.array) == numbers) << count << " numbers";
   }
 }
 
@@ -47,27 +46,27 @@ TEST_P(Primitives, AColumnTableNamesEachColumnByOneOfItsEntries) {
   std::for_each(columns.begin(), columns.end(), [](Index& column) { column <<= 45; });
   std::vector<Index> sought = columns;
   sought.insert(sought.end(), {1, Index{1} << 62});
-  const impl::IndexBuffer own = upload(space, columns);
-  const impl::IndexBuffer others = upload(space, sought);
-  const impl::Pattern pattern{1, Index{1} << 62, entries, {}, own.view()};
+  const DeviceIndices own(space, columns);
+  const DeviceIndices others(space, sought);
+  const impl::Pattern pattern{1, Index{1} << 62, entries, {}, own.array};
   for (const bool wide : {false, true}) {
-    const auto slots = upload(space, std::vector<Index>(impl::ColumnTable::slots_for(pattern)));
-    const impl::ColumnTable table({slots.buffer.memory.get(), wide}, pattern);
-    const impl::IndexBuffer inserted = upload(space, columns);
-    const impl::IndexBuffer found = upload(space, sought);
+    const DeviceIndices slots(space, std::vector<Index>(impl::ColumnTable::slots_for(pattern)));
+    const impl::ColumnTable table({slots.array.data, wide}, pattern);
+    const DeviceIndices inserted(space, columns);
+    const DeviceIndices found(space, sought);
     space.backend->for_each(space, entries,
-                            impl::LookUpColumns{inserted.view(), table, own.view(), entries, true});
+                            impl::LookUpColumns{inserted.array, table, own.array, entries, true});
     space.backend->for_each(
         space, length(sought),
-        impl::LookUpColumns{found.view(), table, others.view(), length(sought), false});
-    std::vector<Index> names = download(space, inserted);
+        impl::LookUpColumns{found.array, table, others.array, length(sought), false});
+    std::vector<Index> names = read_indices(space, inserted.array);
     std::map<Index, Index> first_names;
     for (Index k = 0; k < entries; ++k) {
       ASSERT_EQ(columns.at(names[k]), columns[k]);
       ASSERT_EQ(first_names.emplace(columns[k], names[k]).first->second, names[k]);
     }
     names.insert(names.end(), 2, entries);
-    EXPECT_TRUE(download(space, found) == names);
+    EXPECT_TRUE(read_indices(space, found.array) == names);
   }
 }
 

@@ -39,11 +39,11 @@ void run_step(Space space, Index count, const Functor& shared) {
     // A local copy cannot alias the arrays, so its members stay in registers.
     const Functor step = shared;
     if constexpr (std::is_same_v<Functor, SmootherValues>) {
-      for (Index k = range.begin, row = step.pattern.row_of(k); k < range.end; ++row) {
-        for (const Index end = smaller(step.pattern.offsets[row + 1], range.end); k < end; ++k) {
+      for_each_row_part(step.pattern, range, [&](Index row, Range entries) {
+        for (Index k = entries.begin; k < entries.end; ++k) {
           step.in_row(row, k);
         }
-      }
+      });
     } else {
       for (Index i = range.begin; i < range.end; ++i) {
         step(i);

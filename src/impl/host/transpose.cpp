@@ -15,12 +15,11 @@ namespace {
 /// Calls `visit(row, entry, column)` for one of `parts` ranges of entries.
 template <class Visit>
 void for_each_entry(const Pattern a, Index parts, Index part, const Visit visit) {
-  const Range entries = share_of(a.nnz, parts, part);
-  for (Index k = entries.begin, row = a.row_of(k); k < entries.end; ++row) {
-    for (const Index end = smaller(a.offsets[row + 1], entries.end); k < end; ++k) {
+  for_each_row_part(a, share_of(a.nnz, parts, part), [&](Index row, Range entries) {
+    for (Index k = entries.begin; k < entries.end; ++k) {
       visit(row, k, a.columns[k]);
     }
-  }
+  });
 }
 
 /// Counts such a range's entries by their column, less its low `shift` bits.

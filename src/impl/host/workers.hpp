@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 
 #include "impl/host/backend.hpp"
@@ -19,6 +20,11 @@ namespace reprosparse::impl::host {
 inline Range share_of(Index count, Index parts, Index part) {
   const auto start = [&](Index i) { return count / parts * i + smaller(i, count % parts); };
   return {start(part), start(part + 1)};
+}
+
+/// The `draw`-th of a fixed, random-looking sequence in [0, count), for taking samples.
+inline Index drawn(Index draw, Index count) {
+  return static_cast<Index>(mix(draw) % static_cast<std::uint64_t>(count));
 }
 
 /// The work of a pass over a matrix: a row counts as much as an entry.
@@ -41,6 +47,16 @@ inline Range rows_of(const Pattern& a, Index parts, Index part) {
   const Range work = share_of(work_of(a), parts, part);
   return {part == 0 ? 0 : first_row_from(work.begin),
           part == parts - 1 ? a.rows : first_row_from(work.end)};
+}
+
+/// Calls `visit(row, part)` for each row's part of a range of entries.
+template <class Visit>
+void for_each_row_part(const Pattern a, Range entries, const Visit visit) {
+  for (Index row = a.row_of(entries.begin); entries.begin < entries.end; ++row) {
+    const Index end = smaller(a.offsets[row + 1], entries.end);
+    visit(row, Range{entries.begin, end});
+    entries.begin = end;
+  }
 }
 
 class Workers {

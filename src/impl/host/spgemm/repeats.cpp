@@ -38,7 +38,7 @@ bool has_many_like_rows(const Pattern& b) {
   constexpr Index samples = 64;
   Index alike = 0;
   for (Index i = 0; i < samples; ++i) {
-    const auto row = static_cast<Index>(mix(i) % static_cast<std::uint64_t>(b.rows));
+    const Index row = drawn(i, b.rows);
     alike += row_like(b, row, 0) != row ? 1 : 0;
   }
   return 2 * alike >= samples;

@@ -12,7 +12,7 @@ Index estimate_products(const Pattern& a, const Pattern& b) {
   constexpr Index samples = 64;
   Index sum = 0;
   for (Index i = 0; i < samples; ++i) {
-    const Index row = a.columns[static_cast<Index>(mix(i) % static_cast<std::uint64_t>(a.nnz))];
+    const Index row = a.columns[drawn(i, a.nnz)];
     sum += b.offsets[row + 1] - b.offsets[row];
   }
   return capped_product(a.nnz, divide_up(sum, samples));
@@ -27,7 +27,7 @@ bool is_scattered(const Pattern& a, const Pattern& b) {
   constexpr Index near_rows = 64;
   Index misses = 0;
   for (Index i = 0; i < samples && b.nnz > least_uncached_entries; ++i) {
-    const auto k = static_cast<Index>(mix(i) % static_cast<std::uint64_t>(a.nnz));
+    const Index k = drawn(i, a.nnz);
     const Index jump = b.offsets[a.columns[k]] - b.offsets[a.columns[larger<Index>(k - 1, 0)]];
     bool is_miss = std::abs(jump) > least_uncached_entries;
     for (Index other = larger<Index>(k - recent_entries, 0); other < k && is_miss; ++other) {
@@ -45,23 +45,20 @@ Buffer weigh_rows(Space space, const Pattern& a, const Pattern& b) {
   auto* const weights = buffer.as<Index>();
   space.backend->for_each(space, a.rows, FillIndices{{weights, true}, 1});
   // Workers share the entries, not the rows, since one row may hold them all.
+  const auto weigh = [weights, a, b_offsets = b.offsets](Index row, Range part) {
+    Index weight = 0;
+    for (Index k = part.begin; k < part.end; ++k) {
+      weight += 1 + b_offsets[a.columns[k] + 1] - b_offsets[a.columns[k]];
+    }
+    if (part.begin > a.offsets[row] || part.end < a.offsets[row + 1]) {
+      __atomic_fetch_add(&weights[row], weight, __ATOMIC_RELAXED);
+    } else {
+      weights[row] += weight;
+    }
+  };
   Workers(space, work_of(a))
-      .run_ranges("ReproSparse::spgemm::weigh_rows", a.nnz, [&](Range entries, int /*worker*/) {
-        const Pattern left = a;
-        const Indices b_offsets = b.offsets;
-        for (Index k = entries.begin, row = left.row_of(k); k < entries.end; ++row) {
-          const Range own{left.offsets[row], left.offsets[row + 1]};
-          Index weight = 0;
-          for (const Index end = smaller(own.end, entries.end); k < end; ++k) {
-            weight += 1 + b_offsets[left.columns[k] + 1] - b_offsets[left.columns[k]];
-          }
-          if (own.begin < entries.begin || own.end > entries.end) {
-            __atomic_fetch_add(&weights[row], weight, __ATOMIC_RELAXED);
-          } else {
-            weights[row] += weight;
-          }
-        }
-      });
+      .run_ranges("ReproSparse::spgemm::weigh_rows", a.nnz,
+                  [&](Range entries, int /*worker*/) { for_each_row_part(a, entries, weigh); });
   space.backend->prefix_sums(space, {buffer.memory.get(), true}, a.rows);
   return buffer;
 }

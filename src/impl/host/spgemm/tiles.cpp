@@ -4,13 +4,6 @@
 #include <utility>
 
 namespace reprosparse::impl::host {
-namespace {
-
-Index drawn(Index draw, Index below) {
-  return static_cast<Index>(mix(draw) % static_cast<std::uint64_t>(below));
-}
-
-}  // namespace
 
 TileEnds::TileEnds(const Pattern& a, const Pattern& b, Index row, Index tiles) {
   const Index first = a.offsets[row];
@@ -94,10 +87,11 @@ Tiles::Tiles(Space space, const Pattern& a, std::vector<LongRow> rows, Lifetime 
     work_ += work_per_product * larger(length, row.products);
     count_ += row.tiles.count() + 1;
   }
-  for (IndexBuffer* array : {&first_items_, &c_offsets_}) {
-    *array = {allocate<Index>(space, "ReproSparse::spgemm::tiles", count_ + 1, lifetime), true};
-    std::fill_n(array->buffer.as<Index>(), count_ + 1, 0);
-  }
+  constexpr const char* label = "ReproSparse::spgemm::tiles";
+  first_items_ = {allocate<Index>(space, label, count_ + 1, lifetime), true};
+  c_offsets_ = {allocate<Index>(space, label, count_ + 1, lifetime), true};
+  // No task counts a tile that has no pieces.
+  std::fill_n(c_offsets_.buffer.as<Index>(), count_ + 1, 0);
 }
 
 Workers Tiles::workers(Space space) const { return {space, work_}; }
