@@ -18,7 +18,7 @@ class ColumnTable {
   static Index slots_for(const Pattern& a) { return divide_up(2 * a.nnz, group) * group; }
   /// A slot holds 0, or one more than an entry below at least four bits of its column's hash. They
   /// save nearly all looks at the column of an entry that is merely in the way. Slots of 64 bits,
-  /// which hold the column itself, were 1.7 times slower where few columns repeat.
+  /// which hold the column itself, were slower on an EPYC core.
   static Index largest_slot(const Pattern& a) { return (Index{1} << (entry_bits(a) + 4)) - 1; }
 
   /// `slots` are all 0, and `a` has entries.
