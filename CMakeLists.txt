@@ -13,6 +13,7 @@ include(GNUInstallDirs)
 include(cmake/Options.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Kernels.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

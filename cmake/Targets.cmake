@@ -13,9 +13,9 @@ if(kokkos_launcher MATCHES "kokkos_launch_compiler")
 elseif(kokkos_definitions MATCHES "KOKKOS_DEPENDENCE")
   set(bypass "${CMAKE_CURRENT_LIST_DIR}/bypass_gpu_compiler")
   if(REPROSPARSE_COMPILER_IS_NVCC)
-    set(CMAKE_CXX_COMPILER_LAUNCHER "${bypass}" nvcc ${CMAKE_CXX_COMPILER_LAUNCHER} --)
+    set(CMAKE_CXX_COMPILER_LAUNCHER "${bypass}" nvcc ${CMAKE_CXX_COMPILER_LAUNCHER})
   elseif(REPROSPARSE_COMPILER_BANNER MATCHES "HIP version")
-    set(CMAKE_CXX_COMPILER_LAUNCHER "${bypass}" hipcc ${CMAKE_CXX_COMPILER_LAUNCHER} --)
+    set(CMAKE_CXX_COMPILER_LAUNCHER "${bypass}" hipcc ${CMAKE_CXX_COMPILER_LAUNCHER})
   endif()
 endif()
 
@@ -64,20 +64,13 @@ function(reprosparse_target_defaults target)
   endif()
 endfunction()
 
-# reprosparse_add_plain_sources(NAME files... [DEFINITIONS definitions...])
-# Adds sources that include no Kokkos header to the library, as the target reprosparse_NAME.
-function(reprosparse_add_plain_sources name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" DEFINITIONS)
-  add_library(reprosparse_${name} OBJECT ${arg_UNPARSED_ARGUMENTS})
-  reprosparse_target_defaults(reprosparse_${name})
-  target_compile_definitions(reprosparse_${name} PRIVATE ${arg_DEFINITIONS})
-  target_sources(reprosparse PRIVATE $<TARGET_OBJECTS:reprosparse_${name}>)
-endfunction()
-
-# The same, for sources that need Kokkos or the GPU compiler.
-function(reprosparse_add_kokkos_sources name)
-  reprosparse_add_plain_sources(${ARGV})
-  target_link_libraries(reprosparse_${name} PRIVATE Kokkos::kokkos)
+# Gives a target a header, named after a macro in lower case, that defines it as a string.
+# nvcc_wrapper would mangle the quotes of a -D option.
+function(reprosparse_define_string target scope macro text)
+  set(folder "${REPROSPARSE_GENERATED_DIR}/$<CONFIG>/${target}")
+  string(TOLOWER ${macro} name)
+  file(GENERATE OUTPUT "${folder}/${name}.h" CONTENT "#define ${macro} \"${text}\"\n")
+  target_include_directories(${target} ${scope} "${folder}")
 endfunction()
 
 # Makes a library public as ReproSparse::COMPONENT, in the build tree and in the installed package.

@@ -11,8 +11,7 @@ add_library(perf_harness STATIC
 target_link_libraries(perf_harness
   PUBLIC reprosparse_link_only reprosparse_generators benchmark::benchmark
   PRIVATE reprosparse_io $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
-set_property(SOURCE harness/settings.cpp PROPERTY COMPILE_DEFINITIONS
-  "REPROSPARSE_DATA_DIR=\"${REPROSPARSE_DATA_DIR}\"")
+reprosparse_define_string(perf_harness PRIVATE REPROSPARSE_DATA_DIR "${REPROSPARSE_DATA_DIR}")
 
 add_library(perf_peers_found INTERFACE)
 add_executable(reprosparse_perf main.cpp libraries.cpp)

@@ -9,7 +9,7 @@
 
 #include "harness/device.hpp"
 #include "harness/measure.hpp"
-#include "impl/backend.hpp"
+#include "impl/runtime/backend.hpp"
 #include "ours.hpp"
 
 namespace reprosparse::perf {
@@ -20,7 +20,7 @@ void change(void* array, std::int64_t index, const Change& how) {
   const detail::Space space = impl::default_spaces().back();
   T* address = static_cast<T*>(array) + index;
   const T value = how(impl::read(space, address));
-  space.backend->copy(space, address, &value, sizeof value);
+  space.backend->upload(space, address, &value, sizeof value);
 }
 
 /// Takes the place of a run, and may call the real one.

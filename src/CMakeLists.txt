@@ -22,12 +22,7 @@ endif()
 add_library(reprosparse_link_only INTERFACE)
 target_link_libraries(reprosparse_link_only INTERFACE $<LINK_ONLY:reprosparse>)
 
-add_subdirectory(impl/core)
-add_subdirectory(impl/host)
-add_subdirectory(impl/arch)
-if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
-  add_subdirectory(impl/gpu)
-endif()
+add_subdirectory(impl)
 add_subdirectory(generators)
 add_subdirectory(selftest)
 if(REPROSPARSE_ENABLE_IO OR REPROSPARSE_ENABLE_PROGRAM OR REPROSPARSE_ENABLE_TESTS OR

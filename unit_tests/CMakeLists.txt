@@ -2,8 +2,8 @@ find_package(GTest REQUIRED)
 
 add_library(reprosparse_test_support INTERFACE)
 target_include_directories(reprosparse_test_support INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
-target_compile_definitions(reprosparse_test_support
-                           INTERFACE REPROSPARSE_DATA_DIR="${REPROSPARSE_DATA_DIR}")
+reprosparse_define_string(reprosparse_test_support INTERFACE
+                          REPROSPARSE_DATA_DIR "${REPROSPARSE_DATA_DIR}")
 target_link_libraries(reprosparse_test_support INTERFACE GTest::gmock GTest::gtest)
 
 add_library(reprosparse_kokkos_main STATIC EXCLUDE_FROM_ALL support/kokkos_main.cpp)
@@ -18,8 +18,7 @@ endfunction()
 
 add_library(reprosparse_suite_support STATIC EXCLUDE_FROM_ALL support/backend_test.cpp)
 reprosparse_test_defaults(reprosparse_suite_support)
-target_link_libraries(reprosparse_suite_support
-                      PUBLIC reprosparse_link_only reprosparse_test_support)
+target_link_libraries(reprosparse_suite_support PUBLIC reprosparse_test_support)
 
 # reprosparse_add_test(<name> SOURCES <file>... [LIBRARIES <target>...] [KOKKOS_MAIN | OWN_MAIN]
 #                      [FILTERS <filter>...])
@@ -65,7 +64,5 @@ if(REPROSPARSE_ENABLE_TPETRA)
   list(APPEND folders tpetra)
 endif()
 foreach(folder IN LISTS folders)
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()

@@ -1,5 +1,5 @@
 // Kernels whose only synchronisation is the library's lane sync, to see what that compiles to.
-#include "impl/gpu/lane_group.hpp"
+#include "impl/launch/gpu/lane_group.hpp"
 
 template <int Width>
 __device__ void exchange(int* a) {

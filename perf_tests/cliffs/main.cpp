@@ -12,7 +12,8 @@
 
 #include "cliffs/shapes.hpp"
 #include "reprosparse/reprosparse.hpp"
-#include "selftest/reference.hpp"
+#include "selftest/multigrid/problem.hpp"
+#include "selftest/spmv/problem.hpp"
 
 namespace reprosparse::perf {
 namespace {
@@ -122,7 +123,8 @@ class Cliffs {
     const auto a = upload(in.a);
     const auto b = in.b_is_a ? a : upload(in.b);
     const Factors plain = without_modes(reference_, in);
-    const std::uint64_t expected = reference_.fingerprint(reference_.product(plain.a, plain.b));
+    const std::uint64_t expected =
+        reference_.fingerprint(reference_product(reference_, plain.a, plain.b));
     require_bits(spgemm(exec_, a, b, in.options), expected);
     const double once = milliseconds([&] { spgemm(exec_, a, b, in.options); });
     SpgemmPlan plan(exec_, a, b, in.options);
@@ -148,8 +150,8 @@ class Cliffs {
     const auto y = upload(std::vector<double>(a.rows));
     const checking::Vectors host_x(1, checking::Vector(a.cols, 0.3));
     const checking::Vectors host_y(1, checking::Vector(a.rows));
-    const std::uint64_t expected =
-        reference_.fingerprint(reference_.spmv(1, host, host_x, 0, host_y, options));
+    const std::uint64_t expected = reference_.fingerprint(reference_result(
+        reference_.scalar(), checking::SpmvProblem{host, host_x, host_y, 1, 0, options, {}}));
     const double once = milliseconds([&] { spmv(exec_, a, x, y, options); });
     require_bits(y, expected);
     Kokkos::deep_copy(y, 0);
@@ -176,8 +178,10 @@ class Cliffs {
     JacobiPlan smoothing(exec_, a, t);
     const auto p = smoothing.numeric(exec_, 0.7, d, a, t);
     const double ours = milliseconds([&] { smoothing.numeric(exec_, 0.7, d, a, t, p); });
-    require_bits(p, reference_.fingerprint(
-                        reference_.jacobi(0.7, checking::Vector(a.rows, 0.3), in.a, in.b)));
+    require_bits(
+        p, reference_.fingerprint(
+               checking::JacobiProblem{in.a, in.b, 0.7, checking::Vector(a.rows, 0.3)}.reference(
+                   reference_)));
     SpgemmPlan plan(exec_, a, t);
     const auto c = plan.numeric(exec_, a, t);
     const double product = milliseconds([&] { plan.numeric(exec_, a, t, c); });

@@ -8,7 +8,7 @@
 #include <fstream>
 
 #include "harness/device.hpp"
-#include "impl/backend.hpp"
+#include "impl/runtime/backend.hpp"
 
 namespace reprosparse::perf {
 namespace {

@@ -10,6 +10,7 @@
 #include <stdexcept>
 
 #include "harness/device.hpp"
+#include "reprosparse_data_dir.h"
 
 namespace reprosparse::perf {
 namespace {

@@ -12,7 +12,7 @@ add_library(reprosparse_runtime STATIC runtime.cpp)
 reprosparse_target_defaults(reprosparse_runtime)
 target_link_libraries(reprosparse_runtime PRIVATE reprosparse)
 
-add_executable(reprosparse_program arguments.cpp main.cpp)
+add_executable(reprosparse_program arguments.cpp main.cpp table.cpp)
 reprosparse_target_defaults(reprosparse_program)
 target_link_libraries(reprosparse_program
   PRIVATE reprosparse_commands reprosparse_runtime CLI11::CLI11)

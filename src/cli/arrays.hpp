@@ -1,45 +1,28 @@
-// Matrices and vectors that own their arrays, on the host or on a back end, of any type.
+// Makes and saves the program's matrices and vectors.
 #pragma once
 
 #include <complex>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <string>
-#include <utility>
-#include <vector>
 
-#include "reprosparse/detail/raw.hpp"
+#include "impl/checks/arguments.hpp"
+#include "impl/runtime/owned.hpp"
 
 namespace reprosparse::cli {
 
 using detail::ScalarKind;
 using detail::Space;
-
-template <class View>
-struct Owning : View {
-  std::vector<std::shared_ptr<void>> owners;
-
-  /// Takes over a vector and returns its elements.
-  template <class Vector>
-  void* keep(Vector vector) {
-    const auto owner = std::make_shared<Vector>(std::move(vector));
-    owners.push_back(owner);
-    return owner->data();
-  }
-};
-
-using Sparse = Owning<detail::Matrix>;
+using impl::is_single;
+using impl::shape_text;
+using impl::size_of;
+using impl::transposes;
+using impl::upload;
+using Sparse = impl::OwnedMatrix;
 /// Stored column after column, with no gaps.
-using Dense = Owning<detail::Dense>;
+using Dense = impl::OwnedDense;
 
-inline bool is_single(ScalarKind scalar) {
-  return scalar == ScalarKind::real32 || scalar == ScalarKind::complex32;
-}
-
-inline bool is_complex(ScalarKind scalar) {
-  return scalar == ScalarKind::complex32 || scalar == ScalarKind::complex64;
-}
+inline bool is_complex(ScalarKind scalar) { return impl::parts_of(scalar) == 2; }
 
 inline ScalarKind scalar_kind(bool single, bool complex) {
   if (complex) {
@@ -57,16 +40,6 @@ auto with_scalar(ScalarKind scalar, F f) {
   return is_single(scalar) ? f(float{}) : f(double{});
 }
 
-inline std::size_t bytes_of(ScalarKind scalar) {
-  return with_scalar(scalar, [](auto zero) { return sizeof(zero); });
-}
-
-/// An element of an array on the host.
-inline std::int64_t index_at(const detail::IndexArray& array, std::int64_t i) {
-  return array.wide ? static_cast<const std::int64_t*>(array.data)[i]
-                    : static_cast<const std::int32_t*>(array.data)[i];
-}
-
 /// Throws unless the host has that much memory.
 void require_memory(const std::string& what, double bytes);
 
@@ -78,8 +51,6 @@ Dense default_x(ScalarKind scalar, std::int64_t rows);
 /// An unwritten matrix on a back end, with 64-bit indices if its sizes need them.
 Sparse allocate(Space space, ScalarKind scalar, std::int64_t rows, std::int64_t cols,
                 std::int64_t entries);
-Sparse upload(Space space, const Sparse& host);
-Dense upload(Space space, const Dense& host);
 
 /// Writes a back end's matrix or multivector to a file.
 void save(Space space, const Sparse& matrix, const std::string& path);

@@ -8,16 +8,16 @@
 #include "cli/input.hpp"
 #include "cli/products.hpp"
 #include "cli/text.hpp"
-#include "impl/backend.hpp"
 
 namespace reprosparse::cli {
 namespace {
 
 /// The first rows of `a`, wherever it is, given its offsets on the host.
-Sparse first_rows(Sparse a, const detail::IndexArray& host_offsets, std::int64_t rows) {
+detail::Matrix first_rows(detail::Matrix a, const detail::IndexArray& host_offsets,
+                          std::int64_t rows) {
   a.rows = rows;
   a.offsets.size = rows + 1;
-  a.num_values = a.columns.size = index_at(host_offsets, rows);
+  a.num_values = a.columns.size = impl::Indices(host_offsets)[rows];
   return a;
 }
 
@@ -27,18 +27,18 @@ std::int64_t affordable_rows(Space space, const Sparse& host, const SpgemmOption
   std::vector<std::int64_t> right_lengths(static_cast<std::size_t>(host.cols));
   if (transposes(options.mode_b)) {
     for (std::int64_t k = 0; k < host.num_values; ++k) {
-      ++right_lengths[index_at(host.columns, k)];
+      ++right_lengths[impl::Indices(host.columns)[k]];
     }
   } else {
     for (std::int64_t row = 0; row < host.rows; ++row) {
-      right_lengths[row] = index_at(host.offsets, row + 1) - index_at(host.offsets, row);
+      right_lengths[row] = impl::Indices(host.offsets)[row + 1] - impl::Indices(host.offsets)[row];
     }
   }
   std::int64_t rows = 0;
   std::int64_t products = 0;
   for (std::int64_t k = 0; rows < host.rows; ++rows) {
-    for (; k < index_at(host.offsets, rows + 1); ++k) {
-      products += right_lengths[index_at(host.columns, k)];
+    for (; k < impl::Indices(host.offsets)[rows + 1]; ++k) {
+      products += right_lengths[impl::Indices(host.columns)[k]];
     }
     if (products > limits.products && rows > 0) {
       break;
@@ -47,7 +47,9 @@ std::int64_t affordable_rows(Space space, const Sparse& host, const SpgemmOption
   if (products > limits.entries) {
     const Sparse a = upload(space, host);
     while (rows > 1 &&
-           count_entries(space, first_rows(a, host.offsets, rows), a, options) > limits.entries) {
+           plan_result(space, detail::SpgemmOperands{first_rows(a, host.offsets, rows), a}, options,
+                       {}, impl::Lifetime::call)
+                   ->nnz() > limits.entries) {
       rows /= 2;
     }
   }
@@ -116,8 +118,10 @@ bool check(const Settings& settings, const std::vector<Space>& spaces, std::ostr
   for (const Space space : spaces) {
     const Sparse a = upload(space, host);
     const auto y = warmed_up([&] { return run_spmv(space, a, problem); });
-    const auto c =
-        warmed_up([&] { return run_spgemm(space, first_rows(a, host.offsets, rows), a, options); });
+    const auto c = warmed_up([&] {
+      return run_operation(space, detail::SpgemmOperands{first_rows(a, host.offsets, rows), a},
+                           options);
+    });
     const int threads =
         space.max_threads > 0 ? space.max_threads : space.backend->info(space).threads;
     out << std::left << std::setw(8) << space.backend->name() << std::right << std::setw(7)

@@ -9,7 +9,7 @@
 #include "cli/commands.hpp"
 #include "cli/input.hpp"
 #include "cli/text.hpp"
-#include "impl/arithmetic.hpp"
+#include "impl/numerics/arithmetic.hpp"
 
 namespace reprosparse::cli {
 namespace {
@@ -134,11 +134,11 @@ void walk(const Sparse& a, const Sparse& b, Comparison<Real>& comparison) {
   std::int64_t i = 0;
   std::int64_t j = 0;
   for (std::int64_t row = 0; row < a.rows; ++row) {
-    const std::int64_t a_end = index_at(a.offsets, row + 1);
-    const std::int64_t b_end = index_at(b.offsets, row + 1);
+    const std::int64_t a_end = impl::Indices(a.offsets)[row + 1];
+    const std::int64_t b_end = impl::Indices(b.offsets)[row + 1];
     while (i < a_end || j < b_end) {
-      const std::int64_t a_column = i < a_end ? index_at(a.columns, i) : a.cols;
-      const std::int64_t b_column = j < b_end ? index_at(b.columns, j) : b.cols;
+      const std::int64_t a_column = i < a_end ? impl::Indices(a.columns)[i] : a.cols;
+      const std::int64_t b_column = j < b_end ? impl::Indices(b.columns)[j] : b.cols;
       const std::int64_t column = std::min(a_column, b_column);
       comparison.add(row, column, a_column == column ? comparison.at(a.values, i++) : nullptr,
                      b_column == column ? comparison.at(b.values, j++) : nullptr);

@@ -1,8 +1,7 @@
 // The commands info and selftest.
 #include "cli/commands.hpp"
 #include "cli/text.hpp"
-#include "impl/arch/arch.hpp"
-#include "impl/backend.hpp"
+#include "impl/runtime/arch.hpp"
 #include "reprosparse/config.hpp"
 #include "reprosparse/selftest_report.hpp"
 
@@ -36,16 +35,18 @@ void info(const std::vector<Space>& spaces, std::ostream& out) {
   for (const Space space : spaces) {
     const impl::BackendInfo backend = space.backend->info(space);
     out << "\nbackend: " << space.backend->name() << '\n';
-    if (backend.lanes == 0) {
+    if (space.backend->is_host()) {
       out << "device: CPU\ninstruction set: " << backend.device << "\nthreads: " << backend.threads
           << '\n';
       continue;
     }
-    const auto architecture = arch::try_parse(backend.architecture);
-    out << "device: " << backend.device << "\narchitecture: " << backend.architecture
-        << "\nfamily: "
-        << arch::name_of(architecture ? architecture->family : arch::Family::unknown) << '\n';
-    print_lanes(backend.lanes, backend.independent_threads, out);
+    out << "device: " << backend.device << '\n';
+    if (backend.lanes > 0) {
+      const auto architecture = arch::try_parse(backend.architecture);
+      out << "architecture: " << backend.architecture << "\nfamily: "
+          << arch::name_of(architecture ? architecture->family : arch::Family::unknown) << '\n';
+      print_lanes(backend.lanes, backend.independent_threads, out);
+    }
   }
 }
 

@@ -86,7 +86,7 @@ void Input::require_room(ScalarKind scalar, bool with_vectors) const {
   }
   const io::FileInfo& info = reader_->info();
   const double index = needs_wide_indices(info) ? sizeof(std::int64_t) : sizeof(std::int32_t);
-  const auto value = static_cast<double>(bytes_of(scalar));
+  const auto value = static_cast<double>(size_of(scalar));
   const auto rows = static_cast<double>(info.rows);
   // SpGEMM keeps a few indices a row: the result's offsets, and counts of its work.
   const double besides =

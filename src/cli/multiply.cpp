@@ -76,7 +76,7 @@ void spmv(const Settings& settings, Space space, std::ostream& out) {
   } else if (x.cols != 1) {
     require_memory("y of " + shape_text(y_rows, x.cols), 2 * static_cast<double>(y_rows) *
                                                              static_cast<double>(x.cols) *
-                                                             static_cast<double>(bytes_of(scalar)));
+                                                             static_cast<double>(size_of(scalar)));
     problem.host_y = zeros(scalar, y_rows, x.cols);
   }
 
@@ -108,7 +108,9 @@ void spgemm(const Settings& settings, Space space, std::ostream& out) {
   const Sparse b = b_input ? load(space, *b_input, scalar, input_seconds) : a;
 
   const SpgemmOptions options{settings.mode, settings.mode_b, {}};
-  const auto c = warmed_up([&] { return run_spgemm(space, a, b, options); });
+  const auto c = warmed_up([&] {
+    return run_operation(space, detail::SpgemmOperands{a, b}, options);
+  });
   const std::string fingerprint = finish(settings, space, c);
   out << "A: " << describe(a) << "\nB: " << describe(b) << "\nC: " << describe(c.value)
       << "\nbackend: " << describe(space) << "\ninput: " << milliseconds_text(input_seconds)

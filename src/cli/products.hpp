@@ -5,7 +5,8 @@
 #include <cstdint>
 
 #include "cli/arrays.hpp"
-#include "reprosparse/options.hpp"
+#include "reprosparse/detail/ops/spgemm.hpp"
+#include "reprosparse/detail/ops/spmv.hpp"
 
 namespace reprosparse::cli {
 
@@ -17,6 +18,14 @@ class Stopwatch {
   using Clock = std::chrono::steady_clock;
   Clock::time_point start_ = Clock::now();
 };
+
+template <class Work>
+double seconds_of(Space space, Work work) {
+  const Stopwatch watch;
+  work();
+  space.backend->fence(space);
+  return watch.seconds();
+}
 
 template <class Value>
 struct Timed {
@@ -36,19 +45,26 @@ struct SpmvProblem {
   Dense host_y;
 };
 
-inline bool transposes(Mode mode) {
-  return mode == Mode::transpose || mode == Mode::conjugate_transpose;
-}
-
 /// y = op(A) * x, for the default x and the sizes of `a`.
 SpmvProblem default_problem(const detail::Matrix& a, const SpmvOptions& options);
 
 Timed<Dense> run_spmv(Space space, const Sparse& a, const SpmvProblem& problem);
-Timed<Sparse> run_spgemm(Space space, const Sparse& a, const Sparse& b,
-                         const SpgemmOptions& options);
-/// The entries of the product, from its symbolic phase alone.
-std::int64_t count_entries(Space space, const Sparse& a, const Sparse& b,
-                           const SpgemmOptions& options);
+
+/// An operation that makes a matrix, as one call.
+template <class In, class Options>
+Timed<Sparse> run_operation(Space space, const In& in, const Options& options) {
+  Timed<Sparse> c;
+  detail::ResultPointer<In> plan;
+  c.setup_seconds =
+      seconds_of(space, [&] { plan = plan_result(space, in, options, {}, impl::Lifetime::call); });
+  c.seconds = seconds_of(space, [&] {
+    c.value = allocate(space, in.a.scalar, plan->rows(), plan->cols(), plan->nnz());
+    plan->fill(space, in, c.value, nullptr);
+  });
+  plan.reset();
+  c.fingerprint = detail::fingerprint(space, c.value);
+  return c;
+}
 
 /// A first run also pays for starting threads and loading kernels. So a quick one is run again.
 template <class Run>

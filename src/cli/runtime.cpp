@@ -8,8 +8,6 @@
 #include <omp.h>
 #endif
 
-#include "impl/backend.hpp"
-
 namespace reprosparse::cli {
 
 #ifdef KOKKOS_ENABLE_OPENMP

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "reprosparse/detail/raw.hpp"
+#include "impl/runtime/backend.hpp"
 
 namespace reprosparse::cli {
 

@@ -2,17 +2,19 @@
 #pragma once
 
 #include <optional>
+#include <ostream>
 #include <string>
+#include <vector>
 
 #include "reprosparse/options.hpp"
 
 namespace reprosparse::cli {
 
-enum class Command { spmv, spgemm, check, diff, info, selftest };
+struct Command;
 
 /// A text is empty if its option was not given.
 struct Settings {
-  Command command = Command::info;
+  const Command* command = nullptr;
   std::string backend;
   /// Files, or generators' names.
   std::string a;
@@ -23,12 +25,39 @@ struct Settings {
   /// Kept as text until the precision is known, so that they are rounded once.
   std::string alpha = "1";
   std::string beta = "0";
+  std::string architecture;
+  /// The words for the members that follow.
+  std::string mode_word = "N";
+  std::string mode_b_word = "N";
+  std::string summation_word;
+  std::string precision_word = "double";
   Mode mode = Mode::normal;
   Mode mode_b = Mode::normal;
   Summation summation = Summation::ordered;
   bool single_precision = false;
-  std::string architecture;
 };
+
+struct Option {
+  /// One without a hyphen is a required argument.
+  const char* names;
+  std::string Settings::*text;
+  const char* type;
+  const char* description;
+};
+
+constexpr Option backend_option{
+    "--backend", &Settings::backend, "NAME",
+    "One that info lists (default: the fastest for a product, otherwise all)"};
+
+struct Command {
+  const char* name;
+  const char* description;
+  std::vector<Option> options;
+  /// Returns whether its verdict, if it gives one, is good.
+  bool (*run)(const Settings& settings, std::ostream& out);
+};
+
+const std::vector<Command>& all_commands();
 
 /// Returns nothing if it has answered --help or --version. Throws for bad arguments.
 std::optional<Settings> parse_arguments(int argc, const char* const* argv);

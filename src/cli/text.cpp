@@ -4,8 +4,6 @@
 #include <cinttypes>
 #include <cstdio>
 
-#include "impl/backend.hpp"
-
 namespace reprosparse::cli {
 
 std::string counted(std::uint64_t count, const char* one, const char* many) {
@@ -22,10 +20,6 @@ std::string milliseconds_text(double seconds) {
   std::array<char, 32> text{};
   std::snprintf(text.data(), text.size(), "%.3f ms", 1e3 * seconds);
   return text.data();
-}
-
-std::string shape_text(std::int64_t rows, std::int64_t cols) {
-  return std::to_string(rows) + " x " + std::to_string(cols);
 }
 
 const char* scalar_text(ScalarKind scalar) {
@@ -49,7 +43,8 @@ std::string describe(const detail::Matrix& a) {
 std::string describe(Space space) {
   const impl::BackendInfo info = space.backend->info(space);
   return space.backend->name() +
-         (", " + (info.lanes > 0 ? info.device : counted(info.threads, "thread", "threads")));
+         (", " +
+          (space.backend->is_host() ? counted(info.threads, "thread", "threads") : info.device));
 }
 
 }  // namespace reprosparse::cli

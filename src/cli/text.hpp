@@ -13,7 +13,6 @@ namespace reprosparse::cli {
 std::string counted(std::uint64_t count, const char* one, const char* many);
 std::string hex_text(std::uint64_t fingerprint);
 std::string milliseconds_text(double seconds);
-std::string shape_text(std::int64_t rows, std::int64_t cols);
 const char* scalar_text(ScalarKind scalar);
 const char* mode_text(Mode mode);
 const char* summation_text(Summation summation);

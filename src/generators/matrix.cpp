@@ -1,5 +1,4 @@
 // Memory, size limits and operations on whole matrices.
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 
 #include "generators/generators.hpp"
 #include "generators/patterns.hpp"
+#include "impl/runtime/pages.hpp"
 #include "reprosparse/error.hpp"
 
 namespace reprosparse::generators {
@@ -24,18 +24,14 @@ constexpr std::int64_t max_index = std::numeric_limits<std::int32_t>::max();
 }  // namespace
 
 void* allocate_bytes(std::size_t bytes) {
-  // Page faults would otherwise take longer than the generators' arithmetic.
-  constexpr std::size_t huge_page = std::size_t{2} << 20;
-  const bool large = bytes >= huge_page;
   void* memory = nullptr;
-  if (posix_memalign(&memory, large ? huge_page : alignof(std::max_align_t), bytes) != 0) {
+  if (posix_memalign(
+          &memory,
+          bytes >= impl::huge_page_bytes ? impl::huge_page_bytes : alignof(std::max_align_t),
+          bytes) != 0) {
     throw OutOfMemory("a generated matrix", bytes);
   }
-#ifdef MADV_HUGEPAGE
-  if (large) {
-    madvise(memory, bytes, MADV_HUGEPAGE);
-  }
-#endif
+  impl::prefer_huge_pages(memory, bytes);
   return memory;
 }
 

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
+
+#include "impl/runtime/threads.hpp"
 
 namespace reprosparse::generators {
 
@@ -12,12 +15,13 @@ constexpr std::int64_t max_pieces = 4096;
 /// Calls `body(piece)` for every piece below `count`, in any order. It must not throw.
 template <class Body>
 void for_pieces(std::int64_t count, const Body& body) {
-#ifdef _OPENMP
-#pragma omp parallel for schedule(dynamic) if (count > 1)
-#endif
-  for (std::int64_t piece = 0; piece < count; ++piece) {
-    body(piece);
-  }
+  std::atomic<std::int64_t> next{0};
+  const int threads = count > 1 ? impl::usual_threads() : 1;
+  impl::run_on_threads(threads, threads, [&](int /*worker*/) {
+    for (std::int64_t piece = next++; piece < count; piece = next++) {
+      body(piece);
+    }
+  });
 }
 
 /// Calls `body(i)` for every i below `count`, at least `grain` of them in a row on one thread.

@@ -3,15 +3,11 @@
 
 #include <cstdint>
 
+#include "impl/numerics/arithmetic.hpp"
+
 namespace reprosparse::generators {
 
-/// The SplitMix64 step.
-constexpr std::uint64_t mix(std::uint64_t z) {
-  z += 0x9E3779B97F4A7C15U;
-  z = (z ^ (z >> 30)) * 0xBF58476D1CE4E5B9U;
-  z = (z ^ (z >> 27)) * 0x94D049BB133111EBU;
-  return z ^ (z >> 31);
-}
+using impl::mix;
 
 class Random {
  public:

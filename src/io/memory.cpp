@@ -1,6 +1,5 @@
 #include "io/memory.hpp"
 
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -9,7 +8,6 @@
 #include <charconv>
 #include <fstream>
 #include <limits>
-#include <memory>
 
 namespace reprosparse::io {
 namespace {
@@ -71,15 +69,6 @@ std::uint64_t usable_memory() {
 std::string describe_shortage(double needed_bytes, std::uint64_t available_bytes) {
   return "needs " + in_megabytes(needed_bytes) + " of memory, but only " +
          in_megabytes(static_cast<double>(available_bytes)) + " are available";
-}
-
-void advise_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t huge_page = std::size_t{2} << 20;
-  if (std::align(huge_page, huge_page, memory, bytes) != nullptr) {
-    madvise(memory, bytes - bytes % huge_page, MADV_HUGEPAGE);
-  }
-#endif
 }
 
 }  // namespace reprosparse::io

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "impl/runtime/pages.hpp"
+
 namespace reprosparse::io {
 
 /// The least of the machine's memory and the limits on this process and its control groups.
@@ -15,14 +17,12 @@ std::uint64_t usable_memory();
 /// "needs ... but only ... is available".
 std::string describe_shortage(double needed_bytes, std::uint64_t available_bytes);
 
-void advise_huge_pages(void* memory, std::size_t bytes);
-
 /// Reserves memory in huge pages where the system has them. Faulting in small ones took 40% of the
 /// time to read a pattern file.
 template <class T>
 void reserve_large(std::vector<T>& vector, std::size_t count) {
   vector.reserve(count);
-  advise_huge_pages(vector.data(), count * sizeof(T));
+  impl::prefer_huge_pages(vector.data(), count * sizeof(T));
 }
 
 }  // namespace reprosparse::io

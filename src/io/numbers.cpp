@@ -5,7 +5,7 @@
 #include <charconv>
 #include <string>
 
-#include "impl/arithmetic.hpp"
+#include "impl/numerics/arithmetic.hpp"
 
 namespace reprosparse::io {
 namespace {

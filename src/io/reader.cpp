@@ -4,7 +4,7 @@
 #include <string>
 #include <utility>
 
-#include "impl/host/float_environment.hpp"
+#include "impl/numerics/float_environment.hpp"
 #include "io/assemble.hpp"
 #include "io/header.hpp"
 #include "io/lines.hpp"

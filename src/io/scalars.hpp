@@ -4,7 +4,7 @@
 #include <complex>
 #include <cstdint>
 
-#include "impl/arithmetic.hpp"
+#include "impl/numerics/arithmetic.hpp"
 #include "io/header.hpp"
 
 /// Calls `X(Scalar)` for each value type of the interface.

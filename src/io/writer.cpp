@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "impl/host/float_environment.hpp"
+#include "impl/numerics/float_environment.hpp"
 #include "io/output_file.hpp"
 #include "io/scalars.hpp"
 #include "reprosparse/io.hpp"

@@ -1,27 +1,18 @@
 // Transposition, and assembly from COO. Results and plans work as in spgemm.hpp.
 #pragma once
 
-#include <memory>
-
+#include "reprosparse/detail/ops/assembly.hpp"
 #include "reprosparse/detail/result_plan.hpp"
 #include "reprosparse/options.hpp"
 
 namespace reprosparse {
 namespace detail {
 
-inline SpgemmOptions with_mode(Mode mode) {
-  SpgemmOptions options;
-  options.mode_a = mode;
-  return options;
-}
-
 template <class Exec, class... Views>
-std::unique_ptr<ResultState> plan_assembly(const Exec& exec, const Coo<Views...>& a,
-                                           const AssemblyOptions& options, Lifetime lifetime) {
-  Operands in = operands<Exec>(bundle(a));
-  in.assembly = options;
-  return plan_result(space_of(exec), Operation::assembly, in, own_patterns(bundle(a)), {},
-                     lifetime);
+Triplets raw_triplets(const Coo<Views...>& a) {
+  Dense values = raw_dense<Exec>(a.values);
+  values.data = contiguous_address_of<Exec>(a.values);
+  return {a.rows, a.cols, raw_indices<Exec>(a.row_indices), raw_indices<Exec>(a.columns), values};
 }
 
 }  // namespace detail
@@ -29,32 +20,31 @@ std::unique_ptr<ResultState> plan_assembly(const Exec& exec, const Coo<Views...>
 /// Returns A^T, or A^H for `Mode::conjugate_transpose`. Duplicates stay apart.
 template <class Result = void, class Exec, class A>
 detail::result_or<Result, A> transpose(const Exec& exec, const A& a, Mode mode = Mode::transpose) {
-  return detail::one_shot<detail::result_or<Result, A>>(exec, detail::Operation::transpose,
-                                                        detail::with_mode(mode), a);
+  return detail::one_shot<detail::result_or<Result, A>>(
+      exec, detail::operands<detail::TransposeOperands>(exec, a), mode);
 }
 
-class TransposePlan : public detail::ResultPlan {
+class TransposePlan : public detail::ResultPlan<detail::TransposeOperands> {
  public:
   TransposePlan() = default;
 
   template <class Exec, class A>
   TransposePlan(const Exec& exec, const A& a, Mode mode = Mode::transpose)
-      : ResultPlan(detail::symbolic(exec, detail::Operation::transpose, detail::with_mode(mode),
-                                    detail::Lifetime::plan, a)) {}
+      : ResultPlan(exec, operands(exec, a), mode, detail::own_patterns(a)) {}
 
   template <class Result = void, class Exec, class A>
   detail::result_or<Result, A> numeric(const Exec& exec, const A& a) {
-    return create<detail::result_or<Result, A>>(exec, detail::operands<Exec>(a));
+    return create<detail::result_or<Result, A>>(exec, operands(exec, a));
   }
 
   template <class Exec, class A, class C>
   void numeric_into(const Exec& exec, const A& a, const C& c) {
-    fill(exec, detail::operands<Exec>(a), c);
+    fill(exec, operands(exec, a), c);
   }
 
   template <class Exec, class A, class C>
   void numeric(const Exec& exec, const A& a, const C& c) {
-    refresh(exec, detail::operands<Exec>(a), c);
+    refresh(exec, operands(exec, a), c);
   }
 };
 
@@ -62,33 +52,32 @@ class TransposePlan : public detail::ResultPlan {
 template <class Result = void, class Exec, class... Views>
 detail::result_or<Result, Csr<Views...>> assemble(const Exec& exec, const Coo<Views...>& a,
                                                   const AssemblyOptions& options = {}) {
-  return detail::OneShot(detail::plan_assembly(exec, a, options, detail::Lifetime::call))
-      .create<detail::result_or<Result, Csr<Views...>>>(exec,
-                                                        detail::operands<Exec>(detail::bundle(a)));
+  return detail::one_shot<detail::result_or<Result, Csr<Views...>>>(
+      exec, detail::raw_triplets<Exec>(a), options);
 }
 
-class AssemblyPlan : public detail::ResultPlan {
+class AssemblyPlan : public detail::ResultPlan<detail::Triplets> {
  public:
   AssemblyPlan() = default;
 
   template <class Exec, class... Views>
   AssemblyPlan(const Exec& exec, const Coo<Views...>& a, const AssemblyOptions& options = {})
-      : ResultPlan(detail::plan_assembly(exec, a, options, detail::Lifetime::plan)) {}
+      : ResultPlan(exec, detail::raw_triplets<Exec>(a), options,
+                   detail::own(a.row_indices, a.columns)) {}
 
   template <class Result = void, class Exec, class... Views>
   detail::result_or<Result, Csr<Views...>> numeric(const Exec& exec, const Coo<Views...>& a) {
-    return create<detail::result_or<Result, Csr<Views...>>>(
-        exec, detail::operands<Exec>(detail::bundle(a)));
+    return create<detail::result_or<Result, Csr<Views...>>>(exec, detail::raw_triplets<Exec>(a));
   }
 
   template <class Exec, class C, class... Views>
   void numeric_into(const Exec& exec, const Coo<Views...>& a, const C& c) {
-    fill(exec, detail::operands<Exec>(detail::bundle(a)), c);
+    fill(exec, detail::raw_triplets<Exec>(a), c);
   }
 
   template <class Exec, class C, class... Views>
   void numeric(const Exec& exec, const Coo<Views...>& a, const C& c) {
-    refresh(exec, detail::operands<Exec>(detail::bundle(a)), c);
+    refresh(exec, detail::raw_triplets<Exec>(a), c);
   }
 };
 

@@ -11,6 +11,7 @@ namespace reprosparse {
 /// Throws an `Error` that names the first row with bad offsets or a column out of range.
 template <class Exec, class A>
 void validate(const Exec& exec, const A& a) {
+  const detail::ProfilingRegion region("ReproSparse::validate");
   detail::validate(detail::space_of(exec), detail::raw_matrix<Exec>(a));
 }
 
@@ -24,6 +25,7 @@ void validate(const A& a) {
 /// A hash of the positions and bits of a sparse matrix, a vector or a multivector.
 template <class Exec, class Object>
 std::uint64_t fingerprint(const Exec& exec, const Object& object) {
+  const detail::ProfilingRegion region("ReproSparse::fingerprint");
   if constexpr (Kokkos::is_view<Object>::value) {
     return detail::fingerprint(detail::space_of(exec), detail::raw_dense<Exec>(object));
   } else {

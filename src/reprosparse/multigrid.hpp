@@ -1,6 +1,7 @@
 // The products of a multigrid set-up. Results and plans work as in spgemm.hpp.
 #pragma once
 
+#include "reprosparse/detail/ops/multigrid.hpp"
 #include "reprosparse/detail/result_plan.hpp"
 #include "reprosparse/options.hpp"
 
@@ -8,12 +9,10 @@ namespace reprosparse {
 namespace detail {
 
 template <class Exec, class D, class A, class B>
-Operands jacobi_operands(const scalar_of<A>& omega, const D& inverse_diagonal, const A& a,
-                         const B& b) {
-  Operands in = operands<Exec>(a, b);
-  in.omega = to_number(omega);
-  in.inverse_diagonal = raw_dense<Exec>(inverse_diagonal);
-  return in;
+JacobiOperands jacobi_operands(const scalar_of<A>& omega, const D& inverse_diagonal, const A& a,
+                               const B& b) {
+  return {raw_matrix<Exec>(a), raw_matrix<Exec>(b), to_number(omega),
+          raw_dense<Exec>(inverse_diagonal)};
 }
 
 }  // namespace detail
@@ -23,33 +22,32 @@ Operands jacobi_operands(const scalar_of<A>& omega, const D& inverse_diagonal, c
 template <class Result = void, class Exec, class R, class A, class P>
 detail::result_or<Result, A> galerkin(const Exec& exec, const R& r, const A& a, const P& p,
                                       const SpgemmOptions& options = {}) {
-  return detail::one_shot<detail::result_or<Result, A>>(exec, detail::Operation::galerkin, options,
-                                                        r, a, p);
+  return detail::one_shot<detail::result_or<Result, A>>(
+      exec, detail::operands<detail::GalerkinOperands>(exec, r, a, p), options);
 }
 
-class GalerkinPlan : public detail::ResultPlan {
+class GalerkinPlan : public detail::ResultPlan<detail::GalerkinOperands> {
  public:
   GalerkinPlan() = default;
 
   template <class Exec, class R, class A, class P>
   GalerkinPlan(const Exec& exec, const R& r, const A& a, const P& p,
                const SpgemmOptions& options = {})
-      : ResultPlan(detail::symbolic(exec, detail::Operation::galerkin, options,
-                                    detail::Lifetime::plan, r, a, p)) {}
+      : ResultPlan(exec, operands(exec, r, a, p), options, detail::own_patterns(r, a, p)) {}
 
   template <class Result = void, class Exec, class R, class A, class P>
   detail::result_or<Result, A> numeric(const Exec& exec, const R& r, const A& a, const P& p) {
-    return create<detail::result_or<Result, A>>(exec, detail::operands<Exec>(r, a, p));
+    return create<detail::result_or<Result, A>>(exec, operands(exec, r, a, p));
   }
 
   template <class Exec, class R, class A, class P, class C>
   void numeric_into(const Exec& exec, const R& r, const A& a, const P& p, const C& c) {
-    fill(exec, detail::operands<Exec>(r, a, p), c);
+    fill(exec, operands(exec, r, a, p), c);
   }
 
   template <class Exec, class R, class A, class P, class C>
   void numeric(const Exec& exec, const R& r, const A& a, const P& p, const C& c) {
-    refresh(exec, detail::operands<Exec>(r, a, p), c);
+    refresh(exec, operands(exec, r, a, p), c);
   }
 };
 
@@ -57,21 +55,18 @@ class GalerkinPlan : public detail::ResultPlan {
 template <class Result = void, class Exec, class D, class A, class B>
 detail::result_or<Result, A> jacobi(const Exec& exec, const detail::scalar_of<A>& omega,
                                     const D& inverse_diagonal, const A& a, const B& b) {
-  return detail::OneShot(
-             detail::symbolic(exec, detail::Operation::jacobi, {}, detail::Lifetime::call, a, b))
-      .create<detail::result_or<Result, A>>(
-          exec, detail::jacobi_operands<Exec>(omega, inverse_diagonal, a, b));
+  return detail::one_shot<detail::result_or<Result, A>>(
+      exec, detail::jacobi_operands<Exec>(omega, inverse_diagonal, a, b), SpgemmOptions{});
 }
 
-class JacobiPlan : public detail::ResultPlan {
+class JacobiPlan : public detail::ResultPlan<detail::JacobiOperands> {
  public:
   JacobiPlan() = default;
 
   /// Of the options, only `memory_budget` may be set.
   template <class Exec, class A, class B>
   JacobiPlan(const Exec& exec, const A& a, const B& b, const SpgemmOptions& options = {})
-      : ResultPlan(detail::symbolic(exec, detail::Operation::jacobi, options,
-                                    detail::Lifetime::plan, a, b)) {}
+      : ResultPlan(exec, operands(exec, a, b), options, detail::own_patterns(a, b)) {}
 
   template <class Result = void, class Exec, class D, class A, class B>
   detail::result_or<Result, A> numeric(const Exec& exec, const detail::scalar_of<A>& omega,

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "reprosparse/detail/core.hpp"
+#include "reprosparse/detail/ops/reductions.hpp"
 #include "reprosparse/detail/unwrap.hpp"
 
 namespace reprosparse {

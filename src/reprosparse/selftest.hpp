@@ -10,6 +10,7 @@ namespace reprosparse {
 /// and pinned fingerprints. It takes seconds. Failures are reported, not thrown.
 template <class Exec>
 SelftestReport selftest(const Exec& exec) {
+  const detail::ProfilingRegion region("ReproSparse::selftest");
   return detail::selftest(detail::space_of(exec));
 }
 

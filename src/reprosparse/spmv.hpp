@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <memory>
 
-#include "reprosparse/detail/core.hpp"
+#include "reprosparse/detail/ops/spmv.hpp"
 #include "reprosparse/detail/unwrap.hpp"
 #include "reprosparse/options.hpp"
 
@@ -28,6 +28,7 @@ SpmvOperands spmv_operands(const scalar_of<A>& alpha, const A& a, const X& x,
 template <class Exec, class A, class X, class Y>
 void spmv(const Exec& exec, const detail::scalar_of<A>& alpha, const A& a, const X& x,
           const detail::scalar_of<A>& beta, const Y& y, const SpmvOptions& options = {}) {
+  const detail::ProfilingRegion region("ReproSparse::spmv");
   detail::spmv(detail::space_of(exec), detail::spmv_operands<Exec>(alpha, a, x, beta, y), options);
 }
 
@@ -45,14 +46,17 @@ class SpmvPlan {
 
   /// Validates and analyses A's pattern.
   template <class Exec, class A>
-  SpmvPlan(const Exec& exec, const A& a, const SpmvOptions& options = {})
-      : state_(detail::plan_spmv(detail::space_of(exec), detail::raw_matrix<Exec>(a),
-                                 detail::own_patterns(a), options)) {}
+  SpmvPlan(const Exec& exec, const A& a, const SpmvOptions& options = {}) {
+    const detail::ProfilingRegion region("ReproSparse::spmv::plan");
+    state_ = detail::plan_spmv(detail::space_of(exec), detail::raw_matrix<Exec>(a),
+                               detail::own_patterns(a), options);
+  }
 
   /// y = alpha * op(A) * x + beta * y. On the planned arrays it neither allocates nor fences.
   template <class Exec, class A, class X, class Y>
   void apply(const Exec& exec, const detail::scalar_of<A>& alpha, const A& a, const X& x,
              const detail::scalar_of<A>& beta, const Y& y) {
+    const detail::ProfilingRegion region("ReproSparse::spmv::apply");
     detail::state_of(state_).apply(detail::space_of(exec),
                                    detail::spmv_operands<Exec>(alpha, a, x, beta, y));
   }
@@ -66,6 +70,7 @@ class SpmvPlan {
   /// Copies A's values anew, if the plan was built with `copy_values`.
   template <class Exec, class A>
   void update_values(const Exec& exec, const A& a) {
+    const detail::ProfilingRegion region("ReproSparse::spmv::update_values");
     detail::state_of(state_).update_values(detail::space_of(exec), detail::raw_matrix<Exec>(a));
   }
 

@@ -4,8 +4,6 @@
 #include <cstring>
 #include <string>
 
-#include "impl/backend.hpp"
-
 namespace reprosparse::checking {
 namespace {
 
@@ -13,42 +11,26 @@ constexpr double filler = -0x1.234p77;
 /// Far out of range, so that using it as a column faults.
 constexpr Index filler_index = -777'777'777;
 
-Index real_bytes(ScalarKind scalar) { return is_single(scalar) ? 4 : 8; }
-Index parts(ScalarKind scalar) { return is_complex(scalar) ? 2 : 1; }
-
-/// `count` numbers of `size` bytes. An empty array has no address, like an empty View.
-std::shared_ptr<void> new_array(Space space, Index count, Index size, bool misaligned) {
-  if (count == 0) {
-    return nullptr;
-  }
-  const Index shift = misaligned ? size : 0;
-  const impl::Buffer buffer = impl::allocate<char>(space, "ReproSparse::selftest::operand",
-                                                   count * size + shift, impl::Lifetime::plan);
-  return {buffer.memory, buffer.as<char>() + shift};
-}
+using impl::parts_of;
+using impl::size_of;
 
 template <class Stored, class T>
 void write_as(Space space, void* to, const std::vector<T>& numbers) {
   std::vector<Stored> stored(numbers.size());
   std::transform(numbers.begin(), numbers.end(), stored.begin(),
                  [](T number) { return static_cast<Stored>(number); });
-  if (!stored.empty()) {
-    space.backend->copy(space, to, stored.data(), stored.size() * sizeof(Stored));
-  }
+  space.backend->upload(space, to, stored.data(), stored.size() * sizeof(Stored));
 }
 
 template <class Stored, class T>
 std::vector<T> read_as(Space space, const void* from, Index count) {
-  std::vector<Stored> stored(count);
-  if (count > 0) {
-    space.backend->copy(space, stored.data(), from, stored.size() * sizeof(Stored));
-  }
+  const std::vector<Stored> stored = impl::download<Stored>(space, from, count);
   return {stored.begin(), stored.end()};
 }
 
 void write_values(Space space, ScalarKind scalar, void* to, const Vector& values) {
   std::vector<double> reals;
-  reals.reserve(values.size() * parts(scalar));
+  reals.reserve(values.size() * parts_of(scalar));
   for (const Value& value : values) {
     reals.push_back(value.re);
     if (is_complex(scalar)) {
@@ -60,8 +42,8 @@ void write_values(Space space, ScalarKind scalar, void* to, const Vector& values
 
 Vector read_values(Space space, ScalarKind scalar, const void* from, Index count) {
   const std::vector<double> reals =
-      is_single(scalar) ? read_as<float, double>(space, from, count * parts(scalar))
-                        : read_as<double, double>(space, from, count * parts(scalar));
+      is_single(scalar) ? read_as<float, double>(space, from, count * parts_of(scalar))
+                        : read_as<double, double>(space, from, count * parts_of(scalar));
   Vector values(count);
   for (Index k = 0; k < count; ++k) {
     values[k] = is_complex(scalar) ? Value(reals[2 * k], reals[2 * k + 1]) : Value(reals[k]);
@@ -86,7 +68,7 @@ detail::Number to_number(ScalarKind scalar, Value value) {
   detail::Number number;
   const float singles[] = {static_cast<float>(value.re), static_cast<float>(value.im)};
   const void* source = is_single(scalar) ? static_cast<const void*>(singles) : &value;
-  std::memcpy(number.bytes, source, real_bytes(scalar) * parts(scalar));
+  std::memcpy(number.bytes, source, size_of(scalar));
   return number;
 }
 
@@ -94,7 +76,7 @@ Value from_number(ScalarKind scalar, const detail::Number& number) {
   float singles[2] = {};
   double doubles[2] = {};
   void* destination = is_single(scalar) ? static_cast<void*>(singles) : doubles;
-  std::memcpy(destination, number.bytes, real_bytes(scalar) * parts(scalar));
+  std::memcpy(destination, number.bytes, size_of(scalar));
   return is_single(scalar) ? Value(singles[0], singles[1]) : Value(doubles[0], doubles[1]);
 }
 
@@ -113,19 +95,15 @@ std::vector<Index> read_indices(Space space, const detail::IndexArray& array) {
 }
 
 void DeviceMatrix::allocate(Index offsets, Index nnz, const Storage& storage) {
-  arrays_ = {
-      new_array(space_, offsets, storage.wide_offsets ? 8 : 4, storage.misaligned),
-      new_array(space_, nnz, storage.wide_columns ? 8 : 4, storage.misaligned),
-      new_array(space_, nnz * parts(raw_.scalar), real_bytes(raw_.scalar), storage.misaligned)};
-  raw_.offsets = {arrays_[0].get(), offsets, storage.wide_offsets, storage.unsigned_indices};
-  raw_.columns = {arrays_[1].get(), nnz, storage.wide_columns, storage.unsigned_indices};
-  raw_.values = arrays_[2].get();
+  raw_.offsets = {nullptr, offsets, storage.wide_offsets, storage.unsigned_indices};
+  raw_.columns = {nullptr, nnz, storage.wide_columns, storage.unsigned_indices};
   raw_.num_values = nnz;
+  raw_ = impl::upload(space_, raw_, storage.misaligned);
 }
 
 DeviceMatrix::DeviceMatrix(const Target& target, const HostMatrix& a, const Storage& storage)
     : space_(target.space),
-      raw_{length(a.rows), a.cols, {}, {}, nullptr, 0, target.scalar},
+      raw_{{length(a.rows), a.cols, {}, {}, nullptr, 0, target.scalar}, {}},
       lead_(storage.lead),
       spare_(storage.spare) {
   std::vector<Index> offsets{lead_};
@@ -144,7 +122,7 @@ DeviceMatrix::DeviceMatrix(const Target& target, const HostMatrix& a, const Stor
 }
 
 DeviceMatrix::DeviceMatrix(const Target& target, const HostCoo& a, const Storage& storage)
-    : space_(target.space), raw_{a.rows, a.cols, {}, {}, nullptr, 0, target.scalar} {
+    : space_(target.space), raw_{{a.rows, a.cols, {}, {}, nullptr, 0, target.scalar}, {}} {
   std::vector<Index> rows;
   std::vector<Index> columns;
   for (const Triplet& entry : a.entries) {
@@ -160,7 +138,7 @@ DeviceMatrix::DeviceMatrix(const Target& target, const HostCoo& a, const Storage
 DeviceMatrix::DeviceMatrix(const Target& target, Index rows, Index cols, Index nnz,
                            const Storage& storage)
     : space_(target.space),
-      raw_{rows, cols, {}, {}, nullptr, 0, target.scalar},
+      raw_{{rows, cols, {}, {}, nullptr, 0, target.scalar}, {}},
       spare_(storage.spare) {
   allocate(rows + 1, nnz + spare_, storage);
   write_indices(space_, raw_.offsets, std::vector<Index>(rows + 1, filler_index));
@@ -218,38 +196,32 @@ HostMatrix DeviceMatrix::download() const {
 
 std::vector<unsigned char> DeviceMatrix::bytes() const {
   std::vector<unsigned char> all;
-  const auto append = [&](const void* array, Index size) {
-    const auto part = read_as<unsigned char, unsigned char>(space_, array, size);
+  const auto append = [&](const void* array, std::size_t size) {
+    const auto part = impl::download<unsigned char>(space_, array, static_cast<Index>(size));
     all.insert(all.end(), part.begin(), part.end());
   };
-  for (const detail::IndexArray& array : {raw_.offsets, raw_.columns}) {
-    append(array.data, array.size * (array.wide ? 8 : 4));
-  }
-  append(raw_.values, raw_.num_values * parts(raw_.scalar) * real_bytes(raw_.scalar));
+  append(raw_.offsets.data, impl::bytes_of(raw_.offsets));
+  append(raw_.columns.data, impl::bytes_of(raw_.columns));
+  append(raw_.values, raw_.num_values * size_of(raw_.scalar));
   return all;
 }
 
 DeviceVectors::DeviceVectors(const Target& target, const Vectors& x, const Storage& storage)
-    : space_(target.space), raw_{nullptr,      x.empty() ? 0 : length(x.front()), length(x), 1, 0,
-                                 target.scalar} {
+    : space_(target.space),
+      raw_{{nullptr, x.empty() ? 0 : length(x.front()), length(x), 1, 0, target.scalar}, {}} {
   set_strides(raw_, storage.layout);
-  if (raw_.rows > 0) {
-    span_ = (raw_.rows - 1) * raw_.row_stride + (raw_.cols - 1) * raw_.col_stride + 1;
-  }
-  Vector values(span_, filler);
+  Vector values(impl::span_of(raw_), filler);
   for (Index v = 0; v < raw_.cols; ++v) {
     for (Index i = 0; i < raw_.rows; ++i) {
       values[i * raw_.row_stride + v * raw_.col_stride] = x[v][i];
     }
   }
-  array_ =
-      new_array(space_, span_ * parts(raw_.scalar), real_bytes(raw_.scalar), storage.misaligned);
-  raw_.data = array_.get();
+  raw_ = impl::upload(space_, raw_, storage.misaligned);
   write_values(space_, raw_.scalar, raw_.data, values);
 }
 
 Vectors DeviceVectors::download() const {
-  Vector values = read_values(space_, raw_.scalar, raw_.data, span_);
+  Vector values = read_values(space_, raw_.scalar, raw_.data, impl::span_of(raw_));
   Vectors x(raw_.cols, Vector(raw_.rows));
   for (Index v = 0; v < raw_.cols; ++v) {
     for (Index i = 0; i < raw_.rows; ++i) {
@@ -258,7 +230,8 @@ Vectors DeviceVectors::download() const {
       slot = filler;
     }
   }
-  require_same("the padding of a multivector", {values}, Vectors{Vector(span_, filler)});
+  require_same("the padding of a multivector", {values},
+               Vectors{Vector(impl::span_of(raw_), filler)});
   return x;
 }
 

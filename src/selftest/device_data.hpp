@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "reprosparse/detail/raw.hpp"
+#include "impl/runtime/owned.hpp"
 #include "selftest/target.hpp"
 
 namespace reprosparse::checking {
@@ -29,6 +29,7 @@ Value from_number(ScalarKind scalar, const detail::Number& number);
 class DeviceMatrix {
  public:
   DeviceMatrix(const Target& target, const HostMatrix& a, const Storage& storage = {});
+  /// The row indices take the place of the offsets.
   DeviceMatrix(const Target& target, const HostCoo& a, const Storage& storage = {});
   /// Arrays for a result, filled with numbers that no result holds.
   DeviceMatrix(const Target& target, Index rows, Index cols, Index nnz,
@@ -49,10 +50,9 @@ class DeviceMatrix {
   void allocate(Index offsets, Index nnz, const Storage& storage);
 
   Space space_;
-  detail::Matrix raw_;
+  impl::OwnedMatrix raw_;
   Index lead_ = 0;
   Index spare_ = 0;
-  std::vector<std::shared_ptr<void>> arrays_;
 };
 
 class DeviceVectors {
@@ -65,9 +65,7 @@ class DeviceVectors {
 
  private:
   Space space_;
-  detail::Dense raw_;
-  Index span_ = 0;
-  std::shared_ptr<void> array_;
+  impl::OwnedDense raw_;
 };
 
 /// Overwrites an index array of the back end.

@@ -5,13 +5,15 @@
 #include <cstdint>
 #include <vector>
 
-#include "reprosparse/detail/raw.hpp"
+#include "impl/runtime/operands.hpp"
 
 namespace reprosparse::checking {
 
 using detail::ScalarKind;
 using detail::Space;
-using Index = std::int64_t;
+using impl::Index;
+using impl::is_single;
+using impl::Lifetime;
 
 /// A value of any kind. A double holds every float, and a real value's `im` is +0.
 struct Value {
@@ -55,12 +57,6 @@ Index length(const std::vector<T>& items) {
   return static_cast<Index>(items.size());
 }
 
-constexpr bool is_complex(ScalarKind scalar) {
-  return scalar == ScalarKind::complex32 || scalar == ScalarKind::complex64;
-}
-
-constexpr bool is_single(ScalarKind scalar) {
-  return scalar == ScalarKind::real32 || scalar == ScalarKind::complex32;
-}
+constexpr bool is_complex(ScalarKind scalar) { return impl::parts_of(scalar) == 2; }
 
 }  // namespace reprosparse::checking

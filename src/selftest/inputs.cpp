@@ -140,6 +140,14 @@ HostCoo Inputs::revalued(HostCoo a) {
   return a;
 }
 
+std::vector<Index> around_powers_of_two(Index lowest, Index highest) {
+  std::vector<Index> lengths;
+  for (Index power = lowest; power <= highest; power *= 2) {
+    lengths.insert(lengths.end(), {power - 1, power, power + 1});
+  }
+  return lengths;
+}
+
 HostMatrix filled(Index rows, Index cols, Value value) {
   Row row;
   for (Index column = 0; column < cols; ++column) {

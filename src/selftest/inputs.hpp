@@ -37,6 +37,11 @@ class Inputs {
   Row row(Index size, Index first, Index range, Columns order = Columns::sorted);
   /// Rows of the given lengths, scattered over all columns.
   HostMatrix matrix(const std::vector<Index>& lengths, Index cols, Columns order = Columns::sorted);
+  /// Rows of up to `longest` entries.
+  HostMatrix random_matrix(Index rows, Index cols, Index longest,
+                           Columns order = Columns::repeated) {
+    return matrix(lengths(rows, 0, longest), cols, order);
+  }
   /// A square matrix with entries on the given diagonals.
   HostMatrix stencil(Index rows, const std::vector<Index>& diagonals);
   HostCoo coo(Index rows, Index cols, Index entries);
@@ -59,6 +64,9 @@ class Inputs {
   std::uint64_t state_;
   Values values_;
 };
+
+/// The lengths just below, at and above each power of two from `lowest` to `highest`.
+std::vector<Index> around_powers_of_two(Index lowest, Index highest);
 
 /// A matrix with every entry stored, and equal to `value`.
 HostMatrix filled(Index rows, Index cols, Value value);

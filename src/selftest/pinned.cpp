@@ -48,7 +48,7 @@ Pinned pinned(ScalarKind scalar) {
   return {{{"SpMV", spmv(Mode::normal, Summation::ordered), pins[0]},
            {"SpMV in mode H", spmv(Mode::conjugate_transpose, Summation::ordered), pins[1]},
            {"exact SpMV", spmv(Mode::normal, Summation::exact), pins[2]}},
-          product_problem(a, a),
+          SpgemmProblem{a, a},
           pins[3]};
 }
 

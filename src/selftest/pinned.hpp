@@ -4,7 +4,8 @@
 
 #include <cstdint>
 
-#include "selftest/problems.hpp"
+#include "selftest/spgemm/problem.hpp"
+#include "selftest/spmv/problem.hpp"
 
 namespace reprosparse::checking {
 
@@ -16,7 +17,7 @@ struct PinnedSpmv {
 
 struct Pinned {
   std::vector<PinnedSpmv> spmv;
-  ResultProblem square;
+  SpgemmProblem square;
   std::uint64_t square_fingerprint = 0;
 };
 

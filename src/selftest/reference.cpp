@@ -12,12 +12,6 @@ namespace {
 
 constexpr std::size_t chunk = 256;
 
-double plain_nan(double a) { return std::isnan(a) ? std::numeric_limits<double>::quiet_NaN() : a; }
-
-Value plain_nan(Value a) { return {plain_nan(a.re), plain_nan(a.im)}; }
-
-bool equals(Value a, double real) { return a.re == real && a.im == 0; }
-
 template <class Bits, class Real>
 std::uint64_t encoding(Real a) {
   Bits bits = 0;
@@ -26,6 +20,12 @@ std::uint64_t encoding(Real a) {
 }
 
 }  // namespace
+
+double plain_nan(double a) { return std::isnan(a) ? std::numeric_limits<double>::quiet_NaN() : a; }
+
+Value plain_nan(Value a) { return {plain_nan(a.re), plain_nan(a.im)}; }
+
+bool equals(Value a, double real) { return a.re == real && a.im == 0; }
 
 std::uint64_t splitmix(std::uint64_t z) {
   z += 0x9E3779B97F4A7C15;
@@ -95,31 +95,9 @@ Value Reference::sum(const Vector& terms, Summation summation) const {
   return sum(chunk_sums, summation);
 }
 
-Vectors Reference::spmv(Value alpha, const HostMatrix& a, const Vectors& x, Value beta, Vectors y,
-                        const SpmvOptions& options) const {
-  const HostMatrix op_a = apply(options.mode, a);
-  Vector terms;
-  for (Index v = 0; v < length(y); ++v) {
-    for (Index i = 0; i < length(op_a.rows); ++i) {
-      Value& out = y[v][i];
-      if (equals(alpha, 0)) {
-        out = equals(beta, 0) ? Value() : plain_nan(scale(beta, out));
-        continue;
-      }
-      terms.clear();
-      for (const Entry& entry : op_a.rows[i]) {
-        terms.push_back(multiply(entry.value, x[v][entry.column]));
-      }
-      const Value scaled = scale(alpha, sum(terms, options.summation));
-      out = plain_nan(equals(beta, 0) ? scaled : add(scaled, scale(beta, out)));
-    }
-  }
-  return y;
-}
-
 HostMatrix Reference::apply(Mode mode, const HostMatrix& a) const {
-  const bool transposes = mode == Mode::transpose || mode == Mode::conjugate_transpose;
-  const bool conjugates = mode == Mode::conjugate || mode == Mode::conjugate_transpose;
+  const bool transposes = impl::transposes(mode);
+  const bool conjugates = impl::conjugates(mode);
   HostMatrix result;
   result.cols = transposes ? length(a.rows) : a.cols;
   result.rows.resize(transposes ? a.cols : length(a.rows));
@@ -132,7 +110,6 @@ HostMatrix Reference::apply(Mode mode, const HostMatrix& a) const {
   return result;
 }
 
-// Sorts by column, and adds the terms of each column from +0 in the order given.
 Row Reference::merge(Row terms, bool keep_lone_bits) const {
   std::stable_sort(terms.begin(), terms.end(),
                    [](const Entry& a, const Entry& b) { return a.column < b.column; });
@@ -146,74 +123,6 @@ Row Reference::merge(Row terms, bool keep_lone_bits) const {
     row.push_back({terms[first].column, plain_nan(keep ? terms[first].value : total)});
   }
   return row;
-}
-
-HostMatrix Reference::product(const HostMatrix& a, const HostMatrix& b) const {
-  HostMatrix c{b.cols, {}};
-  for (const Row& row : a.rows) {
-    Row terms;
-    for (const Entry& left : row) {
-      for (const Entry& right : b.rows[left.column]) {
-        terms.push_back({right.column, multiply(left.value, right.value)});
-      }
-    }
-    c.rows.push_back(merge(std::move(terms), false));
-  }
-  return c;
-}
-
-HostMatrix Reference::jacobi(Value omega, const Vector& inverse_diagonal, const HostMatrix& a,
-                             const HostMatrix& b) const {
-  HostMatrix smoother{a.cols, {}};
-  for (Index i = 0; i < length(a.rows); ++i) {
-    Row row{{i, 1}};
-    for (const Entry& entry : a.rows[i]) {
-      const Value damped = multiply(multiply(omega, inverse_diagonal[i]), entry.value);
-      row.push_back({entry.column, stored({-damped.re, -damped.im})});
-    }
-    smoother.rows.push_back(std::move(row));
-  }
-  return product(smoother, b);
-}
-
-HostMatrix Reference::assemble(const HostCoo& a) const {
-  HostMatrix result{a.cols, std::vector<Row>(a.rows)};
-  for (const Triplet& entry : a.entries) {
-    if (entry.row >= 0 && entry.column >= 0) {
-      result.rows[entry.row].push_back({entry.column, entry.value});
-    }
-  }
-  for (Row& row : result.rows) {
-    row = merge(std::move(row), true);
-  }
-  return result;
-}
-
-Value Reference::dot(const Vector& x, const Vector& y) const {
-  Vector terms;
-  for (Index i = 0; i < length(x); ++i) {
-    terms.push_back(multiply(conjugate(x[i]), y[i]));
-  }
-  return plain_nan(sum(terms, Summation::exact));
-}
-
-double Reference::norm2(const Vector& x) const {
-  const double squares = dot(x, x).re;
-  double largest = 0;
-  for (const Value& value : x) {
-    largest = std::max({largest, std::fabs(value.re), std::fabs(value.im)});
-  }
-  const bool is_out_of_range =
-      std::isinf(squares) || squares < (is_single(scalar_) ? 0x1p-80 : 0x1p-900);
-  if (!is_out_of_range || largest == 0 || std::isinf(largest)) {
-    return plain_nan(round(std::sqrt(squares)));
-  }
-  const int exponent = std::ilogb(largest);
-  Vector scaled;
-  for (const Value& value : x) {
-    scaled.push_back(stored({std::ldexp(value.re, -exponent), std::ldexp(value.im, -exponent)}));
-  }
-  return round(std::ldexp(round(std::sqrt(dot(scaled, scaled).re)), exponent));
 }
 
 std::uint64_t Reference::share(Index row, Index column, Value a) const {

@@ -3,20 +3,47 @@
 
 #include "reprosparse/selftest_report.hpp"
 #include "selftest/checks.hpp"
+#include "selftest/operations.hpp"
 
 namespace reprosparse {
+namespace checking {
 
-checking::Checks checking::all_checks() {
+void add_witnesses(Checks& checks);
+void add_pinned_checks(Checks& checks);
+void add_spmv_checks(Checks& checks);
+void add_spgemm_checks(Checks& checks);
+void add_multigrid_checks(Checks& checks);
+void add_assembly_checks(Checks& checks);
+void add_reductions_checks(Checks& checks);
+
+namespace {
+
+/// Matrices that are blocks of rows in larger arrays.
+void verify_blocks_of_rows(const Target& target) {
+  Inputs inputs(target.scalar, 25);
+  const HostMatrix a = inputs.random_matrix(30, 30, 12);
+  for_each_operation(inputs, a, a, [&](auto problem) {
+    problem.storage = {false, false, false, Layout::left, 5, 3, true};
+    verify(target, problem);
+  });
+}
+
+}  // namespace
+
+Checks all_checks() {
   Checks checks;
-  add_witnesses(checks);
-  add_pinned_checks(checks);
-  add_spmv_checks(checks);
-  add_result_checks(checks);
+  for (const auto add : {add_witnesses, add_pinned_checks, add_spmv_checks, add_spgemm_checks,
+                         add_multigrid_checks, add_assembly_checks, add_reductions_checks}) {
+    add(checks);
+  }
+  checks.push_back({"spgemm/blocks_of_rows", verify_blocks_of_rows, false});
   return checks;
 }
 
+}  // namespace checking
+
 SelftestReport detail::selftest(Space space) {
-  const checking::ScopedModes default_modes(FE_DFL_ENV);
+  const checking::FloatEnvironment default_modes;
   SelftestReport report;
   for (const checking::Check& check : checking::all_checks()) {
     for (const ScalarKind scalar : checking::built_scalars()) {

@@ -1,39 +1,23 @@
 // Where a check runs, and how it fails.
 #pragma once
 
-#include <cfenv>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "impl/numerics/float_environment.hpp"
 #include "selftest/host_data.hpp"
 
 namespace reprosparse::checking {
 
-/// Sets this thread's rounding and flushing modes until the end of the scope.
-class ScopedModes {
- public:
-  explicit ScopedModes(const std::fenv_t* modes) {
-    std::fegetenv(&before_);
-    std::fesetenv(modes);
-  }
-  ~ScopedModes() { std::fesetenv(&before_); }
-  ScopedModes(const ScopedModes&) = delete;
-  ScopedModes& operator=(const ScopedModes&) = delete;
-  ScopedModes(ScopedModes&&) = delete;
-  ScopedModes& operator=(ScopedModes&&) = delete;
-
-  const std::fenv_t* before() const { return &before_; }
-
- private:
-  std::fenv_t before_{};
-};
+using impl::FloatEnvironment;
+using impl::FloatModes;
 
 struct Target {
   Space space;
   ScalarKind scalar = ScalarKind::real64;
   /// The application's modes. The library is called under these, the reference under the default.
-  const std::fenv_t* modes = FE_DFL_ENV;
+  FloatModes modes = FloatModes::current().standard();
 };
 
 /// The library's result is not the contract's.

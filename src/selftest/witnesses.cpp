@@ -4,6 +4,9 @@
 #include <limits>
 
 #include "selftest/checks.hpp"
+#include "selftest/reductions/problem.hpp"
+#include "selftest/spgemm/problem.hpp"
+#include "selftest/spmv/problem.hpp"
 
 namespace reprosparse::checking {
 namespace {
@@ -47,8 +50,8 @@ void verify_witness(const Target& target, const Witness& w) {
   const HostMatrix a{2, {{row.front(), row.back()}}};
   const HostMatrix b{1, {{{0, w.x}}, {{0, w.y}}}};
   HostMatrix c = filled(1, 1, w.sum);
-  verify(target, product_problem(a, b), c);
-  const ResultProblem binned = with_many_rows(product_problem(a, b));
+  verify(target, SpgemmProblem{a, b}, c);
+  const SpgemmProblem binned = with_many_rows(SpgemmProblem{a, b});
   c.rows.resize(binned.a.rows.size());
   verify(target, binned, c);
 
@@ -74,7 +77,7 @@ void nothing_is_fused(const Target& target) {
     problem.x = Vectors{Vector{Value(a, a)}};
     problem.y = {Vector(witness_rows)};
     verify(target, problem, Vectors{Vector(witness_rows, {0, 2 * square})});
-    verify(target, product_problem(filled(1, 1, {a, a}), filled(1, 64, {a, a})),
+    verify(target, SpgemmProblem{filled(1, 1, {a, a}), filled(1, 64, {a, a})},
            filled(1, 64, {0, 2 * square}));
   }
 }
@@ -94,13 +97,15 @@ void rounding_is_to_nearest(const Target& target) {
 
 void rounding_ignores_the_callers_mode(const Target& target) {
   for (const int mode : {FE_UPWARD, FE_TOWARDZERO}) {
-    std::fenv_t modes{};
+    Target rounding = target;
     {
-      const ScopedModes application(target.modes);
+      const FloatEnvironment restored;
+      const int before = std::fegetround();
       std::fesetround(mode);
-      std::fegetenv(&modes);
+      rounding.modes = FloatModes::current();
+      std::fesetround(before);
     }
-    rounding_is_to_nearest({target.space, target.scalar, &modes});
+    rounding_is_to_nearest(rounding);
   }
 }
 

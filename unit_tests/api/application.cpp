@@ -6,8 +6,9 @@
 #include "api/views.hpp"
 #include "reprosparse/reprosparse.hpp"
 #include "reprosparse/selftest.hpp"
-#include "selftest/problems.hpp"
-#include "selftest/reference.hpp"
+#include "selftest/multigrid/problem.hpp"
+#include "selftest/reductions/problem.hpp"
+#include "selftest/spmv/problem.hpp"
 #include "support/hostile_modes.hpp"
 
 namespace reprosparse::test {
@@ -22,7 +23,7 @@ void spoil_every_thread() {
 }
 
 void check_operations(Values values) {
-  const ScopedModes default_modes(FE_DFL_ENV);
+  const FloatEnvironment default_modes;
   const Exec exec;
   constexpr ScalarKind kind = detail::scalar_kind<Usual>();
   const Reference reference(kind);
@@ -35,21 +36,26 @@ void check_operations(Values values) {
   const auto alpha = scalar_from<Usual>(host_alpha);
   const auto check = [&](const char* what, const auto& expected, const auto& compute) {
     const std::uint64_t bits = reference.fingerprint(expected);
-    const ScopedModes application(default_modes.before());
+    const FloatEnvironment application(default_modes.before());
     require_same_fingerprint(what, compute(), bits);
   };
 
   for (const Summation summation : {Summation::ordered, Summation::exact}) {
     const SpmvOptions options{Mode::normal, summation};
     const auto y = vector_view<Usual>(host_x[0]);
-    check("SpMV", reference.spmv(host_alpha, host_a, host_x, host_alpha, host_x, options), [&] {
-      spmv(exec, alpha, a, x, alpha, y, options);
-      return fingerprint(exec, y);
-    });
+    check(
+        "SpMV",
+        reference_result(reference.scalar(),
+                         SpmvProblem{host_a, host_x, host_x, host_alpha, host_alpha, options, {}}),
+        [&] {
+          spmv(exec, alpha, a, x, alpha, y, options);
+          return fingerprint(exec, y);
+        });
   }
-  check("the Jacobi product", reference.jacobi(host_alpha, host_x[0], host_a, host_a),
+  check("the Jacobi product",
+        JacobiProblem{host_a, host_a, host_alpha, host_x[0]}.reference(reference),
         [&] { return fingerprint(exec, jacobi(exec, alpha, x, a, a)); });
-  check("dot", Vectors{{reference.dot(host_x[0], host_x[0])}},
+  check("dot", Vectors{{reference_dot(reference.scalar(), host_x[0], host_x[0])}},
         [&] { return fingerprint_entry(0, 0, reprosparse::dot(exec, x, x)); });
 }
 

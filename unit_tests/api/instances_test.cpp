@@ -6,8 +6,9 @@
 
 #include "api/views.hpp"
 #include "reprosparse/reprosparse.hpp"
-#include "selftest/problems.hpp"
 #include "selftest/reference.hpp"
+#include "selftest/spgemm/problem.hpp"
+#include "selftest/spmv/problem.hpp"
 
 namespace reprosparse::test {
 
@@ -52,7 +53,8 @@ class Instances : public testing::Test {
   }
 
   std::uint64_t product_bits(const SpmvOptions& options) const {
-    return reference.fingerprint(reference.spmv(1, host_a, host_x, 0, host_x, options));
+    return reference.fingerprint(reference_result(
+        reference.scalar(), SpmvProblem{host_a, host_x, host_x, 1, 0, options, {}}));
   }
 
   const std::array<SpmvOptions, 4> all_options{{{},
@@ -91,7 +93,8 @@ TEST_F(Instances, WorkQueuesBehindTheCallersOwn) {
   Kokkos::deep_copy(second, c.values, 0);
   const auto late = late_copy(a.values);
   plan.numeric(second, Csr{a.rows, a.cols, a.offsets, a.columns, late.first}, a, c);
-  EXPECT_EQ(fingerprint(second, c), reference.fingerprint(reference.product(host_a, host_a)));
+  EXPECT_EQ(fingerprint(second, c),
+            reference.fingerprint(reference_product(reference, host_a, host_a)));
 }
 
 TEST_F(Instances, SeparatePlansRunOnSeparateThreads) {
@@ -112,7 +115,8 @@ TEST_F(Instances, SeparatePlansRunOnSeparateThreads) {
   other.join();
   for (const int k : {0, 1}) {
     EXPECT_EQ(fingerprint(Exec(), y[k]), product_bits(all_options[k]));
-    EXPECT_EQ(fingerprint(Exec(), c[k]), reference.fingerprint(reference.product(host_a, host_a)));
+    EXPECT_EQ(fingerprint(Exec(), c[k]),
+              reference.fingerprint(reference_product(reference, host_a, host_a)));
   }
 }
 

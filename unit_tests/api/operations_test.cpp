@@ -25,7 +25,8 @@ class Api : public testing::Test {
   }
   std::uint64_t bits_of(const HostMatrix& matrix) const { return reference.fingerprint(matrix); }
   std::uint64_t bits_of_product(const Vectors& vectors, Mode mode = Mode::normal) const {
-    return reference.fingerprint(reference.spmv(1, host_a, vectors, 0, vectors, {mode}));
+    return reference.fingerprint(reference_result(
+        reference.scalar(), SpmvProblem{host_a, vectors, vectors, 1, 0, {mode}, {}}));
   }
 
   /// Gives A new values, in place.
@@ -58,13 +59,13 @@ void expect_types_work() {
   const auto y = vector_view<Scalar, Space>(problem.y[0]);
 
   EXPECT_EQ(reprosparse::dot(exec, x, y),
-            scalar_from<Scalar>(reference.dot(problem.x[0], problem.y[0])));
-  EXPECT_EQ(reprosparse::norm2(exec, x), reference.norm2(problem.x[0]));
+            scalar_from<Scalar>(reference_dot(reference.scalar(), problem.x[0], problem.y[0])));
+  EXPECT_EQ(reprosparse::norm2(exec, x), reference_norm2(reference.scalar(), problem.x[0]));
   spmv(exec, scalar_from<Scalar>(problem.alpha), a, x, scalar_from<Scalar>(problem.beta), y,
        problem.options);
   EXPECT_EQ(fingerprint(exec, y), reference.fingerprint(reference_result(kind, problem)));
   EXPECT_EQ(fingerprint(exec, spgemm(exec, a, a)),
-            reference.fingerprint(reference.product(host_a, host_a)));
+            reference.fingerprint(reference_product(reference, host_a, host_a)));
 }
 
 TEST(ApiTypes, EveryValueAndIndexTypeWorks) {
@@ -96,7 +97,7 @@ TEST_F(Api, TakesConstAndUnmanagedViews) {
   validate(view);
   SpmvPlan(exec, view).apply(exec, view, borrowed(owned_x), y);
   EXPECT_EQ(bits(y), bits_of_product({x}));
-  EXPECT_EQ(bits(spgemm(exec, view, p)), bits_of(reference.product(host_a, host_p)));
+  EXPECT_EQ(bits(spgemm(exec, view, p)), bits_of(reference_product(reference, host_a, host_p)));
 }
 
 template <class View>
@@ -153,7 +154,7 @@ TEST_F(Api, AnSpmvPlanMovesAndUpdatesItsValues) {
 TEST_F(Api, SpgemmPlansCreateFillAndRefresh) {
   SpgemmPlan plan(exec, p, a, {Mode::transpose, Mode::normal, {}});
   const auto expected = [&] {
-    return bits_of(reference.product(reference.apply(Mode::transpose, host_p), host_a));
+    return bits_of(reference_product(reference, reference.apply(Mode::transpose, host_p), host_a));
   };
   using Wide = CsrMatrix<Usual, Exec, std::int64_t, std::size_t>;
   const Wide c = plan.numeric<Wide>(exec, p, a);
@@ -169,8 +170,8 @@ TEST_F(Api, SpgemmPlansCreateFillAndRefresh) {
 TEST_F(Api, GalerkinProductsAreReusable) {
   const SpgemmOptions options{Mode::transpose, Mode::normal, {}};
   const auto expected = [&] {
-    return bits_of(reference.product(reference.apply(Mode::transpose, host_p),
-                                     reference.product(host_a, host_p)));
+    return bits_of(reference_product(reference, reference.apply(Mode::transpose, host_p),
+                                     reference_product(reference, host_a, host_p)));
   };
   EXPECT_EQ(bits(galerkin(exec, p, a, p, options)), expected());
   GalerkinPlan plan(exec, p, a, p, options);
@@ -187,7 +188,7 @@ TEST_F(Api, JacobiProductsAreReusable) {
   const Vector host_d = inputs.vector(30);
   const auto d = vector_view<Usual>(host_d);
   const auto expected = [&](double omega) {
-    return bits_of(reference.jacobi(omega, host_d, host_a, host_p));
+    return bits_of(JacobiProblem{host_a, host_p, omega, host_d}.reference(reference));
   };
   EXPECT_EQ(bits(jacobi(exec, 0.75, d, a, p)), expected(0.75));
   JacobiPlan plan(exec, a, p);
@@ -238,7 +239,7 @@ TEST_F(Api, TakesABlockOfRowsOverTheWholeArrays) {
   const HostMatrix trimmed{30, {host_a.rows.begin() + 7, host_a.rows.begin() + 17}};
   validate(block);
   EXPECT_EQ(bits(block), bits_of(trimmed));
-  EXPECT_EQ(bits(spgemm(exec, block, p)), bits_of(reference.product(trimmed, host_p)));
+  EXPECT_EQ(bits(spgemm(exec, block, p)), bits_of(reference_product(reference, trimmed, host_p)));
   EXPECT_EQ(bits(transpose(exec, block)), bits_of(reference.apply(Mode::transpose, trimmed)));
 }
 
@@ -255,8 +256,8 @@ TEST_F(Api, ReducesEachColumnOfAMultivector) {
   norm2(exec, y, norms);
   Vector expected;
   for (int j = 0; j < 3; ++j) {
-    expected.push_back(reference.dot(host_x[j], host_y[j]));
-    EXPECT_EQ(norms(j), reference.norm2(host_y[j]));
+    expected.push_back(reference_dot(reference.scalar(), host_x[j], host_y[j]));
+    EXPECT_EQ(norms(j), reference_norm2(reference.scalar(), host_y[j]));
   }
   EXPECT_EQ(bits(dots), reference.fingerprint({expected}));
   EXPECT_TRUE(refuses([&] { norm2(exec, x); }, {"one for each column"}));

@@ -26,11 +26,9 @@ void expect_right_bits(const Limit& limit) {
     for (const Mode mode : {Mode::normal, Mode::transpose}) {
       EXPECT_TRUE(succeeds([&] { verify(target, spmv_problem(inputs, a, {mode})); }));
     }
-    for (const ResultProblem& problem :
-         {product_problem(a, b), jacobi_problem(inputs, b, b), transpose_problem(a),
-          assembly_problem(inputs.coo(size, size, 4 * size))}) {
+    for_each_operation(inputs, a, b, [&](const auto& problem) {
       EXPECT_TRUE(succeeds([&] { verify(target, problem); }));
-    }
+    });
     EXPECT_TRUE(succeeds([&] { verify_dot(target, x, x); }));
   });
 }

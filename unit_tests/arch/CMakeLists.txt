@@ -4,4 +4,4 @@ find_program(REPROSPARSE_HIP_COMPILER NAMES hipcc amdclang++ HINTS ENV ROCM_PATH
   DOC "The compiler whose list of AMD processors the architecture test uses")
 mark_as_advanced(REPROSPARSE_HIP_COMPILER)
 set(compiler "$<$<BOOL:${REPROSPARSE_HIP_COMPILER}>:${REPROSPARSE_HIP_COMPILER}>")
-target_compile_definitions(test_arch PRIVATE REPROSPARSE_HIP_COMPILER="${compiler}")
+reprosparse_define_string(test_arch PRIVATE REPROSPARSE_HIP_COMPILER "${compiler}")

@@ -1,4 +1,4 @@
-#include "impl/arch/arch.hpp"
+#include "impl/runtime/arch.hpp"
 
 #include <gmock/gmock.h>
 
@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "io/scratch.hpp"
+#include "reprosparse_hip_compiler.h"
 
 namespace reprosparse::impl::arch {
 namespace {
@@ -109,17 +110,14 @@ TEST(Architecture, AgreesWithTheHipCompilerOnAllItsProcessors) {
 }
 
 TEST(Tuning, FollowsTheFamily) {
-  constexpr std::size_t scratch = std::size_t{20} * 1024;
-  EXPECT_EQ(tuning_for("sm_90").teams_per_unit(256, scratch), 8);
-  EXPECT_EQ(tuning_for("sm_75").teams_per_unit(256, 0), 4);
-  EXPECT_EQ(tuning_for("gfx90a:xnack-").teams_per_unit(256, scratch), 3);
-  EXPECT_EQ(tuning_for("gfx950").teams_per_unit(256, scratch), 8);
-  EXPECT_EQ(tuning_for("gfx90a").teams_per_unit(256, 10 * scratch), 1);
+  EXPECT_EQ(tuning_for(parse("sm_90")).resident_threads, 2048);
+  EXPECT_EQ(tuning_for(parse("sm_75")).resident_threads, 1024);
+  EXPECT_EQ(tuning_for(parse("gfx90a:xnack-")).scratch_bytes, 64U * 1024);
+  EXPECT_EQ(tuning_for(parse("gfx950")).scratch_bytes, 160U * 1024);
 }
 
 TEST(Tuning, IsCautiousForUnknownNames) {
-  EXPECT_EQ(tuning_for("gfx1500").resident_threads, 1024);
-  EXPECT_EQ(tuning_for("?").resident_threads, 1024);
+  EXPECT_EQ(tuning_for(parse("gfx1500")).resident_threads, 1024);
 }
 
 TEST(LaneWidth, MustBeThatOfTheBuild) {

@@ -7,7 +7,7 @@ target_link_libraries(reprosparse_suite PUBLIC reprosparse_suite_support reprosp
 
 add_library(reprosparse_built_backends OBJECT ../support/built_backends.cpp)
 reprosparse_test_defaults(reprosparse_built_backends)
-target_link_libraries(reprosparse_built_backends PUBLIC reprosparse_suite_support)
+target_link_libraries(reprosparse_built_backends PUBLIC reprosparse_suite_support reprosparse_link_only)
 
 reprosparse_add_test(backends LIBRARIES reprosparse_suite reprosparse_built_backends KOKKOS_MAIN)
 

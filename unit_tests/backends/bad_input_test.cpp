@@ -11,19 +11,24 @@ ON_EACH_BACKEND(BadInput);
 /// Every call that must find a broken pattern.
 testing::AssertionResult all_refuse(Space space, const detail::Matrix& a,
                                     const std::vector<std::string>& phrases) {
-  const auto plan = [&](Operation operation, Mode mode) {
-    detail::plan_result(space, operation, {a, a, a, {}, {}}, {}, {mode, Mode::normal, {}},
-                        Lifetime::call);
+  const auto plan = [&](const auto& in, const auto& options) {
+    plan_result(space, in, options, {}, Lifetime::call);
   };
   const std::vector<std::function<void()>> calls{
       [&] { detail::validate(space, a); },
       [&] { detail::summarise(space, a); },
       [&] { detail::plan_spmv(space, a, {}, {}); },
       [&] { detail::plan_spmv(space, a, {}, {Mode::transpose}); },
-      [&] { plan(Operation::product, Mode::normal); },
-      [&] { plan(Operation::galerkin, Mode::normal); },
-      [&] { plan(Operation::jacobi, Mode::normal); },
-      [&] { plan(Operation::transpose, Mode::transpose); }};
+      [&] {
+        plan(detail::SpgemmOperands{a, a}, SpgemmOptions{});
+      },
+      [&] {
+        plan(detail::GalerkinOperands{a, a, a}, SpgemmOptions{});
+      },
+      [&] {
+        plan(detail::JacobiOperands{a, a}, SpgemmOptions{});
+      },
+      [&] { plan(detail::TransposeOperands{a}, Mode::transpose); }};
   for (std::size_t k = 0; k < calls.size(); ++k) {
     if (testing::AssertionResult result = refuses(calls[k], phrases); !result) {
       return result << " in call " << k;
@@ -32,15 +37,8 @@ testing::AssertionResult all_refuse(Space space, const detail::Matrix& a,
   return testing::AssertionSuccess();
 }
 
-void move_one_column(ResultProblem& problem) {
-  if (problem.operation == Operation::assembly) {
-    Index& column = problem.coo.entries[7].column;
-    column = (column + 1) % problem.coo.cols;
-  } else {
-    Index& column = problem.a.rows[0][1].column;
-    column = (column + 1) % problem.a.cols;
-  }
-}
+void move_one_column(HostCoo& a) { a.entries[7].column = (a.entries[7].column + 1) % a.cols; }
+void move_one_column(HostMatrix& a) { a.rows[0][1].column = (a.rows[0][1].column + 1) % a.cols; }
 
 TEST_P(BadInput, BrokenOffsetsNameTheRow) {
   for (const bool wide : {false, true}) {
@@ -68,7 +66,7 @@ TEST_P(BadInput, OneBasedArraysAreRecognisedWhereThatCostsNoFence) {
     EXPECT_TRUE(all_refuse(space, in.a.raw(), {"one-based"}));
     EXPECT_TRUE(
         refuses([&] { detail::spmv(space, in.operands, {Mode::transpose}); }, {"one-based"}));
-    if (space.backend->is_synchronous()) {
+    if (space.backend->is_host()) {
       EXPECT_TRUE(refuses([&] { detail::spmv(space, in.operands, {}); }, {"one-based"}));
     }
     EXPECT_TRUE(same_bits(in.y.download(), problem.y));
@@ -92,11 +90,11 @@ TEST_P(BadInput, TheCheckingModeValidatesEveryCall) {
 
 TEST_P(BadInput, TheCheckingModeSeesAnOperandOrAResultChangeInPlace) {
   const ScopedVariable checking("REPROSPARSE_CHECK", "1");
-  for (const ResultProblem& problem : one_of_each_operation()) {
+  for_each_small_problem([&](const auto& problem) {
     const DeviceOperands in(target, problem);
     const auto plan = in.plan();
     const DeviceMatrix c = in.fill(*plan);
-    for (const detail::Matrix& changed : {in.raw().a, c.raw()}) {
+    for (const detail::Matrix& changed : {in.matrices().front().raw(), c.raw()}) {
       const std::vector<Index> columns = read_indices(space, changed.columns);
       write_indices(space, changed.columns, {(columns[0] + 1) % changed.cols});
       EXPECT_TRUE(refuses([&] { in.refresh(*plan, c); }, {"arrays have changed"}));
@@ -105,7 +103,7 @@ TEST_P(BadInput, TheCheckingModeSeesAnOperandOrAResultChangeInPlace) {
     c.spoil_values();
     in.refresh(*plan, c);
     EXPECT_TRUE(same_bits(c.download(), reference_result(target.scalar, problem)));
-  }
+  });
 }
 
 TEST_P(BadInput, AColumnOutOfRangeNamesTheFirstSuchRow) {
@@ -133,7 +131,7 @@ TEST_P(BadInput, ArraysOfTheWrongLengthAreRefused) {
 
 TEST_P(BadInput, CoordinatesOutOfRangeNameTheEntry) {
   const auto assemble = [&](const Triplet& bad) {
-    DeviceOperands(target, assembly_problem({2, 3, {{0, 0, 1}, bad}})).plan();
+    DeviceOperands(target, AssemblyProblem{{2, 3, {{0, 0, 1}, bad}}}).plan();
   };
   EXPECT_TRUE(refuses([&] { assemble({2, 0, 1}); }, {"entry 1", "row 2"}));
   EXPECT_TRUE(refuses(
@@ -215,25 +213,25 @@ TEST_P(BadInput, AnSpmvPlanRefusesAnotherPattern) {
 }
 
 TEST_P(BadInput, AResultPlanRefusesAnotherPatternAndStaysUsable) {
-  for (ResultProblem problem : one_of_each_operation()) {
+  for_each_small_problem([&](auto problem) {
     const HostMatrix expected = reference_result(target.scalar, problem);
     const DeviceOperands in(target, problem);
     const auto plan = in.plan();
     const DeviceMatrix c = in.fill(*plan);
     c.spoil_values();
     const auto before = c.bytes();
-    move_one_column(problem);
+    move_one_column(problem.a);
     const DeviceOperands other(target, problem);
     EXPECT_TRUE(refuses([&] { other.refresh(*plan, c); }, {"another pattern"}));
     EXPECT_TRUE(refuses([&] { plan->fill(space, other.raw(), c.raw(), {}); }, {"another pattern"}));
     EXPECT_EQ(c.bytes(), before);
     in.refresh(*plan, c);
     EXPECT_TRUE(same_bits(c.download(), expected));
-  }
+  });
 }
 
 TEST_P(BadInput, OnlyAResultOfThePlanCanBeRefreshed) {
-  const DeviceOperands in(target, product_problem(filled(1, 1, 1), {3, {{{0, 1}, {1, 1}}}}));
+  const DeviceOperands in(target, SpgemmProblem{filled(1, 1, 1), {3, {{{0, 1}, {1, 1}}}}});
   const auto plan = in.plan();
   const DeviceMatrix other(target, HostMatrix{3, {{{0, 5}, {2, 5}}}});
   const auto before = other.bytes();
@@ -244,7 +242,7 @@ TEST_P(BadInput, OnlyAResultOfThePlanCanBeRefreshed) {
 }
 
 TEST_P(BadInput, AResultMustHaveThePlannedSizeAndArraysOfItsOwn) {
-  const DeviceOperands in(target, product_problem(filled(2, 2, 1), filled(2, 2, 1)));
+  const DeviceOperands in(target, SpgemmProblem{filled(2, 2, 1), filled(2, 2, 1)});
   const auto plan = in.plan();
   const auto fill = [&](const detail::Matrix& c) { plan->fill(space, in.raw(), c, {}); };
   EXPECT_TRUE(refuses([&] { fill(DeviceMatrix(target, 2, 2, 3).raw()); }, {"4 entries", "with 3"}));
@@ -252,29 +250,29 @@ TEST_P(BadInput, AResultMustHaveThePlannedSizeAndArraysOfItsOwn) {
 }
 
 TEST_P(BadInput, WideColumnsDoNotFitANarrowResult) {
-  ResultProblem problem = product_problem(filled(1, 1, 1), {Index{1} << 33, {{{5, 1}}}});
+  SpgemmProblem problem{filled(1, 1, 1), {Index{1} << 33, {{{5, 1}}}}};
   problem.storage.wide_columns = true;
   const auto plan = DeviceOperands(target, problem).plan();
   EXPECT_TRUE(refuses([&] { plan->require_fits({nullptr, 0, true}, {}); }, {"use 64-bit columns"}));
 }
 
 TEST_P(BadInput, ASizeInBytesThatWouldWrapAroundIsOutOfMemory) {
-  ResultProblem problem = transpose_problem({(Index{1} << 62) - 1, {{{5, 1}}}}, Mode::transpose);
+  TransposeProblem problem{{(Index{1} << 62) - 1, {{{5, 1}}}}, Mode::transpose};
   problem.storage.wide_columns = true;
   EXPECT_THROW(DeviceOperands(target, problem).plan(), OutOfMemory);
 }
 
 TEST_P(BadInput, ShapesThatDoNotMatchAreNamed) {
-  const auto run = [&](const ResultProblem& problem) {
-    return [this, problem] { verify(target, problem, {}); };
+  const auto run = [&](const auto& problem) {
+    return [this, problem] { verify(target, problem, HostMatrix{}); };
   };
   const HostMatrix wide = filled(2, 3, 1);
   const HostMatrix square = filled(2, 2, 1);
-  EXPECT_TRUE(refuses(run(product_problem(wide, wide)), {"2 x 3 by 2 x 3"}));
-  EXPECT_TRUE(refuses(run(galerkin_problem(wide, square, wide, Mode::normal)), {"2 x 3 by 2 x 3"}));
+  EXPECT_TRUE(refuses(run(SpgemmProblem{wide, wide}), {"2 x 3 by 2 x 3"}));
+  EXPECT_TRUE(refuses(run(GalerkinProblem{wide, square, wide}), {"2 x 3 by 2 x 3"}));
   EXPECT_TRUE(refuses(run(jacobi_problem(inputs, filled(3, 2, 1), wide)), {"3 x 2"}));
-  EXPECT_TRUE(refuses(run(transpose_problem(wide, Mode::normal)), {"Mode::transpose"}));
-  ResultProblem short_diagonal = jacobi_problem(inputs, square, wide);
+  EXPECT_TRUE(refuses(run(TransposeProblem{wide, Mode::normal}), {"Mode::transpose"}));
+  JacobiProblem short_diagonal = jacobi_problem(inputs, square, wide);
   short_diagonal.inverse_diagonal.pop_back();
   EXPECT_TRUE(refuses(run(short_diagonal), {"inverse diagonal is 1 x 1"}));
   EXPECT_TRUE(refuses([&] { device_dot(target, Vector(2), Vector(3)); }, {"2 x 1", "3 x 1"}));

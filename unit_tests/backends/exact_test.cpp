@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "impl/gpu/tuning.hpp"
+#include "impl/ops/spmv/gpu/tuning.hpp"
 #include "selftest/reference.hpp"
 #include "support/backend_test.hpp"
 #include "support/hard_sums.hpp"
@@ -111,7 +111,7 @@ TEST_P(Exact, PartialDotsAddUpWordByWord) {
   }
   const Value sum =
       from_number(target.scalar, detail::round_exact_sum(total.data(), target.scalar));
-  EXPECT_TRUE(same_bits(Vectors{{sum}}, Vectors{{Reference(target.scalar).dot(x, y)}}));
+  EXPECT_TRUE(same_bits(Vectors{{sum}}, Vectors{{reference_dot(target.scalar, x, y)}}));
 }
 
 }  // namespace

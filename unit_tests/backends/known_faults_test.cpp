@@ -52,7 +52,7 @@ TEST_P(KnownFaults, CollidingColumnsLoseNoProduct) {
     for (Row& row : twos.rows) {
       std::for_each(row.begin(), row.end(), [](Entry& entry) { entry.value = 2; });
     }
-    EXPECT_TRUE(gives(product_problem(filled(rows, 2, 1), b), twos)) << "step " << step;
+    EXPECT_TRUE(gives(SpgemmProblem{filled(rows, 2, 1), b}, twos)) << "step " << step;
   }
 }
 
@@ -74,16 +74,16 @@ TEST_P(KnownFaults, AlphaZeroReadsNeitherANorX) {
 TEST_P(KnownFaults, EmptyOperandsGiveValidEmptyResults) {
   const HostMatrix no_entries{3, std::vector<Row>(3)};
   const HostMatrix empty_last_rows{3, {{{1, 2}}, {}, {}}};
-  EXPECT_TRUE(gives(product_problem(filled(0, 3, 1), filled(3, 2, 1)), {2, {}}));
-  EXPECT_TRUE(gives(product_problem(filled(3, 0, 1), filled(0, 2, 1)), {2, std::vector<Row>(3)}));
-  EXPECT_TRUE(gives(product_problem(filled(3, 3, 1), filled(3, 0, 1)), filled(3, 0, 1)));
-  EXPECT_TRUE(gives(product_problem(empty_last_rows, empty_last_rows), no_entries));
-  EXPECT_TRUE(gives(assembly_problem({3, 3, {}}), no_entries));
+  EXPECT_TRUE(gives(SpgemmProblem{filled(0, 3, 1), filled(3, 2, 1)}, {2, {}}));
+  EXPECT_TRUE(gives(SpgemmProblem{filled(3, 0, 1), filled(0, 2, 1)}, {2, std::vector<Row>(3)}));
+  EXPECT_TRUE(gives(SpgemmProblem{filled(3, 3, 1), filled(3, 0, 1)}, filled(3, 0, 1)));
+  EXPECT_TRUE(gives(SpgemmProblem{empty_last_rows, empty_last_rows}, no_entries));
+  EXPECT_TRUE(gives(AssemblyProblem{{3, 3, {}}}, no_entries));
   for (const HostMatrix& a :
        {filled(0, 0, 1), filled(0, 3, 1), filled(3, 0, 1), no_entries, empty_last_rows}) {
     const HostMatrix square = filled(length(a.rows), length(a.rows), 1);
-    EXPECT_TRUE(agrees(transpose_problem(a)));
-    EXPECT_TRUE(agrees(galerkin_problem(a, square, a, Mode::transpose)));
+    EXPECT_TRUE(agrees(TransposeProblem{a}));
+    EXPECT_TRUE(agrees(GalerkinProblem{a, square, a, {Mode::transpose, Mode::normal, {}}}));
     EXPECT_TRUE(agrees(jacobi_problem(inputs, square, a)));
     for (const Mode mode : all_modes) {
       EXPECT_TRUE(agrees(spmv_problem(inputs, a, {mode})));
@@ -102,9 +102,8 @@ TEST_P(KnownFaults, AMatrixWithNoEntriesNeedsNoOffsets) {
       EXPECT_TRUE(same_bits(in.y.download(), Vectors{Vector(rows)}));
 
       const DeviceMatrix b(target, filled(3, 2, 1));
-      const detail::Operands factors{in.operands.a, b.raw(), {}, {}, {}};
-      const auto plan =
-          detail::plan_result(space, Operation::product, factors, {}, {}, Lifetime::plan);
+      const detail::SpgemmOperands factors{in.operands.a, b.raw()};
+      const auto plan = detail::plan_result(space, factors, {}, {}, Lifetime::plan);
       const DeviceMatrix c(target, rows, 2, 0);
       plan->fill(space, factors, c.raw(), {});
       EXPECT_TRUE(same_bits(c.download(), {2, std::vector<Row>(rows)}));
@@ -117,19 +116,19 @@ TEST_P(LargeKnownFaults, FallingColumnsComeOutSorted) {
     const HostMatrix sorted = inputs.matrix({size}, 2 * size);
     HostMatrix falling = sorted;
     std::reverse(falling.rows[0].begin(), falling.rows[0].end());
-    EXPECT_TRUE(gives(product_problem(filled(1, 1, 1), falling), sorted));
+    EXPECT_TRUE(gives(SpgemmProblem{filled(1, 1, 1), falling}, sorted));
   }
 }
 
 TEST_P(KnownFaults, DuplicatesBecomeOneEntry) {
   const HostMatrix twice{1, {{{0, 2}, {0, 3}}}};
-  EXPECT_TRUE(gives(product_problem(filled(1, 1, 1), twice), filled(1, 1, 5)));
-  EXPECT_TRUE(gives(product_problem(twice, filled(1, 1, 1)), filled(1, 1, 5)));
+  EXPECT_TRUE(gives(SpgemmProblem{filled(1, 1, 1), twice}, filled(1, 1, 5)));
+  EXPECT_TRUE(gives(SpgemmProblem{twice, filled(1, 1, 1)}, filled(1, 1, 5)));
 }
 
 TEST_P(KnownFaults, StoredZerosMakeEntries) {
-  EXPECT_TRUE(gives(product_problem(filled(1, 1, 0), filled(1, 1, 1)), filled(1, 1, 0)));
-  EXPECT_TRUE(gives(product_problem(filled(1, 1, 0), filled(1, 1, inf)),
+  EXPECT_TRUE(gives(SpgemmProblem{filled(1, 1, 0), filled(1, 1, 1)}, filled(1, 1, 0)));
+  EXPECT_TRUE(gives(SpgemmProblem{filled(1, 1, 0), filled(1, 1, inf)},
                     filled(1, 1, {nan, is_complex(target.scalar) ? nan : 0})));
 }
 
@@ -140,7 +139,7 @@ TEST_P(LargeKnownFaults, TooManyEntriesNeed64BitOffsets) {
     GTEST_SKIP() << billions;
   }
   constexpr Index size = 46'341;
-  const DeviceOperands in(target, product_problem(filled(size, 1, 1), filled(1, size, 1)));
+  const DeviceOperands in(target, SpgemmProblem{filled(size, 1, 1), filled(1, size, 1)});
   const auto plan = in.plan();
   EXPECT_EQ(plan->nnz(), 2'147'488'281);
   const DeviceMatrix narrow(target, size, size, 0);
@@ -158,45 +157,43 @@ TEST_P(LargeKnownFaults, WorkspaceDoesNotGrowWithTheProducts) {
   constexpr Index size = 1291;
   const MeteredBackend metered(space);
   const HostMatrix ones = filled(size, size, 1);
-  const DeviceOperands in({metered.space(), target.scalar}, product_problem(ones, ones));
+  const DeviceOperands in({metered.space(), target.scalar}, SpgemmProblem{ones, ones});
   const std::size_t matrix_bytes = metered.meter().bytes / 2;
   EXPECT_TRUE(same_bits(in.fill(*in.plan(Lifetime::call)).download(), filled(size, size, size)));
   EXPECT_LE(metered.meter().peak_bytes, 6 * matrix_bytes);
 }
 
 TEST_P(KnownFaults, ReuseSeesNewValuesInPlaceAndInNewArrays) {
-  const DeviceOperands in(target, product_problem(filled(1, 1, 1), filled(1, 1, 3)));
+  const DeviceOperands in(target, SpgemmProblem{filled(1, 1, 1), filled(1, 1, 3)});
   const auto plan = in.plan();
   const DeviceMatrix c = in.fill(*plan);
   EXPECT_TRUE(same_bits(c.download(), filled(1, 1, 3)));
-  in.set_values(product_problem(filled(1, 1, 2), filled(1, 1, 3)));
+  in.set_values(SpgemmProblem{filled(1, 1, 2), filled(1, 1, 3)});
   in.refresh(*plan, c);
   EXPECT_TRUE(same_bits(c.download(), filled(1, 1, 6)));
 
-  const DeviceOperands other(target, product_problem(filled(1, 1, 4), filled(1, 1, 3)));
+  const DeviceOperands other(target, SpgemmProblem{filled(1, 1, 4), filled(1, 1, 3)});
   other.refresh(*plan, c);
   EXPECT_TRUE(same_bits(c.download(), filled(1, 1, 12)));
 }
 
 TEST_P(KnownFaults, PlansTakeTheSamePatternInArraysOfOtherWidths) {
-  auto problems = one_of_each_operation();
-  // A sorted B reaches the kernels in the caller's own arrays.
-  problems.push_back(product_problem(filled(3, 4, 1), filled(4, 5, 1)));
-  for (ResultProblem problem : problems) {
+  const auto check = [&](auto problem) {
     const DeviceOperands first(target, problem);
     const auto plan = first.plan();
     const DeviceMatrix c = first.fill(*plan);
     first.refresh(*plan, c);
     problem.a = inputs.revalued(problem.a);
-    problem.b = inputs.revalued(problem.b);
-    problem.coo = inputs.revalued(problem.coo);
     problem.storage = {true, true, true};
     const DeviceOperands second(target, problem);
     const HostMatrix expected = reference_result(target.scalar, problem);
     EXPECT_TRUE(same_bits(second.fill(*plan).download(), expected));
     second.refresh(*plan, c);
     EXPECT_TRUE(same_bits(c.download(), expected));
-  }
+  };
+  for_each_small_problem(check);
+  // A sorted B reaches the kernels in the caller's own arrays.
+  check(SpgemmProblem{filled(3, 4, 1), filled(4, 5, 1)});
 }
 
 TEST_P(LargeKnownFaults, AnSpmvPlanTakesTheSamePatternInOtherArrays) {
@@ -239,9 +236,8 @@ TEST_P(KnownFaults, InterleavedOperationsOnOneMatrixDoNotMeet) {
   for (const SpmvProblem& problem : problems) {
     plans.push_back(detail::plan_spmv(space, shared.raw(), {}, problem.options));
   }
-  const detail::Operands square{shared.raw(), shared.raw(), {}, {}, {}};
-  const auto product =
-      detail::plan_result(space, Operation::product, square, {}, {}, Lifetime::plan);
+  const detail::SpgemmOperands square{shared.raw(), shared.raw()};
+  const auto product = detail::plan_result(space, square, {}, {}, Lifetime::plan);
   const DeviceMatrix c(target, product->rows(), product->cols(), product->nnz());
   product->fill(space, square, c.raw(), {});
   for (const std::size_t k : {0, 1, 2, 1, 0, 2}) {
@@ -251,7 +247,7 @@ TEST_P(KnownFaults, InterleavedOperationsOnOneMatrixDoNotMeet) {
     c.spoil_values();
     product->refresh(space, square, c.raw());
     EXPECT_TRUE(same_bits(in.y.download(), reference_result(target.scalar, problems[k])));
-    EXPECT_TRUE(same_bits(c.download(), Reference(target.scalar).product(a, a)));
+    EXPECT_TRUE(same_bits(c.download(), reference_product(Reference(target.scalar), a, a)));
   }
 }
 

@@ -48,14 +48,14 @@ class Memory : public BackendTest {
   HostMatrix mesh(Index rows) { return inputs.stencil(rows, {-400, -20, -1, 0, 1, 20, 400}); }
 
   /// A host keeps pieces of B for the row if it is sorted, and otherwise expands it.
-  ResultProblem very_long_row(Columns order) {
+  SpgemmProblem very_long_row(Columns order) {
     const Index entries = load() == Load::simulated ? 5000 : 20'000;
-    return product_problem(inputs.matrix({2, entries}, entries, order),
-                           inputs.stencil(entries, {0, 1}));
+    return SpgemmProblem{inputs.matrix({2, entries}, entries, order),
+                         inputs.stencil(entries, {0, 1})};
   }
 
-  ResultProblem hypersparse() {
-    ResultProblem problem = product_problem(random_matrix(6, 400, 20), random_matrix(7, 400, 20));
+  SpgemmProblem hypersparse() {
+    SpgemmProblem problem{random_matrix(6, 400, 20), random_matrix(7, 400, 20)};
     problem.options.mode_b = Mode::transpose;
     return problem;
   }
@@ -93,14 +93,10 @@ TEST_P(Memory, AStarvedSpmvLeavesYAloneAndLeaksNothing) {
 }
 
 TEST_P(Memory, AStarvedPlanLeavesItsResultAloneAndStaysUsable) {
-  std::vector<ResultProblem> problems = one_of_each_operation();
-  problems.push_back(product_with_rows(inputs, {{5, 100, 6000}, 500, 2, 900'000}));
-  problems.insert(problems.end(), {very_long_row(Columns::sorted), very_long_row(Columns::shuffled),
-                                   hypersparse()});
-  for (const ResultProblem& problem : problems) {
+  const auto check = [&](const auto& problem) {
     const HostMatrix expected = reference_result(target.scalar, problem);
     const DeviceOperands in(target, problem);
-    std::unique_ptr<detail::ResultState> plan = in.plan();
+    const auto plan = in.plan();
     const DeviceMatrix c = in.room_for(*plan);
     const auto output = [&] { return c.bytes(); };
     const auto is_right = [&] {
@@ -112,6 +108,12 @@ TEST_P(Memory, AStarvedPlanLeavesItsResultAloneAndStaysUsable) {
     starve(fill, output, is_right);
     starve([&] { in.refresh(*plan, c); }, output, is_right);
     starve([&] { in.plan(Lifetime::call)->fill(space, in.raw(), c.raw(), {}); }, output, is_right);
+  };
+  for_each_small_problem(check);
+  for (const SpgemmProblem& problem :
+       {product_with_rows(inputs, {{5, 100, 6000}, 500, 2, 900'000}),
+        very_long_row(Columns::sorted), very_long_row(Columns::shuffled), hypersparse()}) {
+    check(problem);
   }
   EXPECT_EQ(meter().bytes, 0U);
 }
@@ -149,28 +151,32 @@ TEST_P(Memory, AnSpmvPlanReportsWhatItHolds) {
 }
 
 TEST_P(Memory, AResultPlanReportsWhatItHolds) {
-  std::vector<ResultProblem> problems = one_of_each_operation();
-  problems.insert(problems.end(), {very_long_row(Columns::sorted), very_long_row(Columns::shuffled),
-                                   hypersparse()});
-  problems.push_back(problems.front());
-  problems.back().storage.lead = 2;
-  for (const ResultProblem& problem : problems) {
+  const auto check = [&](const auto& problem) {
     const DeviceOperands in(target, problem);
     const DeviceMatrix c = in.room_for(*in.plan());
-    std::unique_ptr<detail::ResultState> plan;
+    decltype(in.plan()) plan;
     const std::size_t kept = kept_by([&] {
       plan = in.plan();
       plan->fill(space, in.raw(), c.raw(), {});
       in.refresh(*plan, c);
     });
-    EXPECT_EQ(plan->memory_bytes(), kept);
+    EXPECT_EQ(plan->memory_bytes(), kept) << problem.name;
+  };
+  for_each_small_problem([&](auto problem) {
+    check(problem);
+    problem.storage.lead = 2;
+    check(problem);
+  });
+  for (const SpgemmProblem& problem :
+       {very_long_row(Columns::sorted), very_long_row(Columns::shuffled), hypersparse()}) {
+    check(problem);
   }
 }
 
 TEST_P(Memory, ReuseObeysItsBudgetWithTheSameBits) {
   const HostMatrix a = load() == Load::simulated ? inputs.stencil(24, {-5, -1, 0, 1, 5})
                                                  : mesh(load() == Load::heavy ? 9000 : 600);
-  for (ResultProblem problem : {product_problem(a, a), galerkin_problem(a, a, a, Mode::normal)}) {
+  const auto check = [&](auto problem) {
     const HostMatrix expected = reference_result(target.scalar, problem);
     std::size_t least = 0;
     for (const std::size_t budget : {0, 1000, 20'000, 1'000'000, 100'000'000}) {
@@ -185,28 +191,29 @@ TEST_P(Memory, ReuseObeysItsBudgetWithTheSameBits) {
       EXPECT_LE(plan->memory_bytes(), least + budget);
       EXPECT_TRUE(same_bits(c.download(), expected)) << "budget " << budget;
     }
-  }
+  };
+  check(SpgemmProblem{a, a});
+  check(GalerkinProblem{a, a, a});
 }
 
 TEST_P(Memory, OneShotWorkspaceIsAtMostTheSizeOfTheMatrices) {
   const HostMatrix a = mesh(load() == Load::simulated ? 9000 : 50'000);
-  const DeviceOperands in(target, product_problem(a, a));
+  const DeviceOperands in(target, SpgemmProblem{a, a});
   const DeviceMatrix c = in.fill(*in.plan(Lifetime::call));
   EXPECT_LE(meter().peak_bytes, 2 * meter().bytes);
 }
 
 TEST_P(Memory, AHypersparseProductTakesMemoryByEntries) {
   const HostMatrix x{6'500'000'000, {{{0, 1}, {6'499'999'999, 2}}, {{6'499'999'999, 3}}}};
-  ResultProblem problem = product_problem(x, x);
+  SpgemmProblem problem{x, x};
   problem.options.mode_b = Mode::transpose;
   problem.storage.wide_columns = true;
   const HostMatrix expected{2, {{{0, 5}, {1, 6}}, {{0, 6}, {1, 9}}}};
   EXPECT_TRUE(gives(problem, expected));
   const DeviceOperands in(target, problem);
-  detail::Operands shared = in.raw();
+  detail::SpgemmOperands shared = in.raw();
   shared.b = shared.a;
-  const auto plan =
-      detail::plan_result(space, Operation::product, shared, {}, problem.options, Lifetime::plan);
+  const auto plan = detail::plan_result(space, shared, problem.options, {}, Lifetime::plan);
   const DeviceMatrix c = in.room_for(*plan);
   plan->fill(space, shared, c.raw(), {});
   EXPECT_TRUE(same_bits(c.download(), expected));
@@ -214,18 +221,16 @@ TEST_P(Memory, AHypersparseProductTakesMemoryByEntries) {
 }
 
 TEST_P(Memory, AJacobiPlanOnAHostKeepsNoMoreThanAProductPlan) {
-  if (!space.backend->is_synchronous()) {
+  if (!space.backend->is_host()) {
     GTEST_SKIP() << "a GPU stores the smoother";
   }
   const HostMatrix a = mesh(3000);
   EXPECT_LE(DeviceOperands(target, jacobi_problem(inputs, a, a)).plan()->memory_bytes(),
-            DeviceOperands(target, product_problem(a, a)).plan()->memory_bytes());
+            DeviceOperands(target, SpgemmProblem{a, a}).plan()->memory_bytes());
 }
 
 TEST_P(Memory, EveryAllocationHasALabel) {
-  for (const ResultProblem& problem : one_of_each_operation()) {
-    EXPECT_TRUE(agrees(problem));
-  }
+  for_each_small_problem([&](const auto& problem) { EXPECT_TRUE(agrees(problem)); });
   EXPECT_TRUE(agrees(spmv_problem(inputs, mesh(12'000), {Mode::transpose})));
   for (const std::string& label : meter().labels) {
     ASSERT_EQ(label.rfind("ReproSparse::", 0), 0U) << label;

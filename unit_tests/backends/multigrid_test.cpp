@@ -34,8 +34,8 @@ TEST_P(Multigrid, TheGalerkinProductOfALaplacianIsItsPublishedCoarseOperator) {
   }
   static const HostMatrix p = read_matrix("amg_rss_laplace_P0.mtx.gz");
   static const HostMatrix published = read_matrix("amg_rss_laplace_A1.mtx.gz");
-  static const ResultProblem problem =
-      galerkin_problem(p, read_matrix("amg_rss_laplace_A0.mtx.gz"), p, Mode::transpose);
+  static const GalerkinProblem problem{
+      p, read_matrix("amg_rss_laplace_A0.mtx.gz"), p, {Mode::transpose, Mode::normal, {}}};
   static const HostMatrix expected = reference_result(target.scalar, problem);
   const DeviceOperands in(target, problem);
   const HostMatrix coarse = in.fill(*in.plan(Lifetime::call)).download();
@@ -53,7 +53,7 @@ TEST_P(Multigrid, AJacobiPlanTakesANewOmegaAndDiagonal) {
   const DeviceOperands first(target, jacobi_problem(inputs, a, b));
   const auto plan = first.plan();
   const DeviceMatrix c = first.fill(*plan);
-  const ResultProblem second = jacobi_problem(inputs, a, b);
+  const JacobiProblem second = jacobi_problem(inputs, a, b);
   DeviceOperands(target, second).refresh(*plan, c);
   EXPECT_TRUE(same_bits(c.download(), reference_result(target.scalar, second)));
 }

@@ -4,7 +4,8 @@
 #include <numeric>
 #include <vector>
 
-#include "impl/backend.hpp"
+#include "impl/launch/indices.hpp"
+#include "impl/ops/spgemm/columns.hpp"
 #include "support/backend_test.hpp"
 
 namespace reprosparse::test {
@@ -34,7 +35,7 @@ TEST_P(Primitives, PrefixSumsHoldOnBothSidesOfEveryLevel) {
     std::vector<Index> numbers = inputs.lengths(count + 1, 0, Index{1} << 33);
     const DeviceIndices sums(space, numbers);
     std::exclusive_scan(numbers.begin(), numbers.end(), numbers.begin(), Index{0});
-    EXPECT_EQ(space.backend->prefix_sums(space, sums.array, count), numbers.back());
+    EXPECT_EQ(impl::prefix_sums(space, sums.array, count), numbers.back());
     EXPECT_TRUE(read_indices(space, sums.array) == numbers) << count << " numbers";
   }
 }
@@ -48,25 +49,18 @@ TEST_P(Primitives, AColumnTableNamesEachColumnByOneOfItsEntries) {
   sought.insert(sought.end(), {1, Index{1} << 62});
   const DeviceIndices own(space, columns);
   const DeviceIndices others(space, sought);
-  const impl::Pattern pattern{1, Index{1} << 62, entries, {}, own.array};
+  const impl::Pattern b{1, Index{1} << 62, entries, {}, own.array};
+  const impl::Pattern a{1, b.cols, length(sought), {}, others.array};
   for (const bool wide : {false, true}) {
-    const DeviceIndices slots(space, std::vector<Index>(impl::ColumnTable::slots_for(pattern)));
-    const impl::ColumnTable table({slots.array.data, wide}, pattern);
-    const DeviceIndices inserted(space, columns);
-    const DeviceIndices found(space, sought);
-    space.backend->for_each(space, entries,
-                            impl::LookUpColumns{inserted.array, table, own.array, entries, true});
-    space.backend->for_each(
-        space, length(sought),
-        impl::LookUpColumns{found.array, table, others.array, length(sought), false});
-    std::vector<Index> names = read_indices(space, inserted.array);
+    const impl::MatchedColumns matched = impl::matched_columns(space, a, b, Lifetime::call, wide);
+    std::vector<Index> names = read_indices(space, {matched.of_b.view().data, entries});
     std::map<Index, Index> first_names;
     for (Index k = 0; k < entries; ++k) {
       ASSERT_EQ(columns.at(names[k]), columns[k]);
       ASSERT_EQ(first_names.emplace(columns[k], names[k]).first->second, names[k]);
     }
     names.insert(names.end(), 2, entries);
-    EXPECT_TRUE(read_indices(space, found.array) == names);
+    EXPECT_TRUE(read_indices(space, {matched.of_a.view().data, a.nnz}) == names);
   }
 }
 

@@ -51,34 +51,44 @@ class Draw {
     return problem;
   }
 
-  ResultProblem result() {
-    ResultProblem problem = any_operation();
-    problem.storage = storage();
-    if (problem.operation == Operation::assembly && !problem.storage.unsigned_indices && coin()) {
-      problem.assembly.skip_negative_indices = true;
-      for (Triplet& entry : problem.coo.entries) {
-        (coin() ? entry.row : entry.column) -= inputs.below(3);
-      }
+  /// Calls `check` on a problem of some operation that makes a matrix, and returns its verdict.
+  template <class Check>
+  testing::AssertionResult result(const Check& check) {
+    const Index rows = size(8);
+    const Index inner = 8 + size(7);
+    const Index cols = size(13);
+    const SpgemmOptions options{mode(), mode(),
+                                coin() ? std::optional<std::size_t>(size(16)) : std::nullopt};
+    const HostMatrix a = before(options.mode_a, rows, inner, size(9));
+    const HostMatrix square = matrix(inner, inner, size(7));
+    const HostMatrix b = matrix(inner, cols, size(10));
+    const Storage stored = storage();
+    switch (inputs.below(8)) {
+      case 0:
+        return check(GalerkinProblem{a, square, b, {options.mode_a, Mode::normal, {}}, stored});
+      case 1:
+        return check(JacobiProblem{square, b, inputs.value(), inputs.vector(inner), {}, stored});
+      case 2:
+        return check(
+            TransposeProblem{b, coin() ? Mode::transpose : Mode::conjugate_transpose, stored});
+      case 3:
+        return check(assembly(rows + 1, cols + 1, stored));
+      default:
+        const SpgemmProblem product{a, before(options.mode_b, inner, cols, size(12)), options,
+                                    stored};
+        return check(options.mode_a == Mode::normal ? with_many_rows(product) : product);
     }
-    if (problem.operation == Operation::product && coin()) {
-      problem.options.memory_budget = size(16);
-    }
-    if (problem.operation == Operation::product && problem.options.mode_a == Mode::normal) {
-      return with_many_rows(std::move(problem));
-    }
-    return problem;
   }
 
   /// A few rows of A, some of which meet most of B.
-  ResultProblem long_rows() {
+  SpgemmProblem long_rows() {
     const Index inner = 1 + size(16);
     const HostMatrix b = matrix(inner, 1 + size(24), 20'000 + size(17));
     std::vector<Index> lengths = inputs.lengths(1 + size(3), 0, 3);
     for (Index rows = 1 + inputs.below(3); rows > 0; --rows) {
       lengths[inputs.below(length(lengths))] = inner / (1 + inputs.below(2));
     }
-    ResultProblem problem =
-        product_problem(inputs.matrix(lengths, inner, static_cast<Columns>(inputs.below(3))), b);
+    SpgemmProblem problem{inputs.matrix(lengths, inner, static_cast<Columns>(inputs.below(3))), b};
     problem.storage = storage();
     return problem;
   }
@@ -92,28 +102,15 @@ class Draw {
     return transposes ? matrix(cols, rows, entries) : matrix(rows, cols, entries);
   }
 
-  ResultProblem any_operation() {
-    const Index rows = size(8);
-    const Index inner = 8 + size(7);
-    const Index cols = size(13);
-    const SpgemmOptions options{mode(), mode(), {}};
-    const HostMatrix a = before(options.mode_a, rows, inner, size(9));
-    const HostMatrix square = matrix(inner, inner, size(7));
-    const HostMatrix b = matrix(inner, cols, size(10));
-    switch (inputs.below(8)) {
-      case 0:
-        return galerkin_problem(a, square, b, options.mode_a);
-      case 1:
-        return jacobi_problem(inputs, square, b);
-      case 2:
-        return transpose_problem(b, coin() ? Mode::transpose : Mode::conjugate_transpose);
-      case 3:
-        return assembly_problem(inputs.coo(rows + 1, cols + 1, size(13)));
-      default:
-        ResultProblem problem = product_problem(a, before(options.mode_b, inner, cols, size(12)));
-        problem.options = options;
-        return problem;
+  AssemblyProblem assembly(Index rows, Index cols, const Storage& stored) {
+    AssemblyProblem problem{inputs.coo(rows, cols, size(13)), {}, stored};
+    if (!stored.unsigned_indices && coin()) {
+      problem.options.skip_negative_indices = true;
+      for (Triplet& entry : problem.a.entries) {
+        (coin() ? entry.row : entry.column) -= inputs.below(3);
+      }
     }
+    return problem;
   }
 };
 
@@ -133,7 +130,8 @@ TEST_P(Property, SpmvHasTheReferencesBits) {
 
 TEST_P(Property, MatrixResultsHaveTheReferencesBits) {
   for (int seed = 0; seed < trials(load(), 180); ++seed) {
-    ASSERT_TRUE(agrees(Draw(target.scalar, seed).result())) << "seed " << seed;
+    ASSERT_TRUE(Draw(target.scalar, seed).result([&](const auto& p) { return agrees(p); }))
+        << "seed " << seed;
   }
 }
 
@@ -144,17 +142,11 @@ TEST_P(Property, LongRowsHaveTheReferencesBits) {
 }
 
 TEST_P(Property, TheCallersFlushingAndRoundingModesChangeNoBit) {
-  std::fenv_t modes{};
-  {
-    const ScopedModes scope(FE_DFL_ENV);
-    set_hostile_modes();
-    std::fegetenv(&modes);
-  }
-  target.modes = &modes;
+  target.modes = hostile_modes();
   for (int seed = 500; seed < 500 + trials(load(), 45); ++seed) {
     Draw draw(target.scalar, seed);
     ASSERT_TRUE(agrees(draw.spmv(12))) << "seed " << seed;
-    ASSERT_TRUE(agrees(draw.result())) << "seed " << seed;
+    ASSERT_TRUE(draw.result([&](const auto& p) { return agrees(p); })) << "seed " << seed;
     const Vector x = draw.inputs.vector(draw.size(8));
     ASSERT_TRUE(succeeds([&] { verify_dot(target, x, inputs.vector(length(x))); }));
   }

@@ -2,6 +2,6 @@ reprosparse_add_test(expected SOURCES expected_test.cpp LIBRARIES reprosparse_co
 
 reprosparse_add_test(program SOURCES check_test.cpp program_test.cpp
   LIBRARIES reprosparse_commands KOKKOS_MAIN)
-target_compile_definitions(test_program
-  PRIVATE REPROSPARSE_PROGRAM="$<TARGET_FILE:reprosparse_program>")
+reprosparse_define_string(test_program PRIVATE
+  REPROSPARSE_PROGRAM "$<TARGET_FILE:reprosparse_program>")
 add_dependencies(test_program reprosparse_program)

@@ -5,47 +5,26 @@
 
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
-#include "impl/host/backend.hpp"
 #include "reprosparse/config.hpp"
+#include "support/metered_backend.hpp"
 
 namespace reprosparse::impl {
 namespace {
 
 using testing::HasSubstr;
 
-/// A host back end, except that its SpMV plans always sum exactly.
-class Faulty final : public host::HostBackend {
+/// A back end that changes one bit of each large array that it is given.
+class Faulty final : public test::MeteredBackend {
  public:
-  explicit Faulty(const Backend& real) : real_(real) {}
+  using MeteredBackend::MeteredBackend;
 
   const char* name() const override { return "faulty"; }
-  Buffer allocate(Space s, const char* label, std::size_t bytes, Lifetime life) const override {
-    return real_.allocate(s, label, bytes, life);
+  void upload(Space space, void* to, const void* from, std::size_t bytes) const override {
+    std::vector<char> changed(static_cast<const char*>(from),
+                              static_cast<const char*>(from) + bytes);
+    changed[bytes / 8 * 4] ^= bytes > 2000 ? 1 : 0;
+    MeteredBackend::upload(space, to, changed.data(), bytes);
   }
-  void fence(Space /*space*/) const override {}
-  int concurrency(Space /*space*/) const override { return 1; }
-  void launch(Space /*space*/, const std::string& /*label*/, int workers,
-              host::Job job) const override {
-    for (int worker = 0; worker < workers; ++worker) {
-      job(worker);
-    }
-  }
-  std::unique_ptr<SpmvKernel> plan_spmv(Space /*space*/, const Pattern& /*a*/,
-                                        const SpmvSetup& /*setup*/) const override {
-    return std::make_unique<AlwaysExact>();
-  }
-
- private:
-  struct AlwaysExact final : SpmvKernel {
-    void apply(Space space, const SpmvCall& call) override {
-      SpmvCall exact = call;
-      exact.summation = Summation::exact;
-      space.backend->spmv(space, exact);
-    }
-    std::size_t memory_bytes() const override { return 0; }
-  };
-
-  const Backend& real_;
 };
 
 class Check : public testing::Test {
@@ -61,8 +40,8 @@ class Check : public testing::Test {
 };
 
 TEST_F(Check, FailsIfABackEndGivesOtherBits) {
-  const Faulty faulty(*space.backend);
-  EXPECT_FALSE(cli::check(settings, {space, {&faulty, space.instance, 0}}, out));
+  const Faulty faulty(space);
+  EXPECT_FALSE(cli::check(settings, {space, faulty.space()}, out));
   EXPECT_THAT(out.str(), testing::ContainsRegex("faulty[^\n]*[0-9a-f]{16}!.*FAILED"));
 }
 

@@ -11,7 +11,7 @@
 #include "cli/input.hpp"
 #include "cli/products.hpp"
 #include "cli/text.hpp"
-#include "impl/backend.hpp"
+#include "impl/runtime/backend.hpp"
 #include "reprosparse/config.hpp"
 #include "support/data.hpp"
 
@@ -50,7 +50,7 @@ void expect_row(Space space, const Sparse& host, const Row& row) {
       continue;
     }
     if (column == "square") {
-      const auto c = run_spgemm(space, a, a, {});
+      const auto c = run_operation(space, detail::SpgemmOperands{a, a}, SpgemmOptions{});
       EXPECT_EQ(std::to_string(c.value.num_values), row.at("square_entries"));
       EXPECT_EQ(hex_text(c.fingerprint), expected) << column;
       continue;

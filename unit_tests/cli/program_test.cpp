@@ -3,9 +3,10 @@
 
 #include <algorithm>
 
-#include "impl/backend.hpp"
+#include "impl/runtime/backend.hpp"
 #include "io/scratch.hpp"
 #include "reprosparse/config.hpp"
+#include "reprosparse_program.h"
 #include "support/data.hpp"
 
 namespace reprosparse {

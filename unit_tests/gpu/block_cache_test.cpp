@@ -1,5 +1,5 @@
 // The cache of device allocations, on a runtime that only keeps books.
-#include "impl/gpu/block_cache.hpp"
+#include "impl/runtime/block_cache.hpp"
 
 #include <gtest/gtest.h>
 

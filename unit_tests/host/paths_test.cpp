@@ -2,9 +2,9 @@
 #include <cmath>
 #include <utility>
 
-#include "impl/host/instruction_sets.hpp"
-#include "impl/host/spmv/code.hpp"
-#include "impl/host/tuning.hpp"
+#include "impl/launch/host/instruction_sets.hpp"
+#include "impl/ops/spgemm/host/tuning.hpp"
+#include "impl/ops/spmv/host/compressed_pattern.hpp"
 #include "support/backend_test.hpp"
 
 namespace reprosparse::test {
@@ -101,7 +101,7 @@ TEST_P(HostPaths, RowsOfAProductMayRepeatWithAnyPeriod) {
           append_run(a, inputs.row(9, 50, 200, Columns::repeated), count, step);
         }
       }
-      EXPECT_TRUE(agrees(product_problem(inputs.revalued(a), inputs.revalued(b))))
+      EXPECT_TRUE(agrees(SpgemmProblem{inputs.revalued(a), inputs.revalued(b)}))
           << "period " << period << ", span " << span;
     }
   }
@@ -112,7 +112,7 @@ TEST_P(HostPaths, AHeavyRowIsSweptOverColumnsThatNoWindowHolds) {
   HostMatrix b = inputs.matrix({3000, 0, 2000, 1}, span, Columns::repeated);
   b.cols = 3 * span;
   b.rows[3][0].column = b.cols - 1;
-  EXPECT_TRUE(agrees(product_problem(inputs.matrix({4, 2}, 4, Columns::shuffled), std::move(b))));
+  EXPECT_TRUE(agrees(SpgemmProblem{inputs.matrix({4, 2}, 4, Columns::shuffled), std::move(b)}));
 }
 
 TEST_P(LargeHostPaths, AStampThatComesRoundAgainHidesNoColumn) {
@@ -123,7 +123,7 @@ TEST_P(LargeHostPaths, AStampThatComesRoundAgainHidesNoColumn) {
     append_run(a, Row(host::tiny_row_products / 4 + 1, {column, 1}), column == 0 ? 1 : 65'534, 0);
   }
   target.space.max_threads = 1;
-  EXPECT_TRUE(agrees(product_problem(std::move(a), b)));
+  EXPECT_TRUE(agrees(SpgemmProblem{std::move(a), b}));
 }
 
 TEST_P(HostPaths, ASmootherIsFormedInBlocksUpToItsLongestRow) {
@@ -143,7 +143,7 @@ TEST_P(LargeHostPaths, ARowWhoseHashmapWouldLeaveTheCacheIsCutIntoTiles) {
   const HostMatrix a = inputs.matrix({1, inner, 0, inner}, inner, Columns::shuffled);
   // Scattered columns are expanded.
   HostMatrix b = inputs.matrix(inputs.lengths(inner, 0, 5), cols, Columns::repeated);
-  EXPECT_TRUE(agrees(product_problem(a, b)));
+  EXPECT_TRUE(agrees(SpgemmProblem{a, b}));
   // One tile gets a third of them, and the others are of very different widths.
   b.cols = impl::largest_int32;
   for (Row& row : b.rows) {
@@ -152,12 +152,12 @@ TEST_P(LargeHostPaths, ARowWhoseHashmapWouldLeaveTheCacheIsCutIntoTiles) {
       entry.column = inputs.below(50) == 0 ? from_end : b.cols - 1 - from_end;
     }
   }
-  EXPECT_TRUE(agrees(product_problem(a, b)));
+  EXPECT_TRUE(agrees(SpgemmProblem{a, b}));
   // Neighbouring columns stay in pieces, beside a row that is expanded.
   for (Index row = 0; row < inner; ++row) {
     b.rows[row] = inputs.row(3, row * 400, 9);
   }
-  EXPECT_TRUE(agrees(product_problem({inner, {inputs.row(inner, 0, inner), a.rows[1]}}, b)));
+  EXPECT_TRUE(agrees(SpgemmProblem{{inner, {inputs.row(inner, 0, inner), a.rows[1]}}, b}));
 }
 
 TEST_P(LargeHostPaths, ScatteredRowsOfBAreFetchedAheadUpToTheLastEntry) {
@@ -167,7 +167,7 @@ TEST_P(LargeHostPaths, ScatteredRowsOfBAreFetchedAheadUpToTheLastEntry) {
     std::vector<Index> lengths = inputs.lengths(500, 0, 30);
     lengths.insert(lengths.end(),
                    {host::least_prefetched_row - 1, 3000, host::least_prefetched_row});
-    EXPECT_TRUE(agrees(product_problem(inputs.matrix(lengths, inner, Columns::repeated), b)));
+    EXPECT_TRUE(agrees(SpgemmProblem{inputs.matrix(lengths, inner, Columns::repeated), b}));
   }
 }
 
@@ -177,7 +177,7 @@ TEST_P(HostPaths, ATransposeWithFewEntriesAColumnGoesByBlocks) {
     lengths[1000] = 4000;
     HostMatrix a = inputs.matrix(lengths, cols, Columns::repeated);
     a.rows.back() = Row(500, {cols - 1, 1});
-    EXPECT_TRUE(agrees(transpose_problem(inputs.revalued(a), Mode::conjugate_transpose)));
+    EXPECT_TRUE(agrees(TransposeProblem{inputs.revalued(a), Mode::conjugate_transpose}));
   }
 }
 

@@ -9,7 +9,7 @@
 #include <limits>
 #include <random>
 
-#include "impl/arithmetic.hpp"
+#include "impl/numerics/arithmetic.hpp"
 #include "io/scratch.hpp"
 #include "reprosparse/io.hpp"
 

@@ -16,6 +16,11 @@ const Reference real(ScalarKind::real64);
 const Reference single(ScalarKind::real32);
 const Reference complex(ScalarKind::complex64);
 
+Vectors spmv(const Reference& rules, Value alpha, const HostMatrix& a, const Vectors& x, Value beta,
+             const Vectors& y, const SpmvOptions& options) {
+  return reference_result(rules.scalar(), SpmvProblem{a, x, y, alpha, beta, options, {}});
+}
+
 /// Adding 1 to this changes nothing, and adding 2 does.
 constexpr double big = 0x1p53;
 constexpr double inf = std::numeric_limits<double>::infinity();
@@ -55,7 +60,8 @@ TEST(Reference, SumsChunksOf256ByTheSameRules) {
 TEST(Reference, StartsEverySumFromPositiveZero) {
   EXPECT_FALSE(std::signbit(real.sum({-0.0}, Summation::ordered).re));
   EXPECT_FALSE(std::signbit(real.sum({-0.0}, Summation::exact).re));
-  EXPECT_TRUE(same_bits(real.product(filled(1, 1, -1), filled(1, 1, 0)), filled(1, 1, 0)));
+  EXPECT_TRUE(
+      same_bits(reference_product(real, filled(1, 1, -1), filled(1, 1, 0)), filled(1, 1, 0)));
 }
 
 TEST(Reference, RoundsAnExactSumOnce) {
@@ -71,21 +77,21 @@ TEST(Reference, RoundsAnExactSumOnce) {
 
 TEST(Reference, RoundsEachFloatOperationToFloat) {
   EXPECT_EQ(single.sum({0x1p24, 1, 1}, Summation::ordered).re, 0x1p24);
-  EXPECT_EQ(single.dot({1 + 0x1p-13, -1}, {1 + 0x1p-13, 1}).re, 0x1p-12);
+  EXPECT_EQ(reference_dot(single.scalar(), {1 + 0x1p-13, -1}, {1 + 0x1p-13, 1}).re, 0x1p-12);
 }
 
 TEST(Reference, AppliesAlphaAndBeta) {
   const HostMatrix a{2, {{{0, 1}, {1, 2}}, {}}};
   const Vectors x = column({3, 4});
-  EXPECT_TRUE(same_bits(real.spmv(2, a, x, 3, column({1, 5}), {}), column({25, 15})));
-  EXPECT_TRUE(same_bits(real.spmv(-1, a, x, 0, column({nan, nan}), {}), column({-11, -0.0})));
+  EXPECT_TRUE(same_bits(spmv(real, 2, a, x, 3, column({1, 5}), {}), column({25, 15})));
+  EXPECT_TRUE(same_bits(spmv(real, -1, a, x, 0, column({nan, nan}), {}), column({-11, -0.0})));
   EXPECT_TRUE(
-      same_bits(real.spmv(0, a, column({nan, nan}), 2, column({1, -nan}), {}), column({2, nan})));
+      same_bits(spmv(real, 0, a, column({nan, nan}), 2, column({1, -nan}), {}), column({2, nan})));
 }
 
 TEST(Reference, DoesNotMultiplyByOne) {
   const Vectors y = column({{inf, 2}});
-  EXPECT_TRUE(same_bits(complex.spmv(1, filled(1, 1, 0), column({0}), 1, y, {}), y));
+  EXPECT_TRUE(same_bits(spmv(complex, 1, filled(1, 1, 0), column({0}), 1, y, {}), y));
 }
 
 TEST(Reference, ConjugatesAndTransposes) {
@@ -93,31 +99,34 @@ TEST(Reference, ConjugatesAndTransposes) {
   EXPECT_TRUE(same_bits(complex.apply(Mode::conjugate_transpose, a),
                         {2, {{{1, {7, -8}}}, {{0, {1, -2}}, {0, {3, -4}}, {1, {5, -6}}}}}));
   EXPECT_TRUE(same_bits(
-      complex.spmv(1, filled(1, 1, {1, 2}), column({{3, 4}}), 0, column({0}), {Mode::conjugate}),
+      spmv(complex, 1, filled(1, 1, {1, 2}), column({{3, 4}}), 0, column({0}), {Mode::conjugate}),
       column({{11, -2}})));
 }
 
 TEST(Reference, AddsProductsInTheOrderOfAThenB) {
   const HostMatrix b{3, {{{2, big}, {0, 7}}, {{2, 1}, {2, 1}}}};
-  EXPECT_TRUE(same_bits(real.product({2, {{{0, 1}, {1, 1}}, {{1, 1}, {0, 1}}}}, b),
+  EXPECT_TRUE(same_bits(reference_product(real, {2, {{{0, 1}, {1, 1}}, {{1, 1}, {0, 1}}}}, b),
                         {3, {{{0, 7}, {2, big}}, {{0, 7}, {2, big + 2}}}}));
 }
 
 TEST(Reference, PutsTheIdentityFirstInAJacobiProduct) {
   const HostMatrix a{2, {{{1, -1}, {1, -1}}, {{0, 0x1p-50}}}};
   const HostMatrix b{1, {{{0, big}}, {{0, 1}}}};
-  EXPECT_TRUE(same_bits(real.jacobi(0.5, {2, 4}, a, b), {1, {{{0, big}}, {{0, -15}}}}));
+  EXPECT_TRUE(
+      same_bits(JacobiProblem{a, b, 0.5, {2, 4}}.reference(real), {1, {{{0, big}}, {{0, -15}}}}));
 }
 
 TEST(Reference, AssemblesDuplicatesInInputOrder) {
   const HostCoo a{
       2, 3, {{1, 2, 1}, {0, 1, -0.0}, {1, 2, 1}, {1, 0, -0.0}, {1, 2, big}, {1, 0, -0.0}}};
-  EXPECT_TRUE(same_bits(real.assemble(a), {3, {{{1, -0.0}}, {{0, 0}, {2, big + 2}}}}));
+  EXPECT_TRUE(
+      same_bits(AssemblyProblem{a}.reference(real), {3, {{{1, -0.0}}, {{0, 0}, {2, big + 2}}}}));
 }
 
 TEST(Reference, ConjugatesTheLeftSideOfADot) {
-  EXPECT_TRUE(same_bits(column({complex.dot({{1, 2}}, {{3, 4}})}), column({{11, -2}})));
-  EXPECT_EQ(complex.norm2({{3, 4}, {0, 12}}), 13);
+  EXPECT_TRUE(
+      same_bits(column({reference_dot(complex.scalar(), {{1, 2}}, {{3, 4}})}), column({{11, -2}})));
+  EXPECT_EQ(reference_norm2(complex.scalar(), {{3, 4}, {0, 12}}), 13);
 }
 
 TEST(Reference, GivesThePinnedFingerprints) {
@@ -157,9 +166,10 @@ TEST(Reference, AgreesWithSciPyOnPublicMatrices) {
     for (const SpmvOptions& options :
          {SpmvOptions{}, SpmvOptions{Mode::transpose}, SpmvOptions{Mode::conjugate_transpose},
           SpmvOptions{Mode::normal, Summation::exact}}) {
-      found.push_back(reference.fingerprint(reference.spmv(1, a, x, 0, x, options)));
+      found.push_back(reference.fingerprint(
+          reference_result(reference.scalar(), SpmvProblem{a, x, x, 1, 0, options, {}})));
     }
-    found.push_back(reference.fingerprint(reference.product(a, a)));
+    found.push_back(reference.fingerprint(reference_product(reference, a, a)));
     EXPECT_EQ(found, expected_fingerprints(name)) << name;
   }
 }

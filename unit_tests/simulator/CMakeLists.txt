@@ -1,17 +1,32 @@
 add_library(reprosparse_simulator STATIC device.cpp fiber.cpp scheduler.cpp)
 reprosparse_target_defaults(reprosparse_simulator)
-target_link_libraries(reprosparse_simulator PUBLIC reprosparse_suite_support)
+target_link_libraries(reprosparse_simulator PUBLIC reprosparse_test_support)
 
 reprosparse_add_test(scheduler SOURCES scheduler_test.cpp LIBRARIES reprosparse_simulator)
 
-foreach(lanes 32 64)
-  add_library(reprosparse_lanes${lanes} OBJECT backend.cpp)
-  reprosparse_test_defaults(reprosparse_lanes${lanes})
-  target_compile_definitions(reprosparse_lanes${lanes} PRIVATE REPROSPARSE_SIMULATED_LANES=${lanes})
-  target_link_libraries(reprosparse_lanes${lanes} PRIVATE reprosparse_simulator)
-endforeach()
+# As reprosparse_add_plain_sources, for the simulator of `lanes` lanes.
+function(add_simulated_sources name)
+  reprosparse_add_objects(simulated${lanes}_${ARGV})
+  set(target simulated${lanes}_${name})
+  target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+  target_compile_definitions(${target} PRIVATE REPROSPARSE_SIMULATED_LANES=${lanes})
+  target_include_directories(${target} PRIVATE . ..)
+  target_link_libraries(test_simulator${lanes} PRIVATE ${target})
+  # clang-tidy reads the GPU's sources once.
+  if(lanes EQUAL 64)
+    set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  endif()
+endfunction()
 
-# Selftest.* runs the checks one by one, for debugging. CTest has them all in LaneSimulator.*.
-reprosparse_add_test(simulator SOURCES kernels_test.cpp
-  LIBRARIES reprosparse_suite reprosparse_lanes32 reprosparse_lanes64 reprosparse_simulator
-  FILTERS "*simulator32*-Selftest.*" "*simulator64*-Selftest.*")
+# Each program is the library again, with the simulator for its device and no Kokkos. Selftest.*
+# runs the checks one by one, for debugging. CTest has them all in LaneSimulator.*.
+get_property(folders GLOBAL PROPERTY REPROSPARSE_KERNEL_FOLDERS)
+get_property(plain_objects GLOBAL PROPERTY REPROSPARSE_PLAIN_OBJECTS)
+foreach(lanes 32 64)
+  reprosparse_add_test(simulator${lanes} SOURCES kernels_test.cpp ${plain_objects}
+    LIBRARIES reprosparse_suite reprosparse_simulator FILTERS "-Selftest.*")
+  add_simulated_sources(backend backend.cpp)
+  foreach(folder IN LISTS folders)
+    reprosparse_device_sources("${folder}" ON add_simulated_sources)
+  endforeach()
+endforeach()

@@ -1,14 +1,11 @@
-// The library's GPU kernels on the simulator. This file is compiled once for each lane width.
-#include "impl/gpu/backend.hpp"
-
+// The simulator as a back end. This file is compiled once for each lane width.
 #include <algorithm>
 #include <cstring>
 #include <new>
 #include <utility>
 #include <vector>
 
-#include "impl/gpu/all_kernels.hpp"
-#include "simulator/gpu.hpp"
+#include "device_launcher.hpp"
 
 namespace reprosparse::simulator {
 namespace {
@@ -36,12 +33,15 @@ impl::Sorted plain_sort(Space space, impl::Indices keys, Index count, Index boun
   return sorted;
 }
 
-class SimulatedBackend final : public impl::gpu::Backend<Gpu<lanes>> {
+class SimulatedBackend final : public impl::Backend {
  public:
   const char* name() const override { return lanes == 32 ? "simulator32" : "simulator64"; }
   impl::BackendInfo info(Space /*space*/) const override {
     return {"lane simulator", "", lanes, true, 0};
   }
+
+  bool is_host() const override { return false; }
+  int concurrency(Space /*space*/) const override { return 3 * 256; }
 
   impl::Buffer allocate(Space /*space*/, const char* label, std::size_t bytes,
                         impl::Lifetime /*lifetime*/) const override {
@@ -53,27 +53,34 @@ class SimulatedBackend final : public impl::gpu::Backend<Gpu<lanes>> {
     return {{memory, [](void* address) { operator delete(address); }}, bytes};
   }
 
-  void copy(Space /*space*/, void* to, const void* from, std::size_t bytes) const override {
+  void download(Space space, void* to, const void* from, std::size_t bytes) const override {
+    upload(space, to, from, bytes);
+  }
+  void upload(Space /*space*/, void* to, const void* from, std::size_t bytes) const override {
     if (bytes > 0) {
       std::memcpy(to, from, bytes);
     }
   }
 
   void fence(Space /*space*/) const override {}
-
-  impl::Sorted sort(Space space, impl::Indices keys, Index count, Index bound,
-                    impl::Lifetime lifetime) const override {
-    return count <= longest_simulated_sort ? Backend::sort(space, keys, count, bound, lifetime)
-                                           : plain_sort(space, keys, count, bound, lifetime);
-  }
 };
 
 }  // namespace
 
-template <>
-const impl::Backend& backend<lanes>() {
-  static const SimulatedBackend instance;
-  return instance;
+detail::Space space_of(const Device& device) {
+  static const SimulatedBackend backend;
+  return {&backend, &device};
 }
 
 }  // namespace reprosparse::simulator
+
+namespace reprosparse::impl {
+
+template <>
+Sorted DeviceLauncher::sort(Indices keys, Index count, Index bound, Lifetime lifetime) const {
+  return count <= simulator::longest_simulated_sort
+             ? gpu::radix_sort<DeviceGpu>(space, keys, gpu::Stretches::of(count), bound, lifetime)
+             : simulator::plain_sort(space, keys, count, bound, lifetime);
+}
+
+}  // namespace reprosparse::impl

@@ -1,4 +1,4 @@
-// The `Gpu` of impl/gpu/machine.hpp, on the scheduler's fibers.
+// The `Gpu` of impl/launch/gpu/gpu_concept.hpp, on the scheduler's fibers.
 #pragma once
 
 #include <algorithm>
@@ -6,7 +6,7 @@
 #include <typeinfo>
 #include <utility>
 
-#include "impl/operands.hpp"
+#include "impl/runtime/operands.hpp"
 #include "simulator/device.hpp"
 #include "simulator/scheduler.hpp"
 
@@ -51,8 +51,8 @@ class LaneGroup {
 };
 
 /// Initialised before `main` for each kernel type that some `launch` was compiled for.
-template <int Lanes, class Kernel>
-inline const std::string* const kernel_name = register_kernel(Lanes, typeid(Kernel).name());
+template <class Kernel>
+inline const std::string* const kernel_name = register_kernel(typeid(Kernel).name());
 
 template <int Lanes>
 struct Gpu {
@@ -90,7 +90,7 @@ struct Gpu {
     }
     const auto& device = *static_cast<const Device*>(space.instance);
     run({Kernel::label, teams, Kernel::team_size, sizeof(Scratch), alignof(Scratch),
-         device.begin_launch(*kernel_name<Lanes, Kernel>), device.ignored_syncs(),
+         device.begin_launch(*kernel_name<Kernel>), device.ignored_syncs(),
          [&kernel, teams](Index team, int rank, void* scratch) {
            kernel(Team(rank, team, teams), *static_cast<Scratch*>(scratch));
          }});

@@ -8,20 +8,16 @@ namespace reprosparse::test {
 using simulator::Device;
 
 std::vector<TestBackend> test_backends() {
-  static const Device warps(32);
-  static const Device wavefronts(64);
-  return {{"simulator32", warps.space(), Load::simulated, {}},
-          {"simulator64", wavefronts.space(), Load::simulated, {}}};
+  static const Device device;
+  return {{space_of(device).backend->name(), space_of(device), Load::simulated, {}}};
 }
 
 namespace {
 
-using LaneSimulator = testing::TestWithParam<int>;
-
-TEST_P(LaneSimulator, PassesTheSelftestWhichLaunchesEveryKernel) {
-  const Device device(GetParam(), 2);
+TEST(LaneSimulator, PassesTheSelftestWhichLaunchesEveryKernel) {
+  const Device device(2);
   ASSERT_FALSE(device.idle_kernels().empty());
-  for (const SelftestCheck& check : detail::selftest(device.space()).checks) {
+  for (const SelftestCheck& check : detail::selftest(space_of(device)).checks) {
     EXPECT_EQ(check.failure, "") << check.name;
   }
   for (const std::string& kernel : device.idle_kernels()) {
@@ -30,19 +26,15 @@ TEST_P(LaneSimulator, PassesTheSelftestWhichLaunchesEveryKernel) {
 }
 
 // The negative control: what independent thread scheduling does to an unguarded accumulator.
-TEST_P(LaneSimulator, SeesWrongResultsWithoutTheAccumulatorsSyncs) {
+TEST(LaneSimulator, SeesWrongResultsWithoutTheAccumulatorsSyncs) {
   Inputs inputs(usual_scalar(), 1);
-  const ResultProblem problem =
+  const SpgemmProblem problem =
       product_with_rows(inputs, {std::vector<Index>(40, 100), 27, 6, 1'000'000});
-  const Device sound(GetParam(), 3);
-  const Device unguarded(GetParam(), 3, "add_in_order");
-  EXPECT_NO_THROW(verify({sound.space(), usual_scalar()}, problem));
-  EXPECT_THROW(verify({unguarded.space(), usual_scalar()}, problem), Mismatch);
+  const Device sound(3);
+  const Device unguarded(3, "add_in_order");
+  EXPECT_NO_THROW(verify({space_of(sound), usual_scalar()}, problem));
+  EXPECT_THROW(verify({space_of(unguarded), usual_scalar()}, problem), Mismatch);
 }
-
-INSTANTIATE_TEST_SUITE_P(, LaneSimulator, testing::Values(32, 64), [](const auto& lanes) {
-  return "simulator" + std::to_string(lanes.param);
-});
 
 }  // namespace
 }  // namespace reprosparse::test

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "selftest/target.hpp"
+#include "impl/numerics/float_environment.hpp"
 #include "simulator/fiber.hpp"
 
 namespace reprosparse::simulator {
@@ -365,7 +365,7 @@ void run(const Launch& launch) {
   }
   active = scheduler.get();
   // The host's rounding and flushing modes do not reach a GPU.
-  const checking::ScopedModes device_modes(FE_DFL_ENV);
+  const impl::FloatEnvironment device_modes;
   try {
     scheduler->run(launch);
   } catch (const Fault&) {

@@ -36,7 +36,7 @@ struct Toy {
 /// What `body(team, scratch)` returns in each thread.
 template <class Body>
 std::vector<int> results_of(const Body& body, std::uint64_t seed = 1, Index teams = 1) {
-  const Device device(Wave::lanes, seed);
+  const Device device(seed);
   std::vector<int> results(teams * threads);
   Wave::launch({nullptr, &device}, teams, Toy<Body>{body, results.data()});
   return results;

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "impl/host/instruction_sets.hpp"
+#include "impl/launch/host/instruction_sets.hpp"
 #include "reprosparse/error.hpp"
 
 namespace reprosparse::test {
@@ -68,34 +68,12 @@ AssertionResult same_bits(const HostMatrix& got, const HostMatrix& expected) {
   return succeeds([&] { require_same("the result", got, expected); });
 }
 
-AssertionResult BackendTest::agrees(const SpmvProblem& problem) const {
-  return succeeds([&] { verify(target, problem); });
-}
-
-AssertionResult BackendTest::agrees(const ResultProblem& problem) const {
-  return succeeds([&] { verify(target, problem); });
-}
-
 AssertionResult BackendTest::gives(const SpmvProblem& problem, const Vector& y) const {
   return succeeds([&] { verify(target, problem, Vectors{y}); });
 }
 
-AssertionResult BackendTest::gives(const ResultProblem& problem, const HostMatrix& c) const {
-  return succeeds([&] { verify(target, problem, c); });
-}
-
 HostMatrix BackendTest::random_matrix(Index rows, Index cols, Index longest) {
-  return inputs.matrix(inputs.lengths(rows, 0, longest), cols, Columns::repeated);
-}
-
-std::vector<ResultProblem> BackendTest::one_of_each_operation() {
-  HostMatrix a = random_matrix(20, 20, 9);
-  HostMatrix p = random_matrix(20, 12, 4);
-  a.rows.front() = inputs.row(3, 0, a.cols);
-  p.rows.front() = inputs.row(3, 0, p.cols);
-  return {product_problem(a, p), galerkin_problem(p, a, p, Mode::transpose),
-          jacobi_problem(inputs, a, p), transpose_problem(p),
-          assembly_problem(inputs.coo(20, 30, 200))};
+  return inputs.random_matrix(rows, cols, longest);
 }
 
 }  // namespace reprosparse::test

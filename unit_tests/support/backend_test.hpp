@@ -9,6 +9,9 @@
 #include <vector>
 
 #include "selftest/checks.hpp"
+#include "selftest/operations.hpp"
+#include "selftest/reductions/problem.hpp"
+#include "selftest/spmv/problem.hpp"
 
 namespace reprosparse::test {
 
@@ -64,17 +67,29 @@ constexpr Layout all_layouts[] = {Layout::left, Layout::right, Layout::padded_le
 class BackendTest : public testing::TestWithParam<Setting> {
  protected:
   /// Whether every way to run the problem gives the reference's bits.
-  testing::AssertionResult agrees(const SpmvProblem& problem) const;
-  testing::AssertionResult agrees(const ResultProblem& problem) const;
+  template <class Problem>
+  testing::AssertionResult agrees(const Problem& problem) const {
+    return succeeds([&] { verify(target, problem); });
+  }
   /// Whether every way to run the problem gives these bits.
   testing::AssertionResult gives(const SpmvProblem& problem, const Vector& y) const;
-  testing::AssertionResult gives(const ResultProblem& problem, const HostMatrix& c) const;
+  template <class Problem>
+  testing::AssertionResult gives(const Problem& problem, const HostMatrix& c) const {
+    return succeeds([&] { verify(target, problem, c); });
+  }
 
   static Load load() { return GetParam().backend.load; }
   /// Up to `longest` entries a row, unsorted and with duplicates.
   HostMatrix random_matrix(Index rows, Index cols, Index longest);
-  /// A small problem for each operation that makes a matrix.
-  std::vector<ResultProblem> one_of_each_operation();
+  /// Calls `visit` with a small problem for each operation that makes a matrix.
+  template <class Visit>
+  void for_each_small_problem(const Visit& visit) {
+    HostMatrix a = random_matrix(20, 20, 9);
+    HostMatrix p = random_matrix(20, 12, 4);
+    a.rows.front() = inputs.row(3, 0, a.cols);
+    p.rows.front() = inputs.row(3, 0, p.cols);
+    for_each_operation(inputs, a, p, visit);
+  }
 
   Target target = enter(GetParam());
   Space space = target.space;

@@ -1,6 +1,6 @@
 // The back ends of the library, at each thread count and CPU instruction set.
-#include "impl/backend.hpp"
-#include "impl/host/instruction_sets.hpp"
+#include "impl/launch/host/instruction_sets.hpp"
+#include "impl/runtime/backend.hpp"
 #include "support/backend_test.hpp"
 
 namespace reprosparse::test {
@@ -11,15 +11,15 @@ std::vector<TestBackend> test_backends() {
   std::vector<TestBackend> gpus;
   for (Space space : impl::default_spaces()) {
     const std::string name = space.backend->name();
-    if (name == "serial") {
+    if (!space.backend->is_host()) {
+      gpus.push_back({name, space, Load::heavy, {}});
+    } else if (name == "serial") {
       all.push_back({name, space, Load::light, sets.back()});
-    } else if (name == "openmp") {
+    } else {
       for (const int threads : {1, 2, 3, 7}) {
         space.max_threads = threads;
         all.push_back({name + std::to_string(threads), space, Load::light, sets.back()});
       }
-    } else {
-      gpus.push_back({name, space, Load::heavy, {}});
     }
   }
   if (!all.empty()) {

@@ -3,6 +3,8 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "reprosparse_data_dir.h"
+
 namespace reprosparse::test {
 
 /// The folder of public test data: REPROSPARSE_DATA_DIR, from the environment or else from CMake.

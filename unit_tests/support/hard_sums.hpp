@@ -5,7 +5,7 @@
 #include <limits>
 #include <vector>
 
-#include "selftest/problems.hpp"
+#include "selftest/spmv/problem.hpp"
 
 namespace reprosparse::test {
 

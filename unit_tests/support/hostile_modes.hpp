@@ -7,6 +7,8 @@
 #include <xmmintrin.h>
 #endif
 
+#include "impl/numerics/float_environment.hpp"
+
 namespace reprosparse::test {
 
 /// Makes this thread round upward and, where the CPU can, flush subnormal inputs and results.
@@ -20,6 +22,16 @@ inline void set_hostile_modes() {
   asm volatile("mrs %0, fpcr" : "=r"(control));
   asm volatile("msr fpcr, %0" : : "r"(control | std::uint64_t{1} << 24));
 #endif
+}
+
+/// Those modes, with this thread's left as they are.
+inline impl::FloatModes hostile_modes() {
+  std::fenv_t before{};
+  std::fegetenv(&before);
+  set_hostile_modes();
+  const impl::FloatModes modes = impl::FloatModes::current();
+  std::fesetenv(&before);
+  return modes;
 }
 
 }  // namespace reprosparse::test

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <type_traits>
 
-#include "impl/arithmetic.hpp"
-#include "impl/host/float_environment.hpp"
+#include "impl/numerics/arithmetic.hpp"
+#include "impl/numerics/float_environment.hpp"
 
 namespace reprosparse::tpetra::detail {
 namespace {

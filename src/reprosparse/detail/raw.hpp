@@ -39,7 +39,10 @@ struct IndexArray {
 /// allocated at the addresses it knows.
 using Owner = std::shared_ptr<const void>;
 
-/// A CSR matrix. A COO matrix has its row indices in `offsets`.
+/// How long something is needed: until the work of this call is done, or until its plan goes.
+enum class Lifetime { call, plan };
+
+/// A CSR matrix.
 struct Matrix {
   std::int64_t rows = 0;
   std::int64_t cols = 0;

@@ -52,6 +52,13 @@ void allocate_view(const Exec& exec, View& view, const std::string& label, std::
   }
 }
 
+/// The operands `In`, whose first members are these matrices.
+template <class In, class Exec, class... Sparse>
+In operands(const Exec& /*exec*/, const Sparse&... sparse) {
+  return {raw_matrix<Exec>(sparse)...};
+}
+
+template <class In>
 class ResultPlan {
  public:
   /// The result's shape, known once the plan is built.
@@ -66,15 +73,27 @@ class ResultPlan {
   template <class Exec, class Offsets>
   void write_offsets(const Exec& exec, const Offsets& offsets) {
     static_assert(is_writable<Offsets>, "ReproSparse: the offsets must not be const");
+    const ProfilingRegion region(In::label, "::write_offsets");
     state_of(state_).write_offsets(space_of(exec), raw_indices<Exec>(offsets));
   }
 
  protected:
   ResultPlan() = default;
-  explicit ResultPlan(std::unique_ptr<ResultState> state) : state_(std::move(state)) {}
+
+  template <class Exec, class Options>
+  ResultPlan(const Exec& exec, const In& in, const Options& options, Owner owner,
+             Lifetime lifetime = Lifetime::plan) {
+    const ProfilingRegion region(In::label, "::symbolic");
+    state_ = plan_result(space_of(exec), in, options, std::move(owner), lifetime);
+  }
+
+  template <class Exec, class... Sparse>
+  static In operands(const Exec& exec, const Sparse&... sparse) {
+    return detail::operands<In>(exec, sparse...);
+  }
 
   template <class Result, class Exec>
-  Result create(const Exec& exec, const Operands& in) {
+  Result create(const Exec& exec, const In& in) {
     managed_csr<Result> c{rows(), cols(), {}, {}, {}};
     state_->require_fits(raw_indices<Exec>(c.offsets), raw_indices<Exec>(c.columns));
     if constexpr (!std::is_same_v<Result, csr_of<Result>>) {
@@ -97,54 +116,40 @@ class ResultPlan {
   }
 
   template <class Exec, class C>
-  void fill(const Exec& exec, const Operands& in, const C& c) {
+  void fill(const Exec& exec, const In& in, const C& c) {
     static_assert(is_writable<decltype(csr_of<C>::offsets)> &&
                       is_writable<decltype(csr_of<C>::columns)> &&
                       is_writable<decltype(csr_of<C>::values)>,
                   "ReproSparse: numeric_into needs three writable Views");
+    const ProfilingRegion region(In::label, "::numeric");
     state_of(state_).fill(space_of(exec), in, raw_matrix<Exec>(c), own_patterns(c));
   }
 
   template <class Exec, class C>
-  void refresh(const Exec& exec, const Operands& in, const C& c) {
+  void refresh(const Exec& exec, const In& in, const C& c) {
     static_assert(is_writable<decltype(csr_of<C>::values)>,
                   "ReproSparse: the result's values must not be const");
+    const ProfilingRegion region(In::label, "::numeric");
     state_of(state_).refresh(space_of(exec), in, raw_matrix<Exec>(c));
   }
 
  private:
-  std::unique_ptr<ResultState> state_;
+  ResultPointer<In> state_;
 };
-
-template <class Exec, class... Sparse>
-Operands operands(const Sparse&... sparse) {
-  Operands in;
-  Matrix* const slots[] = {&in.a, &in.b, &in.c};
-  std::size_t next = 0;
-  ((*slots[next++] = raw_matrix<Exec>(sparse)), ...);
-  return in;
-}
-
-template <class Exec, class... Sparse>
-std::unique_ptr<ResultState> symbolic(const Exec& exec, Operation operation,
-                                      const SpgemmOptions& options, Lifetime lifetime,
-                                      const Sparse&... sparse) {
-  return plan_result(space_of(exec), operation, operands<Exec>(sparse...), own_patterns(sparse...),
-                     options, lifetime);
-}
 
 /// A plan that serves a single call.
-class OneShot : ResultPlan {
- public:
-  explicit OneShot(std::unique_ptr<ResultState> state) : ResultPlan(std::move(state)) {}
-  using ResultPlan::create;
+template <class In>
+struct OneShot : ResultPlan<In> {
+  template <class Exec, class Options>
+  OneShot(const Exec& exec, const In& in, const Options& options)
+      : ResultPlan<In>(exec, in, options, {}, Lifetime::call) {}
+  using ResultPlan<In>::create;
 };
 
-template <class Result, class Exec, class... Sparse>
-Result one_shot(const Exec& exec, Operation operation, const SpgemmOptions& options,
-                const Sparse&... sparse) {
-  return OneShot(symbolic(exec, operation, options, Lifetime::call, sparse...))
-      .create<Result>(exec, operands<Exec>(sparse...));
+template <class Result, class Exec, class In, class Options>
+Result one_shot(const Exec& exec, const In& in, const Options& options) {
+  const ProfilingRegion region(In::label);
+  return OneShot<In>(exec, in, options).template create<Result>(exec, in);
 }
 
 }  // namespace reprosparse::detail

@@ -26,12 +26,6 @@ Csr<Views...> as_csr(const Coo<Views...>& /*a*/) {
   return {};
 }
 
-/// A `Coo` in the shape of a `Csr`, with its row indices as the offsets. Only assembly may use it.
-template <class... Views>
-Csr<Views...> bundle(const Coo<Views...>& a) {
-  return {a.rows, a.cols, a.row_indices, a.columns, a.values};
-}
-
 template <class Crs>
 auto as_csr(const Crs& a)
     -> Csr<decltype(a.graph.row_map), decltype(a.graph.entries), decltype(a.values)> {
@@ -104,10 +98,14 @@ Dense raw_dense(const View& view) {
   return dense;
 }
 
+template <class... Views>
+Owner own(const Views&... views) {
+  return std::make_shared<std::tuple<Views...>>(views...);
+}
+
 template <class... Sparse>
 Owner own_patterns(const Sparse&... sparse) {
-  auto views = std::make_tuple(as_csr(sparse).offsets..., as_csr(sparse).columns...);
-  return std::make_shared<decltype(views)>(std::move(views));
+  return own(as_csr(sparse).offsets..., as_csr(sparse).columns...);
 }
 
 /// The state of a plan, which a move or the default constructor leaves empty.

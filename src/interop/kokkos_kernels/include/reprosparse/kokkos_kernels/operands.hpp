@@ -21,23 +21,14 @@ using reprosparse::detail::is_index;
 template <class T, class... Candidates>
 constexpr bool is_one_of = (std::is_same_v<T, Candidates> || ...);
 
-template <class Exec, class = void>
-inline constexpr bool has_backend = false;
-
-template <class Exec>
-inline constexpr bool has_backend<
-    Exec, std::void_t<decltype(reprosparse::detail::space_of(std::declval<const Exec&>()))>> =
-    Kokkos::is_execution_space<Exec>::value;
-
 /// Whether ReproSparse takes a call whose matrices and vectors have these types. It takes a value
 /// type that this build left out too, so that the compiler reports it.
 template <class Exec, class Offset, class Ordinal, class Scalar, class... OtherScalars>
-constexpr bool takes_types =
-    std::conjunction_v<std::bool_constant<has_backend<Exec>>,
-                       std::bool_constant<is_index<Offset> && is_index<Ordinal>>,
-                       std::bool_constant<is_one_of<Scalar, float, double, Kokkos::complex<float>,
-                                                    Kokkos::complex<double>>>,
-                       std::is_same<Scalar, OtherScalars>...>;
+constexpr bool takes_types = std::conjunction_v<
+    Kokkos::is_execution_space<Exec>, std::bool_constant<is_index<Offset> && is_index<Ordinal>>,
+    std::bool_constant<
+        is_one_of<Scalar, float, double, Kokkos::complex<float>, Kokkos::complex<double>>>,
+    std::is_same<Scalar, OtherScalars>...>;
 
 template <class View>
 using element_of = typename View::non_const_value_type;

@@ -1,0 +1,22 @@
+reprosparse_add_plain_sources(arch runtime/arch.cpp)
+reprosparse_add_kokkos_sources(spaces runtime/spaces.cpp DEFINITIONS
+  REPROSPARSE_LAUNCHER_GPU=$<STREQUAL:${REPROSPARSE_LAUNCHER},gpu>
+  REPROSPARSE_LAUNCHER_KOKKOS=$<STREQUAL:${REPROSPARSE_LAUNCHER},kokkos>)
+if(REPROSPARSE_LAUNCHER STREQUAL "gpu")
+  target_sources(reprosparse_spaces PRIVATE runtime/gpu_backend.cpp)
+endif()
+
+foreach(folder
+    launch checks
+    ops/assembly
+    ops/galerkin
+    ops/inspect
+    ops/jacobi
+    ops/reductions
+    ops/reorder
+    ops/sort_rows
+    ops/spgemm
+    ops/spmv
+    ops/transpose)
+  reprosparse_add_kernels(${folder})
+endforeach()

@@ -1,1 +1,0 @@
-reprosparse_add_plain_sources(arch arch.cpp)

@@ -1,0 +1,53 @@
+// Checks of arguments. Each throws an `Error` that names the operand and the cause.
+#pragma once
+
+#include <cstdint>
+#include <sstream>
+#include <string>
+
+#include "impl/runtime/backend.hpp"
+
+namespace reprosparse::impl {
+
+template <class... Pieces>
+[[noreturn]] void fail(const Pieces&... pieces) {
+  std::ostringstream message;
+  (message << ... << pieces);
+  throw Error(message.str());
+}
+
+/// "3 x 4"
+std::string shape_text(Index rows, Index cols);
+
+/// Whether REPROSPARSE_CHECK asks every call to validate its indices and its plan's pattern.
+bool checks_every_call();
+
+void check_shape(const char* name, Index rows, Index cols);
+
+/// The sizes of a matrix's arrays suit its shape. Reads none of them, and returns `a`.
+const Matrix& check_sizes(const char* name, const Matrix& a);
+
+void check_scalar(const char* name, ScalarKind found, ScalarKind expected);
+
+/// A plan is used on the back end that built it.
+void check_backend(Space space, const Backend* planned);
+
+/// The bytes that an operand occupies.
+struct Region {
+  const char* name;
+  Dense elements;
+  std::size_t element_bytes;
+};
+
+Region region_of(const char* name, const Dense& x);
+Region region_of(const char* name, const detail::IndexArray& indices);
+Region values_region(const char* name, const Matrix& a);
+
+/// No element is shared. Interleaved operands, like two columns of one multivector, pass.
+void check_apart(const Region& output, const Region& input);
+/// The same, against all three arrays of a matrix.
+void check_apart(const Region& output, const char* name, const Matrix& input);
+/// No two of its positions are one element.
+void check_writable(const char* name, const Dense& y);
+
+}  // namespace reprosparse::impl

@@ -1,0 +1,67 @@
+// The checks around every operation that makes a matrix.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "impl/checks/known_pattern.hpp"
+
+namespace reprosparse::impl {
+
+/// What one call reads.
+struct OperandList {
+  struct Named {
+    const char* name;
+    Matrix matrix;
+  };
+
+  ScalarKind scalar;
+  /// CSR matrices, whose patterns a plan is bound to.
+  std::vector<Named> matrices;
+  /// Arrays that the operation checks itself.
+  std::vector<Region> others = {};
+};
+
+/// One of a call's `matrices`, validated.
+struct Input : Factor {
+  CheckedPattern checked;
+
+  const PatternStats& stats() const { return checked.stats(); }
+};
+
+using Inputs = std::vector<Input>;
+
+/// Whether a result's columns are to be written, or are there already.
+enum class Pass { fill, refresh };
+
+class ResultChecks {
+ public:
+  /// Validates the matrices.
+  ResultChecks(Space space, const OperandList& in, Lifetime lifetime);
+
+  std::size_t bytes() const { return bytes_; }
+  Inputs planned(const OperandList& in) const;
+  /// Throws unless the back end and the patterns are the planned ones.
+  Inputs check_inputs(Space space, const OperandList& in) const;
+
+  static void require_fits(const Shape& shape, const IndexArray& offsets,
+                           const IndexArray& columns);
+  void check_offsets(Space space, const Shape& shape, const IndexArray& offsets) const;
+  /// For arrays that are about to get a result.
+  void check_room(const Shape& shape, const OperandList& in, const Matrix& out) const;
+  void remember(Space space, const Shape& shape, const Matrix& out, detail::Owner owner);
+  /// For a matrix that must have the pattern of a remembered result.
+  CheckedPattern check_result(Space space, const OperandList& in, const Matrix& out) const;
+
+ private:
+  const Backend* backend_;
+  ScalarKind scalar_;
+  Lifetime lifetime_;
+  std::vector<KnownPattern> inputs_;
+  std::size_t bytes_ = 0;
+  /// The result that was written last.
+  std::optional<KnownPattern> result_;
+  detail::Owner result_owner_;
+};
+
+}  // namespace reprosparse::impl

@@ -1,0 +1,60 @@
+// The interface between the GPU kernels and the hardware.
+//
+// All GPU code is a template over one type, `Gpu`. hardware.hpp supplies it for CUDA
+// and HIP; the tests supply a twin that runs the same kernels on CPU fibers. A `Gpu` has:
+//
+//   static constexpr int lanes;      lanes of a warp or wavefront: 32 or 64
+//   template <class Kernel>
+//   static void launch(Space, Index teams, const Kernel&);
+//
+// A `Kernel` has a `label`, a `team_size`, a `teams_per_unit` (the occupancy to compile for), a
+// typed `Scratch`, uninitialised and shared by the team, and `operator()(Team, Scratch&) const`.
+//
+//   Team:     rank()       this thread, below team_size
+//             index()      this team, below count()
+//             barrier()    orders the memory accesses of the whole team
+//             group<W>()   the LaneGroup of the W adjacent threads around this one; W is a power
+//                          of two, up to `lanes`
+//
+//   LaneGroup<W>, where every lane of the group must make each call but lane():
+//             width, lane()
+//             sync()                 orders the memory accesses of the group
+//             shuffle(value, lane)   that lane's value, of any type made of 32-bit words
+//             shuffle_xor(value, m)  the value of lane() ^ m
+//             ballot(predicate)      a std::uint64_t with bit i set if lane i's predicate holds
+//
+// Shuffles and ballots order no memory. The `Gpu` also has these static functions:
+//
+//   atomic_add, atomic_or, atomic_min, atomic_max (T*, T), atomic_cas(T*, expected, desired)
+//       on integers only; relaxed; they return the old value
+//   fence()                orders this thread's memory accesses, as any team sees them
+//   load_once(const T*)    a load of data that will not be needed again
+//   stage(void* scratch, const void* global)
+//       starts copying 16 aligned bytes that will not be needed again
+//   stage_kept(...)        the same, for bytes that other teams will read too
+//   finish_staging()       waits for this thread's copies; others see them after a barrier
+#pragma once
+
+#include <cstdint>
+
+#include "impl/numerics/portability.hpp"
+
+namespace reprosparse::impl::gpu {
+
+REPROSPARSE_DEVICE int count_bits(std::uint64_t mask) {
+#if defined(__CUDA_ARCH__)
+  return __popcll(mask);
+#else
+  return __builtin_popcountll(mask);
+#endif
+}
+
+REPROSPARSE_DEVICE int count_bits(std::uint32_t mask) {
+#if defined(__CUDA_ARCH__)
+  return __popc(mask);
+#else
+  return __builtin_popcount(mask);
+#endif
+}
+
+}  // namespace reprosparse::impl::gpu

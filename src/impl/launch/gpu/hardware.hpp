@@ -1,0 +1,166 @@
+// The `Gpu` of gpu_concept.hpp on CUDA and HIP.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "impl/launch/gpu/lane_group.hpp"
+#include "impl/runtime/generations.hpp"
+#include "impl/runtime/gpu_backend.hpp"
+
+// A kernel's members are then read where they lie, even if it takes their address.
+#if defined(__NVCC__) && defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+#define REPROSPARSE_GRID_CONSTANT __grid_constant__
+#else
+#define REPROSPARSE_GRID_CONSTANT
+#endif
+
+namespace reprosparse::impl::gpu {
+
+class HardwareTeam {
+ public:
+  REPROSPARSE_DEVICE HardwareTeam(Index index, Index count) : index_(index), count_(count) {}
+
+  REPROSPARSE_DEVICE int rank() const {
+    const auto rank = static_cast<int>(threadIdx.y * hardware_lanes + threadIdx.x);
+    __builtin_assume(rank >= 0 && rank < 1024);  // Divisions by powers of two become shifts.
+    return rank;
+  }
+  REPROSPARSE_DEVICE Index index() const { return index_; }
+  REPROSPARSE_DEVICE Index count() const { return count_; }
+  REPROSPARSE_DEVICE void barrier() const { __syncthreads(); }
+
+  template <int Width>
+  REPROSPARSE_DEVICE HardwareLaneGroup<Width> group() const {
+    return {};
+  }
+
+ private:
+  Index index_;
+  Index count_;
+};
+
+#if defined(__CUDA_ARCH__) && !defined(KOKKOS_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE)
+constexpr arch::Tuning unit =
+    arch::generation_of(arch::Vendor::nvidia, __CUDA_ARCH__ / 100, __CUDA_ARCH__ % 100 / 10 * 16)
+        .tuning();
+/// The kernel's wish, cut to what a unit holds. The driver takes some scratch for each team.
+template <class Kernel>
+constexpr int occupancy =
+    std::min({int{Kernel::teams_per_unit}, unit.resident_threads / Kernel::team_size,
+              unit.resident_threads < 2048 ? 16 : 32,
+              static_cast<int>(unit.scratch_bytes / (sizeof(typename Kernel::Scratch) + 1536))});
+#else
+/// The bound has another meaning in HIP. In relocatable code, ptxas would refuse a kernel that
+/// calls a function with more registers than the bound allows.
+template <class Kernel>
+constexpr int occupancy = 1;
+#endif
+
+template <class Kernel>
+__global__ void __launch_bounds__(Kernel::team_size, occupancy<Kernel>)
+    run_teams(const REPROSPARSE_GRID_CONSTANT Kernel kernel, Index first_team, Index teams) {
+  __shared__ typename Kernel::Scratch scratch;
+  kernel(HardwareTeam(first_team + blockIdx.x, teams), scratch);
+}
+
+struct Hardware {
+  static constexpr int lanes = hardware_lanes;
+
+  template <class Kernel>
+  static void launch(Space space, Index teams, Kernel kernel) {
+    // CUDA's limit on static scratch; AMD's is 64 KiB.
+    static_assert(sizeof(typename Kernel::Scratch) <= 48 * 1024);
+    static_assert(Kernel::team_size % lanes == 0);
+    // HIP counts a launch's threads in 32 bits.
+    constexpr Index most_teams = (Index{1} << 31) / Kernel::team_size;
+    for (Index first = 0; first < teams; first += most_teams) {
+      void* arguments[] = {&kernel, &first, &teams};
+      launch_kernel(space, Kernel::label, reinterpret_cast<const void*>(run_teams<Kernel>),
+                    std::min(teams - first, most_teams), Kernel::team_size, arguments);
+    }
+  }
+
+  template <class T>
+  static REPROSPARSE_DEVICE T atomic_add(T* address, T value) {
+    return static_cast<T>(atomicAdd(as_word(address), static_cast<Word<T>>(value)));
+  }
+  template <class T>
+  static REPROSPARSE_DEVICE T atomic_or(T* address, T value) {
+    return static_cast<T>(atomicOr(as_word(address), static_cast<Word<T>>(value)));
+  }
+  template <class T>
+  static REPROSPARSE_DEVICE T atomic_min(T* address, T value) {
+    static_assert(std::is_same_v<T, int>);
+    return atomicMin(address, value);
+  }
+  template <class T>
+  static REPROSPARSE_DEVICE T atomic_max(T* address, T value) {
+    static_assert(std::is_same_v<T, int> || std::is_unsigned_v<T>);
+    return static_cast<T>(atomicMax(as_word(address), static_cast<Word<T>>(value)));
+  }
+  template <class T>
+  static REPROSPARSE_DEVICE T atomic_cas(T* address, T expected, T desired) {
+    static_assert(std::is_integral_v<T>);
+    return atomicCAS(address, expected, desired);
+  }
+
+  static REPROSPARSE_DEVICE void fence() { __threadfence(); }
+
+  template <class T>
+  static REPROSPARSE_DEVICE T load_once(const T* address) {
+    if constexpr (is_complex<T>) {
+      return {load_once(&address->re), load_once(&address->im)};
+    } else {
+#if defined(KOKKOS_ENABLE_CUDA)
+      return __ldcs(address);
+#else
+      return __builtin_nontemporal_load(address);
+#endif
+    }
+  }
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  static REPROSPARSE_DEVICE void stage(void* scratch, const void* global) {
+    std::uint64_t policy;
+    asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
+    asm volatile("cp.async.cg.shared.global.L2::cache_hint [%0], [%1], 16, %2;" ::"r"(
+                     static_cast<unsigned>(__cvta_generic_to_shared(scratch))),
+                 "l"(global), "l"(policy)
+                 : "memory");
+  }
+  static REPROSPARSE_DEVICE void stage_kept(void* scratch, const void* global) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(
+                     static_cast<unsigned>(__cvta_generic_to_shared(scratch))),
+                 "l"(global)
+                 : "memory");
+  }
+  static REPROSPARSE_DEVICE void finish_staging() {
+    asm volatile("cp.async.wait_all;" ::: "memory");
+  }
+#else
+  static REPROSPARSE_DEVICE void stage(void* scratch, const void* global) {
+    *static_cast<int4*>(scratch) = *static_cast<const int4*>(global);
+  }
+  static REPROSPARSE_DEVICE void stage_kept(void* scratch, const void* global) {
+    stage(scratch, global);
+  }
+  static REPROSPARSE_DEVICE void finish_staging() {}
+#endif
+
+ private:
+  // NOLINTBEGIN(google-runtime-int): the type of the vendors' 64-bit atomics
+  template <class T>
+  using Word = std::conditional_t<sizeof(T) == 8, unsigned long long, T>;
+  // NOLINTEND(google-runtime-int)
+
+  template <class T>
+  static REPROSPARSE_DEVICE Word<T>* as_word(T* address) {
+    static_assert(std::is_integral_v<T>, "no atomics on floating-point values");
+    return reinterpret_cast<Word<T>*>(address);
+  }
+};
+
+}  // namespace reprosparse::impl::gpu

@@ -1,0 +1,102 @@
+// Turns on one instruction set for the rest of a per_isa.cpp, which the build compiles once for
+// each. A compiler flag would also reach the inline functions that other files share, and the
+// linker could then hand those to a CPU that cannot run them. So include all shared headers before
+// this one, and after it only templates on `ThisIsa`, whose machine code has names of its own.
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "impl/launch/host/launcher.hpp"
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#endif
+
+#define REPROSPARSE_PRAGMA(text) _Pragma(#text)
+
+#if defined(__clang__)
+#define REPROSPARSE_BEGIN_TARGET(features) \
+  REPROSPARSE_PRAGMA(clang attribute push(__attribute__((target(features))), apply_to = function))
+#define REPROSPARSE_END_TARGET REPROSPARSE_PRAGMA(clang attribute pop)
+#else
+#define REPROSPARSE_BEGIN_TARGET(features) REPROSPARSE_PRAGMA(GCC target(features))
+// GCC instantiates templates at the end of the file, so the target has to last until then.
+#define REPROSPARSE_END_TARGET
+#endif
+
+#if defined(REPROSPARSE_ISA_AVX512)
+REPROSPARSE_BEGIN_TARGET("avx512f,avx512vl,avx512bw,avx512dq,bmi,bmi2,popcnt")
+#elif defined(REPROSPARSE_ISA_AVX2)
+REPROSPARSE_BEGIN_TARGET("avx2,bmi,bmi2,popcnt")
+#else
+#undef REPROSPARSE_END_TARGET
+#define REPROSPARSE_END_TARGET
+#endif
+
+#include "impl/launch/host/simd.hpp"
+
+namespace reprosparse::impl::host {
+namespace {  // NOLINT(cert-dcl59-cpp,google-build-namespaces,misc-anonymous-namespace-in-header)
+
+/// The width of the vectors, and the few operations that the compiler cannot find itself.
+#if defined(REPROSPARSE_ISA_AVX512)
+struct ThisIsa {
+  static constexpr InstructionSet set = InstructionSet::avx512;
+  static constexpr int vector_bytes = 64;
+  static constexpr bool has_fast_gather = true;
+  using Integers = VectorOf<std::uint32_t, 16>::Type;
+
+  REPROSPARSE_HOT static Integers widen(const std::uint16_t* from) {
+    return reinterpret_cast<Integers>(_mm512_maskz_cvtepu16_epi32(0xffff, load(from)));
+  }
+
+  REPROSPARSE_HOT static __m512d gather(const double* from, const std::int32_t* indices) {
+    return _mm512_mask_i32gather_pd(_mm512_setzero_pd(), 0xff, load(indices), from, 8);
+  }
+
+  REPROSPARSE_HOT static __m256 gather(const float* from, const std::int32_t* indices) {
+    return _mm256_i32gather_ps(from, load(indices), 4);
+  }
+
+  REPROSPARSE_HOT static __m256i load(const void* from) {
+    return _mm256_loadu_si256(static_cast<const __m256i*>(from));
+  }
+
+  /// In a table of eight.
+  REPROSPARSE_HOT static Integers look_up(const std::int32_t* table, Integers indices) {
+    return reinterpret_cast<Integers>(_mm512_maskz_permutexvar_epi32(
+        0xffff, reinterpret_cast<__m512i>(indices), _mm512_maskz_loadu_epi32(0xff, table)));
+  }
+};
+#elif defined(REPROSPARSE_ISA_AVX2)
+struct ThisIsa {
+  static constexpr InstructionSet set = InstructionSet::avx2;
+  static constexpr int vector_bytes = 32;
+  static constexpr bool has_fast_gather = false;
+  using Integers = VectorOf<std::uint32_t, 8>::Type;
+
+  REPROSPARSE_HOT static Integers widen(const std::uint16_t* from) {
+    return reinterpret_cast<Integers>(
+        _mm256_cvtepu16_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from))));
+  }
+
+  /// In a table of eight.
+  REPROSPARSE_HOT static Integers look_up(const std::int32_t* table, Integers indices) {
+    return reinterpret_cast<Integers>(
+        _mm256_permutevar8x32_epi32(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(table)),
+                                    reinterpret_cast<__m256i>(indices)));
+  }
+};
+#else
+struct ThisIsa {
+  static constexpr InstructionSet set = InstructionSet::portable;
+  /// SSE2, NEON and VSX all have this width. Elsewhere the compiler emits scalar code.
+  static constexpr int vector_bytes = 16;
+  static constexpr bool has_fast_gather = false;
+};
+#endif
+
+}  // namespace
+}  // namespace reprosparse::impl::host

@@ -1,0 +1,55 @@
+#include "impl/launch/launch.hpp"
+
+namespace reprosparse::impl {
+namespace {
+
+struct FillIndices {
+  static constexpr const char* label = "ReproSparse::fill_indices";
+  Indices out;
+  Index value;
+
+  REPROSPARSE_INLINE void operator()(Index i) const { out.set(i, value); }
+};
+
+struct GatherIndices {
+  static constexpr const char* label = "ReproSparse::gather_indices";
+  Indices out;
+  Indices in;
+  Indices order;
+
+  REPROSPARSE_INLINE void operator()(Index i) const { out.set(i, in[order.or_identity(i)]); }
+};
+
+}  // namespace
+
+void fill_indices(Space space, Indices out, Index count, Index value) {
+  for_each(space, count, FillIndices{out, value});
+}
+
+Buffer zeroed_counters(Space space, const char* label, Index count) {
+  Buffer counters = allocate<std::int64_t>(space, label, count, Lifetime::call);
+  fill_indices(space, {counters.memory.get(), true}, count, 0);
+  return counters;
+}
+
+void gather_indices(Space space, Indices out, Index count, Indices in, Indices order) {
+  for_each(space, count, GatherIndices{out, in, order});
+}
+
+IndexBuffer gathered(Space space, Indices in, Indices order, Index count, Index largest,
+                     Lifetime lifetime) {
+  IndexBuffer out = allocate_indices(space, "ReproSparse::gathered", count, largest, lifetime);
+  gather_indices(space, out.view(), count, in, order);
+  return out;
+}
+
+Index prefix_sums(Space space, Indices numbers, Index count) {
+  return with_launcher(space, [&](auto launcher) { return launcher.prefix_sums(numbers, count); });
+}
+
+Sorted sort(Space space, Indices keys, Index count, Index bound, Lifetime lifetime) {
+  return with_launcher(space,
+                       [&](auto launcher) { return launcher.sort(keys, count, bound, lifetime); });
+}
+
+}  // namespace reprosparse::impl

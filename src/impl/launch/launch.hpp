@@ -1,0 +1,69 @@
+// Runs a kernel that is written once on any back end.
+//
+// A kernel is a body: a trivially copyable struct with a `label`, whose REPROSPARSE_INLINE members
+// each function below describes. Work is queued on the instance; only `reduce` waits for it.
+//
+// A launcher has the same functions for one kind of back end: `host::Launcher` for CPU threads,
+// `gpu::Launcher` for CUDA, HIP and the simulator, and `kokkos::Launcher` for any other space. To
+// tune an operation for one of them, overload a function on that type and call `with_launcher`.
+#pragma once
+
+#include "device_launcher.hpp"  // The build takes it from gpu/, kokkos/ or host/.
+#include "impl/launch/host/launcher.hpp"
+#include "impl/launch/indices.hpp"
+
+namespace reprosparse::impl {
+
+template <class Visit>
+auto with_launcher(Space space, const Visit& visit) {
+  if (space.backend->is_host()) {
+    return visit(host::Launcher{space});
+  }
+  return visit(DeviceLauncher{space});
+}
+
+/// Calls `body(i)` for every i below `count`, in any order.
+template <class Body>
+void for_each(Space space, Index count, const Body& body) {
+  if (count > 0) {
+    with_launcher(space, [&](auto launcher) { launcher.for_each(count, body); });
+  }
+}
+
+/// Calls `body(row, k)` for every entry k of a pattern whose offsets start at 0.
+template <class Body>
+void for_each_entry(Space space, const Pattern& a, const Body& body) {
+  if (a.nnz > 0) {
+    with_launcher(space, [&](auto launcher) { launcher.for_each_entry(a, body); });
+  }
+}
+
+/// Calls `body(i, totals)` for every i below `count`, and returns all totals joined.
+template <class Body>
+Totals reduce(Space space, Index count, const Body& body) {
+  return count == 0
+             ? Totals{}
+             : with_launcher(space, [&](auto launcher) { return launcher.reduce(count, body); });
+}
+
+/// The contract's sum of each row: `body.store(row, vector, sum)`, where the sum is a
+/// `Body::Scalar` and adds `body.terms(row, vector)(k)` for every k in the range
+/// `body.entries(row)`.
+template <Summation How, class Body>
+void sum_rows(Space space, const RowCounts& counts, const Body& body) {
+  if (counts.rows > 0 && counts.vectors > 0) {
+    with_launcher(space, [&](auto launcher) { launcher.template sum_rows<How>(counts, body); });
+  }
+}
+
+/// For each of the `columns`, adds `body.column(j)(i)` for every i below `rows` exactly to `sums`,
+/// which has one for each column and part of a `Body::Scalar`. A thread takes `Body::group` columns
+/// at once, so that they can share loads. Where `body.skips(j)`, a column may be left out.
+template <class Body>
+void add_exactly(Space space, Index rows, Index columns, const Body& body, LongAccumulator* sums) {
+  if (rows > 0 && columns > 0) {
+    with_launcher(space, [&](auto launcher) { launcher.add_exactly(rows, columns, body, sums); });
+  }
+}
+
+}  // namespace reprosparse::impl

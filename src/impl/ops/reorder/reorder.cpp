@@ -1,0 +1,181 @@
+#include "impl/ops/reorder/reorder.hpp"
+
+#include "impl/launch/launch.hpp"
+
+namespace reprosparse::impl {
+namespace {
+
+/// Searches for every so many rows or entries come first, and narrow down those between.
+constexpr Index guide_stride = 64;
+
+/// out[i] = the row of entry i * guide_stride, or the last row
+struct GuideToRows {
+  static constexpr const char* label = "ReproSparse::guide_to_rows";
+  Indices out;
+  Pattern pattern;
+
+  REPROSPARSE_INLINE void operator()(Index i) const {
+    out.set(i, pattern.row_of(i * guide_stride));
+  }
+};
+
+/// out[i] = the row of entry order[i]
+struct RowsOfEntries {
+  static constexpr const char* label = "ReproSparse::rows_of_entries";
+  Indices out;
+  Pattern pattern;
+  Indices order;
+  /// From `GuideToRows`, if present.
+  Indices guide;
+
+  REPROSPARSE_INLINE void operator()(Index i) const {
+    const Index entry = order.or_identity(i);
+    const Index near = entry / guide_stride;
+    out.set(i,
+            guide.data == nullptr
+                ? pattern.row_of(entry)
+                : pattern.offsets.lower_bound(guide[near] + 1, guide[near + 1] + 1, entry + 1) - 1);
+  }
+};
+
+/// Row offsets from the sorted rows of `count` entries. With no guide, it writes one: the offset of
+/// row i * guide_stride.
+struct OffsetsOfRows {
+  static constexpr const char* label = "ReproSparse::offsets_of_rows";
+  Indices out;
+  Indices rows;
+  Index count;
+  Indices guide;
+
+  REPROSPARSE_INLINE void operator()(Index i) const {
+    const Index near = i / guide_stride;
+    out.set(i, guide.data == nullptr ? rows.lower_bound(0, count, i * guide_stride)
+                                     : rows.lower_bound(guide[near], guide[near + 1], i));
+  }
+};
+
+/// out[i] = 1 where a run of equal (major, minor) pairs starts, else 0.
+struct MarkRuns {
+  static constexpr const char* label = "ReproSparse::mark_runs";
+  Indices out;
+  Indices major_keys;
+  Indices minor_keys;
+
+  REPROSPARSE_INLINE void operator()(Index i) const {
+    const bool starts =
+        i == 0 || major_keys[i] != major_keys[i - 1] || minor_keys[i] != minor_keys[i - 1];
+    out.set(i, starts ? 1 : 0);
+  }
+};
+
+/// From the prefix sums of marks, for i up to and including `count`: the place of each mark, which
+/// is where a run starts.
+struct StartsOfRuns {
+  static constexpr const char* label = "ReproSparse::starts_of_runs";
+  Indices out;
+  Indices runs_before;
+  Index count;
+
+  REPROSPARSE_INLINE void operator()(Index i) const {
+    if (i == count || runs_before[i + 1] != runs_before[i]) {
+      out.set(runs_before[i], i);
+    }
+  }
+};
+
+template <class Scalar>
+struct GatherValues {
+  static constexpr const char* label = "ReproSparse::gather_values";
+  Scalar* out;
+  const Scalar* in;
+  Indices order;
+  bool conjugate;
+
+  REPROSPARSE_INLINE void operator()(Index i) const {
+    out[i] = canonical(conjugate_if(conjugate, in[order.or_identity(i)]));
+  }
+};
+
+}  // namespace
+
+DerivedPattern DerivedPattern::with_shape(Space space, const Shape& shape, Lifetime lifetime) {
+  const auto [rows, cols, nnz] = shape;
+  DerivedPattern result{
+      rows,
+      cols,
+      nnz,
+      allocate_indices(space, "ReproSparse::pattern::offsets", rows + 1, nnz, lifetime),
+      allocate_indices(space, "ReproSparse::pattern::columns", nnz, cols, lifetime),
+      {}};
+  fill_indices(space, result.offsets.view(), nnz == 0 ? rows + 1 : 0, 0);
+  return result;
+}
+
+void DerivedPattern::write(Space space, const Pattern& out) const {
+  gather_indices(space, out.offsets, rows + 1, offsets.view());
+  gather_indices(space, out.columns, nnz, columns.view());
+}
+
+Buffer allocate_values(Space space, const char* label, Index count, ScalarKind scalar,
+                       Lifetime lifetime) {
+  return allocate(space, label, count, size_of(scalar), lifetime);
+}
+
+void gather_values(Space space, ScalarKind scalar, void* out, Index count, const void* in,
+                   Indices order, bool conjugate) {
+  visit_scalar(scalar, [&](auto zero) {
+    using Scalar = decltype(zero);
+    for_each(space, count,
+             GatherValues<Scalar>{static_cast<Scalar*>(out), static_cast<const Scalar*>(in), order,
+                                  conjugate});
+  });
+}
+
+IndexBuffer row_guide(Space space, const Pattern& a) {
+  const Index guides = divide_up(a.nnz, guide_stride) + 1;
+  IndexBuffer guide =
+      allocate_indices(space, "ReproSparse::reorder::guide", guides, a.rows, Lifetime::call);
+  for_each(space, guides, GuideToRows{guide.view(), a});
+  return guide;
+}
+
+void rows_of_entries(Space space, Indices out, const Pattern& a, Indices guide, Indices order) {
+  for_each(space, a.nnz, RowsOfEntries{out, a, order, guide});
+}
+
+void offsets_of_rows(Space space, const Pattern& out, Indices entry_rows) {
+  const Index guides = out.rows / guide_stride + 2;
+  const IndexBuffer guide =
+      allocate_indices(space, "ReproSparse::reorder::guide", guides, out.nnz, Lifetime::call);
+  for_each(space, guides, OffsetsOfRows{guide.view(), entry_rows, out.nnz, {}});
+  for_each(space, out.rows + 1, OffsetsOfRows{out.offsets, entry_rows, out.nnz, guide.view()});
+}
+
+Sorted sorted_entries(Space space, const Shape& shape, Indices rows, Indices columns,
+                      Lifetime lifetime) {
+  const IndexBuffer by_column = sort(space, columns, shape.nnz, shape.cols, Lifetime::call).order;
+  const IndexBuffer keys =
+      gathered(space, rows, by_column.view(), shape.nnz, shape.rows, Lifetime::call);
+  Sorted by_row = sort(space, keys.view(), shape.nnz, shape.rows, Lifetime::call);
+  by_row.order =
+      gathered(space, by_column.view(), by_row.order.view(), shape.nnz, shape.nnz, lifetime);
+  return by_row;
+}
+
+Runs marked_runs(Space space, const IndexBuffer& marks, Index count, Lifetime lifetime) {
+  Runs runs{prefix_sums(space, marks.view(), count), marks, {}};
+  runs.starts =
+      allocate_indices(space, "ReproSparse::reorder::starts", runs.count + 1, count, lifetime);
+  for_each(space, count + 1, StartsOfRuns{runs.starts.view(), marks.view(), count});
+  return runs;
+}
+
+Runs find_runs(Space space, Indices major_keys, Indices minor_keys, Index count,
+               Lifetime lifetime) {
+  const IndexBuffer marks =
+      allocate_indices(space, "ReproSparse::reorder::runs", count + 1, count, Lifetime::call);
+  for_each(space, count, MarkRuns{marks.view(), major_keys, minor_keys});
+  return marked_runs(space, marks, count, lifetime);
+}
+
+}  // namespace reprosparse::impl

@@ -1,0 +1,143 @@
+// The symbolic phase: the number of entries in each row of C.
+#pragma once
+
+#include "impl/ops/spgemm/host/factors.hpp"
+#include "impl/ops/spgemm/host/hashmap_accumulator.hpp"
+#include "impl/ops/spgemm/host/short_row.hpp"
+#include "impl/ops/spgemm/host/window_accumulator.hpp"
+
+namespace reprosparse::impl::host {
+
+template <class Isa>
+class RowCounter {
+ public:
+  explicit RowCounter(const SpgemmTask& task) : task_(task), factors_(task), short_row_(task) {}
+
+  /// Leaves the counts in C's offsets.
+  RowCensus run() {
+    const Indices counts = task_.call.c.offsets;
+    for (Index row = task_.rows.begin; row < task_.rows.end; ++row) {
+      if (task_.is_retry && counts[row] != uncounted) {
+        continue;
+      }
+      Repeat repeat{};
+      if (task_.repeats != nullptr) {
+        task_.repeats[row] = repeat = find_repeat(row);
+      }
+      counts.set(row,
+                 repeat.back != 0 ? counts[row - repeat.back] : count(factors_.a_entries(row)));
+    }
+    return census_;
+  }
+
+ private:
+  // Counting touches no values, so any scalar type will do.
+  using Window = WindowAccumulator<Isa, float>;
+  using Hashmap = HashmapAccumulator<Isa, float>;
+
+  /// Two rows of A that pick rows of B of the same shapes, all moved by the same distance, give
+  /// rows of C that are moved by it too. That holds for most rows of a structured mesh.
+  REPROSPARSE_HOT Repeat find_repeat(Index row) const {
+    constexpr Index farthest_shift = Index{1} << 27;
+    const Factors<Isa> factors = factors_;
+    const RowShape* shapes = task_.shapes;
+    const Range a_row = factors.a_entries(row);
+    const Index length = a_row.end - a_row.begin;
+    for (int back = 1; back <= smaller<Index>(repeat_period, row - task_.rows.begin); ++back) {
+      const Range other = factors.a_entries(row - back);
+      if (length == 0 || other.end - other.begin != length) {
+        continue;
+      }
+      const std::int32_t shift = shapes[factors.a_column(a_row.begin)].first_column -
+                                 shapes[factors.a_column(other.begin)].first_column;
+      Index k = 0;
+      for (; k < length; ++k) {
+        const RowShape mine = shapes[factors.a_column(a_row.begin + k)];
+        const RowShape theirs = shapes[factors.a_column(other.begin + k)];
+        if (mine.shape != theirs.shape || mine.first_column - theirs.first_column != shift) {
+          break;
+        }
+      }
+      if (k == length && -farthest_shift < shift && shift < farthest_shift) {
+        return {shift, static_cast<std::uint32_t>(back)};
+      }
+    }
+    return {};
+  }
+
+  Index count(Range a_row) {
+    if (task_.is_scattered) {
+      factors_.prefetch_b(a_row);
+    }
+    if (factors_.may_be_tiny(a_row) && short_row_.list_products(a_row, tiny_row_products)) {
+      return short_row_.count_entries();
+    }
+    const RowOutline outline = factors_.outline(a_row);
+    switch (outline.method) {
+      case RowMethod::list:
+        short_row_.list_products(a_row, most_listed_products);
+        return short_row_.count_entries();
+      case RowMethod::window:
+        return count_in_window(a_row, outline.span);
+      case RowMethod::sweep:
+        return count_by_sweeping(a_row, outline.span);
+      case RowMethod::hashmap:
+        return count_in_hashmap(a_row, outline.products);
+      default:
+        return outline.products;
+    }
+  }
+
+  Index count_in_window(Range a_row, Range span) {
+    census_.widest_window = larger(census_.widest_window, span.end - span.begin);
+    const Factors<Isa> factors = factors_;
+    Window window = Window::with_new_stamp(task_.workspace->window);
+    factors.walk(a_row, [&](Index /*k*/, Range b_row) REPROSPARSE_HOT {
+      for (Index q = b_row.begin; q < b_row.end; ++q) {
+        window.count(factors.b_column(q));
+      }
+    });
+    return window.size();
+  }
+
+  REPROSPARSE_OUT_OF_LINE Index count_by_sweeping(Range a_row, Range span) {
+    census_.widest_window = task_.window_limit;
+    const Factors<Isa> factors = factors_;
+    Index size = 0;
+    while (span.begin < span.end) {
+      Window window = Window::with_new_stamp(task_.workspace->window);
+      const Range stretch{span.begin, span.begin + task_.window_limit};
+      span.begin = factors.walk_stretch(a_row, stretch, [&](Index, Range b_row) REPROSPARSE_HOT {
+        for (Index q = b_row.begin; q < b_row.end; ++q) {
+          window.count(factors.b_column(q));
+        }
+      });
+      size += window.size();
+    }
+    return size;
+  }
+
+  Index count_in_hashmap(Range a_row, Index products) {
+    const Factors<Isa> factors = factors_;
+    Hashmap hashmap(task_.workspace->hashmap, products);
+    factors.walk(a_row, [&](Index /*k*/, Range b_row) REPROSPARSE_HOT {
+      for (Index q = b_row.begin; q < b_row.end && !hashmap.is_full(); ++q) {
+        hashmap.insert(factors.b_column(q));
+      }
+    });
+    hashmap.clear_keys();
+    if (hashmap.is_full()) {
+      census_.has_uncounted = true;
+      return uncounted;
+    }
+    census_.most_keys = larger(census_.most_keys, hashmap.size());
+    return hashmap.size();
+  }
+
+  const SpgemmTask& task_;
+  Factors<Isa> factors_;
+  ShortRow<Isa, void> short_row_;
+  RowCensus census_;
+};
+
+}  // namespace reprosparse::impl::host

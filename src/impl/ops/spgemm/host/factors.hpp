@@ -1,0 +1,176 @@
+// Walks the products of a row of C, and chooses how to gather them.
+#pragma once
+
+#include "impl/launch/host/simd.hpp"
+#include "impl/ops/spgemm/host/loops.hpp"
+
+namespace reprosparse::impl::host {
+
+enum class RowMethod {
+  /// No products, or one row of B scaled.
+  copy,
+  /// A `ShortRow`.
+  list,
+  window,
+  /// The window, once for each stretch of the columns.
+  sweep,
+  hashmap
+};
+
+struct RowOutline {
+  RowMethod method;
+  /// Holds all columns. A row for the hashmap may have none, and only a bound on its products.
+  Range span;
+  Index products;
+};
+
+template <class Isa>
+class Factors {
+ public:
+  explicit Factors(const SpgemmTask& task)
+      : a_(task.call.a),
+        b_offsets_(task.call.b.offsets),
+        b_columns_(static_cast<const std::int32_t*>(task.call.b.columns.data)),
+        window_limit_(task.window_limit),
+        longest_b_row_(task.longest_b_row),
+        b_has_duplicates_(task.b_has_duplicates),
+        has_repeats_(task.repeats != nullptr) {}
+
+  REPROSPARSE_HOT Range a_entries(Index row) const {
+    return {a_.offsets[row], a_.offsets[row + 1]};
+  }
+  REPROSPARSE_HOT Index a_column(Index k) const { return a_.columns[k]; }
+  REPROSPARSE_HOT std::int32_t b_column(Index q) const { return b_columns_[q]; }
+
+  REPROSPARSE_HOT const std::int32_t* b_columns() const { return b_columns_; }
+
+  /// The row of B that A's entry k multiplies.
+  REPROSPARSE_HOT Range b_entries(Index k) const {
+    const Index row = a_.columns[k];
+    return {b_offsets_[row], b_offsets_[row + 1]};
+  }
+
+  /// Whether to try a `ShortRow` before taking the outline, which would cost as much.
+  REPROSPARSE_HOT bool may_be_tiny(Range a_row) const {
+    return a_row.end - a_row.begin <= tiny_row_products / 4 && !has_repeats_;
+  }
+
+  REPROSPARSE_HOT RowOutline outline(Range a_row) const {
+    if (is_long(a_row) && is_surely_hashed(a_row)) {
+      return {RowMethod::hashmap, {}, (a_row.end - a_row.begin) * longest_b_row_};
+    }
+    Range span{largest_int32, 0};
+    Index products = 0;
+    walk(a_row, [&](Index /*k*/, Range b_row) REPROSPARSE_HOT {
+      widen(span, b_row);
+      products += b_row.end - b_row.begin;
+    });
+    return {choose(a_row.end - a_row.begin, span.end - span.begin, products), span, products};
+  }
+
+  /// Calls `visit(k, entries of B)` for each entry of A in turn. A long row fetches the rows of B
+  /// ahead as it goes, with their values if given.
+  template <class Visit, class Scalar = void>
+  REPROSPARSE_HOT void walk(Range a_row, const Visit& visit,
+                            const Scalar* b_values = nullptr) const {
+    Index k = a_row.begin;
+    if (is_long(a_row)) {
+      for (const Index end = smaller(a_row.end, a_.nnz - 2 * b_rows_ahead); k < end; ++k) {
+        prefetch_after(k, b_values);
+        visit(k, b_entries(k));
+      }
+    }
+    for (; k < a_row.end; ++k) {
+      visit(k, b_entries(k));
+    }
+  }
+
+  /// `walk` for the columns in `stretch`. Returns the row's first column after it, if any.
+  template <class Visit>
+  REPROSPARSE_HOT Index walk_stretch(Range a_row, Range stretch, const Visit& visit) const {
+    Index next = largest_int32;
+    for (Index k = a_row.begin; k < a_row.end; ++k) {
+      const Range b_row = b_entries(k);
+      const std::int32_t* last = b_columns_ + b_row.end;
+      const std::int32_t* begin = std::lower_bound(b_columns_ + b_row.begin, last, stretch.begin);
+      const std::int32_t* end = std::lower_bound(begin, last, stretch.end);
+      visit(k, Range{begin - b_columns_, end - b_columns_});
+      next = end == last ? next : smaller<Index>(next, *end);
+    }
+    return next;
+  }
+
+  /// For a short row of a scattered A: fetches the rows of B of as many later entries.
+  template <class Scalar = void>
+  REPROSPARSE_HOT void prefetch_b(Range a_row, const Scalar* b_values = nullptr) const {
+    const Index end = is_long(a_row) ? 0 : smaller(a_row.end, a_.nnz - 2 * b_rows_ahead);
+    for (Index k = a_row.begin; k < end; ++k) {
+      prefetch_after(k, b_values);
+    }
+  }
+
+ private:
+  REPROSPARSE_HOT static bool is_long(Range a_row) {
+    return a_row.end - a_row.begin >= least_prefetched_row;
+  }
+
+  template <class Scalar>
+  REPROSPARSE_HOT void prefetch_after(Index k, [[maybe_unused]] const Scalar* b_values) const {
+    prefetch<Isa>(b_offsets_.data, a_.columns[k + 2 * b_rows_ahead] * (b_offsets_.wide ? 8 : 4));
+    const Range b_row = b_entries(k + b_rows_ahead);
+    prefetch<Isa>(b_columns_ + b_row.begin, 0);
+    prefetch<Isa>(b_columns_, (b_row.end - 1) * sizeof(*b_columns_));
+    if constexpr (!std::is_void_v<Scalar>) {
+      prefetch<Isa>(b_values, b_row.begin * sizeof(Scalar));
+      prefetch<Isa>(b_values, (b_row.end - 1) * sizeof(Scalar));
+    }
+  }
+
+  /// Whether a few of a long row's entries show that it is for the hashmap. That saves a pass
+  /// through B for the outline.
+  REPROSPARSE_OUT_OF_LINE bool is_surely_hashed(Range a_row) const {
+    constexpr Index samples = 8;
+    Range span{largest_int32, 0};
+    for (Index i = 0; i <= samples; ++i) {
+      widen(span, b_entries(a_row.begin + (a_row.end - 1 - a_row.begin) * i / samples));
+    }
+    const Index width = span.end - span.begin;
+    return width > window_limit_ &&
+           longest_b_row_ <= products_per_search * (width / window_limit_ + 1);
+  }
+
+  REPROSPARSE_HOT void widen(Range& span, Range b_row) const {
+    if (b_row.begin < b_row.end) {
+      span.begin = smaller<Index>(span.begin, b_columns_[b_row.begin]);
+      span.end = larger<Index>(span.end, b_columns_[b_row.end - 1] + 1);
+    }
+  }
+
+  REPROSPARSE_HOT RowMethod choose(Index a_length, Index width, Index products) const {
+    if (products == 0 || (a_length == 1 && !b_has_duplicates_)) {
+      return RowMethod::copy;
+    }
+    const bool is_scattered =
+        width > cached_window && products <= most_ranked_keys && !has_repeats_;
+    if (width <= window_limit_ && !is_scattered) {
+      return RowMethod::window;
+    }
+    if (products <= most_listed_products) {
+      return RowMethod::list;
+    }
+    const Index searches = (width / window_limit_ + 1) * a_length;
+    return products > least_swept_products && products > products_per_search * searches
+               ? RowMethod::sweep
+               : RowMethod::hashmap;
+  }
+
+  Pattern a_;
+  Indices b_offsets_;
+  const std::int32_t* b_columns_;
+  Index window_limit_;
+  Index longest_b_row_;
+  bool b_has_duplicates_;
+  bool has_repeats_;
+};
+
+}  // namespace reprosparse::impl::host

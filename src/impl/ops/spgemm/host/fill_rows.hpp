@@ -1,0 +1,229 @@
+// The numeric phase: Gustavson's loop, one row of C at a time.
+#pragma once
+
+#include "impl/ops/spgemm/host/factors.hpp"
+#include "impl/ops/spgemm/host/hashmap_accumulator.hpp"
+#include "impl/ops/spgemm/host/row_group.hpp"
+#include "impl/ops/spgemm/host/short_row.hpp"
+#include "impl/ops/spgemm/host/window_accumulator.hpp"
+
+namespace reprosparse::impl::host {
+
+template <class Isa, class Scalar>
+class RowFiller {
+ public:
+  RowFiller(const SpgemmTask& task, bool columns_are_known)
+      : task_(task),
+        workspace_(*task.workspace),
+        products_{Factors<Isa>(task), static_cast<const Scalar*>(task.call.a_values),
+                  static_cast<const Scalar*>(task.call.b_values)},
+        c_{task.call.c.columns, static_cast<Scalar*>(task.call.c_values), columns_are_known},
+        short_row_(task) {}
+
+  void run() {
+    const Indices offsets = task_.call.c.offsets;
+    for (Index row = task_.rows.begin; row < task_.rows.end; ++row) {
+      const Range c_row{offsets[row], offsets[row + 1]};
+      if (c_row.begin == c_row.end) {
+        continue;
+      }
+      if (task_.is_scattered) {
+        products_.factors.prefetch_b(products_.factors.a_entries(row), products_.b_values);
+      }
+      if (!c_.columns_are_known && !repeat_columns(row, c_row)) {
+        write_row(row);
+      } else if (const Index grouped = write_group(row, c_row); grouped > 0) {
+        row += grouped - 1;
+      } else {
+        write_values(row, c_row);
+      }
+    }
+  }
+
+ private:
+  using Window = WindowAccumulator<Isa, Scalar>;
+  using Hashmap = HashmapAccumulator<Isa, Scalar>;
+
+  // The loops work on local copies of these two, which no store can alias.
+  struct RowProducts {
+    Factors<Isa> factors;
+    const Scalar* a_values;
+    const Scalar* b_values;
+
+    /// Makes a visitor for `Factors` that calls `add(column, product)`.
+    template <class Add>
+    REPROSPARSE_HOT auto into(Add add) const {
+      return [this, add](Index k, Range b_row) REPROSPARSE_HOT {
+        const Scalar a = a_values[k];
+        for (Index q = b_row.begin; q < b_row.end; ++q) {
+          add(factors.b_column(q), multiply(a, b_values[q]));
+        }
+      };
+    }
+
+    template <class Add>
+    REPROSPARSE_HOT void for_each(Range a_row, Add add) const {
+      factors.walk(a_row, into(add), b_values);
+    }
+  };
+
+  struct Output {
+    Indices columns;
+    Scalar* values;
+    bool columns_are_known;
+
+    /// Makes a function that stores the entry of some rank after `first`.
+    REPROSPARSE_HOT auto from(Index first) const {
+      return [c = *this, first](Index rank, std::int32_t column, Scalar sum) REPROSPARSE_HOT {
+        if (!c.columns_are_known) {
+          c.columns.set(first + rank, column);
+        }
+        c.values[first + rank] = canonical(sum);
+      };
+    }
+  };
+
+  bool repeat_columns(Index row, Range c_row) const {
+    const Repeat repeat = task_.repeats == nullptr ? Repeat{} : task_.repeats[row];
+    if (repeat.back == 0 || row - repeat.back < task_.rows.begin) {
+      return false;
+    }
+    const Indices columns = c_.columns;
+    const Index distance = c_row.begin - task_.call.c.offsets[row - repeat.back];
+    for (Index e = c_row.begin; e < c_row.end; ++e) {
+      columns.set(e, columns[e - distance] + repeat.shift);
+    }
+    return true;
+  }
+
+  bool fits_window(Range c_row) const {
+    return c_.columns[c_row.end - 1] - c_.columns[c_row.begin] < workspace_.window.width;
+  }
+
+  /// Writes a row with known columns together with its repeats. Returns how many rows that was.
+  Index write_group([[maybe_unused]] Index row, [[maybe_unused]] Range c_row) const {
+    if constexpr (!is_complex<Scalar>) {
+      using Group = RowGroup<Isa, Scalar>;
+      const Index length = c_row.end - c_row.begin;
+      if (task_.repeats == nullptr || length > longest_grouped_row || !fits_window(c_row)) {
+        return 0;
+      }
+      Index rows = 1;
+      while (rows < smaller<Index>(Group::width, task_.rows.end - row) &&
+             task_.repeats[row + rows].back == 1) {
+        if (!c_.columns_are_known) {
+          repeat_columns(row + rows, {c_row.begin + rows * length, c_row.end + rows * length});
+        }
+        ++rows;
+      }
+      if (rows > 1) {
+        Group::run(task_, {row, row + rows});
+        return rows;
+      }
+    }
+    return 0;
+  }
+
+  void write_values(Index row, Range c_row) {
+    const Output c = c_;
+    if (!fits_window(c_row)) {
+      write_row(row);
+      return;
+    }
+    const RowProducts products = products_;
+    const Window window(workspace_.window);
+    products.for_each(products.factors.a_entries(row),
+                      [&](std::int32_t column, Scalar product)
+                          REPROSPARSE_HOT { window.add(column, product); });
+    for (Index e = c_row.begin; e < c_row.end; ++e) {
+      c.values[e] = canonical(window.take(c.columns[e]));
+    }
+  }
+
+  /// Given ranges as arguments, GCC stores their halves and loads each whole, which stalls the CPU:
+  /// a road network took 1.3 times as long.
+  void write_row(Index row) {
+    const Range a_row = products_.factors.a_entries(row);
+    const Range c_row{task_.call.c.offsets[row], task_.call.c.offsets[row + 1]};
+    if (c_row.end - c_row.begin <= tiny_row_products && products_.factors.may_be_tiny(a_row) &&
+        short_row_.list_products(a_row, tiny_row_products)) {
+      short_row_.sum_entries(c_.from(c_row.begin));
+      return;
+    }
+    const RowOutline outline = products_.factors.outline(a_row);
+    switch (outline.method) {
+      case RowMethod::list:
+        short_row_.list_products(a_row, most_listed_products);
+        short_row_.sum_entries(c_.from(c_row.begin));
+        break;
+      case RowMethod::window:
+        write_from_window(a_row, outline.span, c_row.begin);
+        break;
+      case RowMethod::sweep:
+        sweep(a_row, outline.span, c_row.begin);
+        break;
+      case RowMethod::hashmap:
+        write_from_hashmap(a_row, c_row);
+        break;
+      default:
+        copy(a_row, c_row.begin);
+    }
+  }
+
+  REPROSPARSE_HOT void copy(Range a_row, Index first) const {
+    const auto emit = c_.from(first);
+    Index rank = 0;
+    products_.for_each(a_row, [&](std::int32_t column, Scalar product) {
+      emit(rank++, column, add(Scalar{}, product));
+    });
+  }
+
+  REPROSPARSE_HOT static auto gather_in(Window& window) {
+    return [&window](std::int32_t column, Scalar product) REPROSPARSE_HOT {
+      window.insert(column);
+      window.add(column, product);
+    };
+  }
+
+  REPROSPARSE_OUT_OF_LINE void write_from_window(Range a_row, Range span, Index first) {
+    const RowProducts products = products_;
+    Window window = Window::with_new_stamp(workspace_.window);
+    products.for_each(a_row, gather_in(window));
+    window.take_sorted(span, c_.from(first));
+  }
+
+  REPROSPARSE_OUT_OF_LINE void sweep(Range a_row, Range span, Index first) {
+    const RowProducts products = products_;
+    while (span.begin < span.end) {
+      Window window = Window::with_new_stamp(workspace_.window);
+      const Range stretch{span.begin, smaller(span.end, span.begin + workspace_.window.width)};
+      span.begin = products.factors.walk_stretch(a_row, stretch, products.into(gather_in(window)));
+      window.take_sorted(stretch, c_.from(first));
+      first += window.size();
+    }
+  }
+
+  REPROSPARSE_OUT_OF_LINE void write_from_hashmap(Range a_row, Range c_row) {
+    const RowProducts products = products_;
+    const Output c = c_;
+    Hashmap hashmap(workspace_.hashmap, c_row.end - c_row.begin);
+    products.for_each(a_row, [&](std::int32_t column, Scalar product)
+                                 REPROSPARSE_HOT { hashmap.add(column, product); });
+    if (!c.columns_are_known) {
+      hashmap.for_each_sorted(c.from(c_row.begin));
+    } else {
+      for (Index e = c_row.begin; e < c_row.end; ++e) {
+        c.values[e] = canonical(hashmap.sum_of(static_cast<std::int32_t>(c.columns[e])));
+      }
+    }
+    hashmap.clear();
+  }
+
+  const SpgemmTask& task_;
+  Workspace& workspace_;
+  RowProducts products_;
+  Output c_;
+  ShortRow<Isa, Scalar> short_row_;
+};
+
+}  // namespace reprosparse::impl::host

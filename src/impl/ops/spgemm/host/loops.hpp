@@ -1,0 +1,29 @@
+// The inner loops, as one object for each instruction set and value type. Workers call them on
+// their share of the rows. They neither allocate nor throw.
+#pragma once
+
+#include "impl/ops/spgemm/hashing.hpp"
+#include "impl/ops/spgemm/host/task.hpp"
+
+namespace reprosparse::impl::host {
+
+class SpgemmLoops {
+ public:
+  virtual RowCensus count_rows(const SpgemmTask& task) const = 0;
+  virtual void fill_rows(const SpgemmTask& task, bool columns_are_known) const = 0;
+
+ protected:
+  ~SpgemmLoops() = default;
+};
+
+// per_isa.cpp
+template <InstructionSet Set>
+const SpgemmLoops* spgemm_loops(ScalarKind scalar);
+
+/// Those of the instruction set in use. AVX-512 would gain nothing over AVX2.
+inline const SpgemmLoops& spgemm_loops(ScalarKind scalar) {
+  return *with_instruction_set(
+      [&](auto set) { return spgemm_loops<smaller(set(), InstructionSet::avx2)>(scalar); });
+}
+
+}  // namespace reprosparse::impl::host

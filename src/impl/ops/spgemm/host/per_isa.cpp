@@ -1,0 +1,43 @@
+// Instantiates the inner loops for one instruction set.
+// clang-format off
+#include "impl/ops/spgemm/host/loops.hpp"
+#include "impl/launch/host/isa.hpp"
+#include "impl/ops/spgemm/host/count_rows.hpp"
+#include "impl/ops/spgemm/host/fill_rows.hpp"
+// clang-format on
+
+namespace reprosparse::impl::host {
+
+template <class Isa, class Scalar>
+class SpgemmLoopsFor final : public SpgemmLoops {
+ public:
+  RowCensus count_rows(const SpgemmTask& task) const override {
+    return RowCounter<Isa>(task).run();
+  }
+
+  void fill_rows(const SpgemmTask& task, bool columns_are_known) const override {
+    RowFiller<Isa, Scalar>(task, columns_are_known).run();
+  }
+};
+
+template <class Isa>
+struct SpgemmLoopsOfType {
+  template <class Scalar>
+  const SpgemmLoops* operator()(Scalar /*zero*/) const {
+    static constexpr SpgemmLoopsFor<Isa, Scalar> loops{};
+    return &loops;
+  }
+};
+
+template <InstructionSet Set>
+const SpgemmLoops* spgemm_loops(ScalarKind scalar) {
+  return visit_scalar(scalar, SpgemmLoopsOfType<ThisIsa>{});
+}
+
+#ifndef REPROSPARSE_ISA_AVX512
+template const SpgemmLoops* spgemm_loops<ThisIsa::set>(ScalarKind);
+#endif
+
+}  // namespace reprosparse::impl::host
+
+REPROSPARSE_END_TARGET

@@ -1,0 +1,33 @@
+// Cuts the rows of an uneven product into tasks of about equally many products, and picks the rows
+// that are too long to be one task.
+#pragma once
+
+#include <vector>
+
+#include "impl/ops/spgemm/host/tiles.hpp"
+
+namespace reprosparse::impl::host {
+
+/// For estimates, which must not overflow.
+inline Index capped_product(Index a, Index b) {
+  constexpr Index cap = Index{1} << 56;
+  return b > 0 && a > cap / b ? cap : a * b;
+}
+
+struct Schedule {
+  /// An estimate, unless the product is uneven.
+  Index products = 0;
+  /// Whether A's entries pick rows all over a B that is too large for the cache.
+  bool is_scattered = false;
+  /// Whether `tasks` is used. If not, rows with equally many entries are equal work.
+  bool is_uneven = false;
+  /// All rows but the long ones.
+  std::vector<Range> tasks;
+  std::vector<LongRow> pieced_rows;
+  std::vector<LongRow> expanded_rows;
+};
+
+Schedule schedule_product(Space space, const Pattern& a, const Pattern& b,
+                          const SpgemmSetup& setup);
+
+}  // namespace reprosparse::impl::host

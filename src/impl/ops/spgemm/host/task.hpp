@@ -1,0 +1,99 @@
+// What an SpGEMM worker is given.
+#pragma once
+
+#include <cstdint>
+
+#include "impl/ops/spgemm/host/tuning.hpp"
+#include "impl/ops/spgemm/kernel.hpp"
+
+namespace reprosparse::impl::host {
+
+/// The arrays of a `WindowAccumulator`. Between rows, `values`, `bits` and `summary` are zero.
+struct WindowMemory {
+  /// A power of two.
+  Index width = 0;
+  void* values = nullptr;
+  std::uint16_t* stamps = nullptr;
+  std::uint16_t stamp = 0;
+  std::uint64_t* bits = nullptr;
+  std::uint64_t* summary = nullptr;
+  std::uint16_t* positions = nullptr;
+  std::int32_t* ranks = nullptr;
+  std::int32_t* columns = nullptr;
+};
+
+/// A column to be sorted, and where its value is.
+struct PlacedColumn {
+  std::int32_t column;
+  std::uint32_t place;
+};
+
+/// The arrays of a `HashmapAccumulator`. Between rows, `keys` and `values` are zero.
+struct HashmapMemory {
+  /// A power of two.
+  Index slots = 0;
+  std::uint32_t* keys = nullptr;
+  void* values = nullptr;
+  std::uint32_t* used = nullptr;
+  /// Room to sort the keys.
+  PlacedColumn* items = nullptr;
+  PlacedColumn* spare = nullptr;
+};
+
+struct alignas(cache_line_bytes) Workspace {
+  WindowMemory window;
+  HashmapMemory hashmap;
+  bool is_cleared = false;
+};
+
+/// Rows of B with the same `shape` hold the same columns, counted from their first.
+struct RowShape {
+  std::int32_t shape;
+  std::int32_t first_column;
+};
+
+/// A row of C that has the columns of the row `back` before it, plus `shift`. None if `back` is 0.
+struct Repeat {
+  std::int32_t shift : 29;
+  std::uint32_t back : 3;
+};
+
+/// Counts of rows that did not fit the hashmap.
+constexpr Index uncounted = -1;
+
+struct SpgemmTask {
+  /// B's columns have 32 bits.
+  SpgemmCall call;
+  bool b_has_duplicates = false;
+  Index longest_b_row = 0;
+  /// See `Schedule`.
+  bool is_scattered = false;
+  /// Rows that span more columns than this do not fit a window.
+  Index window_limit = 0;
+  /// Null where too few rows of B are alike.
+  const RowShape* shapes = nullptr;
+  Repeat* repeats = nullptr;
+  /// Whether only the `uncounted` rows are left to count.
+  bool is_retry = false;
+  Range rows;
+  Workspace* workspace = nullptr;
+};
+
+/// What the accumulators will have to hold.
+struct RowCensus {
+  Index widest_window = 0;
+  Index most_keys = 0;
+  bool has_uncounted = false;
+
+  void join(const RowCensus& other) {
+    widest_window = larger(widest_window, other.widest_window);
+    most_keys = larger(most_keys, other.most_keys);
+    has_uncounted = has_uncounted || other.has_uncounted;
+  }
+};
+
+inline Index power_of_two_from(Index least) {
+  return least <= 1 ? 1 : Index{2} << (63 - __builtin_clzll(static_cast<std::uint64_t>(least - 1)));
+}
+
+}  // namespace reprosparse::impl::host

@@ -1,0 +1,70 @@
+// Tuning constants of the host's SpGEMM, measured as launch/host/tuning.hpp says.
+#pragma once
+
+#include "impl/launch/host/tuning.hpp"
+
+namespace reprosparse::impl::host {
+
+/// A product took about as long as this many entries of an SpMV, over both phases.
+constexpr Index work_per_product = 4;
+/// Rows differ in work far more than their entries show.
+constexpr Index spgemm_tasks_per_worker = 64;
+/// A task's first rows have nothing to repeat. Tasks of 7 rows halved the speed on a small stencil.
+constexpr Index least_repeating_task_rows = 128;
+/// The dense window, in columns. The widest holds 2 MiB of doubles, a second-level cache.
+constexpr Index widest_window = Index{1} << 18;
+constexpr Index narrowest_window = 4096;
+/// A short row that spans more columns than this would miss the cache on most products.
+constexpr Index cached_window = 32768;
+/// Ranking by comparison is quadratic. Up to these sizes it takes fewer instructions than the
+/// radix sort, and than the window's bitmap.
+constexpr int most_ranked_keys = 128;
+constexpr int most_ranked_in_window = 32;
+/// A `ShortRow` has one bit for each product.
+constexpr int most_listed_products = 64;
+/// Listing such rows without an outline was 1.8 times faster on a road network.
+constexpr int tiny_row_products = 24;
+/// A sweep searches each row of B once for each stretch, which many products have to pay for.
+constexpr Index least_swept_products = 2048;
+constexpr Index products_per_search = 4;
+/// One probe in 16 or fewer collides, while the table takes at most 96 KiB.
+constexpr Index slots_per_key = 16;
+constexpr Index cached_slots = 8192;
+/// Up to this size, 768 KiB, a table is a quarter full at most.
+constexpr Index second_level_slots = 65536;
+/// As many cache misses as a core can have under way.
+constexpr Index b_rows_ahead = 16;
+/// More entries of B than this outgrow the second-level cache.
+constexpr Index least_uncached_entries = Index{1} << 17;
+/// Rows of A this long fetch ahead as they go. All at once, the first would be evicted unused.
+constexpr Index least_prefetched_row = 256;
+/// Prolongators from 3x3x3 aggregates repeat every third row.
+constexpr int repeat_period = 3;
+/// Products for each row of A and B, below which looking for repeats costs what it can save.
+constexpr Index least_repeated_products = 8;
+/// The sums of a `RowGroup` take 32 KiB of stack. Groups were 1.1 to 1.5 times faster on meshes,
+/// on one EPYC core.
+constexpr Index longest_grouped_row = 1024;
+/// A block of a Jacobi smoother takes 40 KiB of stack, in double.
+constexpr Index smoother_block_entries = 2048;
+
+// Long rows of an SpGEMM
+
+/// A row with less work takes about as long as the parallel regions that would cut it up.
+constexpr Index least_split_products = Index{1} << 15;
+/// From here a row is cut into tiles, whose accumulators stay in the cache. On one EPYC core, a
+/// hashmap took twice their time for 60,000 scattered products.
+constexpr Index most_hashed_products = Index{1} << 15;
+constexpr Index tile_products = 8192;
+/// Tiles differ in work, since their bounds come from a sample.
+constexpr Index tiles_per_worker = 4;
+constexpr Index samples_per_tile = 16;
+/// Listing the pieces writes to three cache lines for each tile.
+constexpr Index most_tiles = 4096;
+/// A row whose products stay in one tile for fewer steps than this is expanded.
+constexpr Index longest_expanded_piece = 8;
+/// Bounds the memory for pieces or expanded products, 24 or 20 bytes each in double, by the entries
+/// of A and B.
+constexpr Index most_pieces_per_entry = 8;
+
+}  // namespace reprosparse::impl::host

@@ -1,0 +1,69 @@
+#include "impl/ops/spgemm/host/workspaces.hpp"
+
+#include <cstring>
+#include <memory>
+#include <new>
+#include <type_traits>
+
+namespace reprosparse::impl::host {
+
+Workspaces::Layout Workspaces::lay_out(const WorkspaceSize& size, std::byte* memory) {
+  Layout layout{{}, 0, sizeof(Workspace)};
+  const auto place = [&](auto*& array, Index count, std::size_t element_bytes) {
+    if (memory != nullptr) {
+      array = reinterpret_cast<std::remove_reference_t<decltype(array)>>(memory + layout.bytes);
+    }
+    // One line more lets a vector overrun the array, and staggers the arrays in the cache.
+    layout.bytes += (divide_up(count * element_bytes, cache_line_bytes) + 1) * cache_line_bytes;
+  };
+  const auto place_typed = [&](auto*& array, Index count) { place(array, count, sizeof(*array)); };
+  WindowMemory& window = layout.workspace.window;
+  HashmapMemory& hashmap = layout.workspace.hashmap;
+  window.width = size.window;
+  hashmap.slots = size.slots;
+  const Index sorted_window = size.value_bytes > 0 ? size.window : 0;
+  const Index sorted_keys = size.value_bytes > 0 ? size.slots / 2 : 0;
+
+  place(window.values, size.window, size.value_bytes);
+  place_typed(window.stamps, size.window);
+  place_typed(window.bits, divide_up<Index>(sorted_window, 64));
+  place_typed(window.summary, divide_up<Index>(sorted_window, 64 * 64));
+  place_typed(hashmap.keys, size.slots);
+  place(hashmap.values, size.slots, size.value_bytes);
+  layout.cleared_bytes = layout.bytes;
+  place_typed(window.ranks, divide_up<Index>(sorted_window, 64));
+  place_typed(window.positions, sorted_window);
+  place_typed(window.columns, sorted_window);
+  place_typed(hashmap.used, size.slots / 2);
+  place_typed(hashmap.items, sorted_keys);
+  place_typed(hashmap.spare, sorted_keys);
+  return layout;
+}
+
+Workspaces::Workspaces(Space space, int workers, const WorkspaceSize& size)
+    : layout_(lay_out(size, nullptr)),
+      buffer_(space.backend->allocate(space, "ReproSparse::spgemm::accumulators",
+                                      workers * layout_.bytes + cache_line_bytes, Lifetime::call)) {
+  for (int worker = 0; worker < workers; ++worker) {
+    new (memory_of(worker)) Workspace(lay_out(size, memory_of(worker)).workspace);
+  }
+}
+
+std::byte* Workspaces::memory_of(int worker) const {
+  void* first = buffer_.memory.get();
+  std::size_t room = buffer_.bytes;
+  std::align(alignof(Workspace), 0, first, room);
+  return static_cast<std::byte*>(first) + worker * layout_.bytes;
+}
+
+Workspace* Workspaces::of(int worker) const {
+  std::byte* memory = memory_of(worker);
+  auto* workspace = std::launder(reinterpret_cast<Workspace*>(memory));
+  if (!workspace->is_cleared) {
+    std::memset(memory + sizeof(Workspace), 0, layout_.cleared_bytes - sizeof(Workspace));
+    workspace->is_cleared = true;
+  }
+  return workspace;
+}
+
+}  // namespace reprosparse::impl::host

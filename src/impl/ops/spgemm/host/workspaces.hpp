@@ -1,0 +1,39 @@
+// The accumulators' memory for one phase of an SpGEMM.
+#pragma once
+
+#include <cstddef>
+
+#include "impl/ops/spgemm/host/task.hpp"
+
+namespace reprosparse::impl::host {
+
+struct WorkspaceSize {
+  /// Powers of two.
+  Index window = 0;
+  Index slots = 0;
+  /// 0 when only counting.
+  std::size_t value_bytes = 0;
+};
+
+class Workspaces {
+ public:
+  Workspaces(Space space, int workers, const WorkspaceSize& size);
+
+  /// Clears the memory on first use, so that the worker's own thread touches it first.
+  Workspace* of(int worker) const;
+
+ private:
+  /// Places a worker's arrays at `memory`.
+  struct Layout {
+    Workspace workspace;
+    std::size_t cleared_bytes;
+    std::size_t bytes;
+  };
+  static Layout lay_out(const WorkspaceSize& size, std::byte* memory);
+  std::byte* memory_of(int worker) const;
+
+  Layout layout_;
+  Buffer buffer_;
+};
+
+}  // namespace reprosparse::impl::host

@@ -1,0 +1,92 @@
+// op(A) * op(B) for any valid factors.
+//
+// A back end's kernel wants two plain, non-empty factors, with B's rows sorted and its columns
+// below 2^31. This class makes copies where the factors differ from that. None changes a bit: a
+// stable sort of a row of B keeps the order in which each entry of C gets its products.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+
+#include "impl/checks/result_checks.hpp"
+#include "impl/ops/reorder/reorder.hpp"
+#include "impl/ops/spgemm/columns.hpp"
+#include "impl/ops/spgemm/kernel.hpp"
+
+namespace reprosparse::impl {
+
+/// A matrix between two stages.
+struct Intermediate {
+  DerivedPattern pattern;
+  Buffer values;
+
+  Intermediate(Space space, const Shape& shape, ScalarKind scalar, Lifetime lifetime)
+      : pattern(DerivedPattern::with_shape(space, shape, lifetime)),
+        values(allocate_values(space, "ReproSparse::spgemm::intermediate", shape.nnz, scalar,
+                               lifetime)) {}
+
+  Factor factor() const { return {pattern.view(), values.memory.get()}; }
+  std::size_t bytes() const { return pattern.bytes() + values.bytes; }
+};
+
+class Product {
+ public:
+  struct Operand {
+    Pattern pattern;
+    PatternStats stats;
+    Mode mode = Mode::normal;
+    /// See `SpgemmSetup`.
+    bool smooths = false;
+
+    explicit Operand(const Input& a, Mode op = Mode::normal)
+        : pattern(a.pattern), stats(a.stats()), mode(op) {}
+    Operand(Space space, const Intermediate& a)
+        : pattern(a.pattern.view()), stats(pattern_stats(space, pattern)) {}
+  };
+
+  /// The symbolic phase.
+  Product(Space space, const Operand& a, const Operand& b, ScalarKind scalar, Lifetime lifetime);
+
+  Shape shape() const { return {rows_, cols_, nnz()}; }
+  Index nnz() const { return kernel_ ? kernel_->nnz() : 0; }
+  std::size_t memory_bytes() const;
+
+  void write_offsets(Space space, Indices offsets) const;
+  /// `Pass::fill` writes all three of C's arrays, `Pass::refresh` its values.
+  void multiply(Space space, Pass pass, const Factor& a, const Factor& b, const Factor& c,
+                std::optional<std::size_t> budget, const Smoother& smoother = {});
+
+ private:
+  /// A factor as the kernel gets it.
+  struct Prepared {
+    std::optional<DerivedPattern> derived;
+    bool conjugate = false;
+    Buffer values;
+
+    Pattern pattern(const Pattern& original) const { return derived ? derived->view() : original; }
+    const void* gather(Space space, ScalarKind scalar, const Factor& original) const;
+    std::size_t bytes() const { return values.bytes + (derived ? derived->bytes() : 0); }
+  };
+
+  Prepared prepare(Space space, const Operand& input, bool sort_rows, PatternStats& stats) const;
+  Pattern kernel_a(const Pattern& a) const;
+  Pattern kernel_b(const Pattern& b) const;
+  std::size_t default_budget(const SpgemmCall& call) const;
+
+  ScalarKind scalar_;
+  Lifetime lifetime_;
+  Index rows_;
+  Index cols_;
+  Prepared a_;
+  Prepared b_;
+  /// Only if op(B) is a transpose with more rows than the factors have entries: A's columns, as
+  /// `matched_columns` names them.
+  IndexBuffer a_columns_;
+  /// Only if B has 2^31 columns or more: the kernel then works on their numbers.
+  std::optional<RenumberedColumns> renumbered_;
+  IndexBuffer c_numbers_;
+  std::unique_ptr<SpgemmKernel> kernel_;
+};
+
+}  // namespace reprosparse::impl

@@ -1,0 +1,97 @@
+// Deals an SpMV's rows to the workers, with or without a plan.
+#include <cstring>
+#include <memory>
+
+#include "impl/ops/spmv/host/loops.hpp"
+
+namespace reprosparse::impl::host {
+namespace {
+
+constexpr const char* rows_label = "ReproSparse::spmv::rows";
+
+Workers workers_for(Space space, const SpmvCall& call) {
+  return {space, work_of(call.a) * call.y.cols};
+}
+
+class EncodedKernel final : public SpmvKernel {
+ public:
+  EncodedKernel(Space space, const Pattern& a, ScalarKind scalar) {
+    const Workers workers(space, work_of(a));
+    const Encoding encoding{size_of(scalar), a.nnz >= least_windowed_entries};
+    const Index per_worker = divide_up(work_of(a), workers.count() * segment_work);
+    count_ = per_worker * workers.count();
+    segments_ = allocate<Segment>(space, "ReproSparse::spmv::segments", count_ + 1, Lifetime::plan);
+    auto* segments = segments_.as<Segment>();
+    workers.run("ReproSparse::spmv::measure", count_, [&](Index s, int /*worker*/) {
+      const Range rows = rows_of(a, count_, s);
+      segments[s + 1] = {rows.end, encode_rows(a, rows, encoding, nullptr)};
+    });
+    segments[0] = {0, 0};
+    for (Index s = 0; s < count_; ++s) {
+      segments[s + 1].code += segments[s].code;
+    }
+    const std::size_t bytes = segments[count_].code;
+    code_ = space.backend->allocate(space, "ReproSparse::spmv::code", bytes + code_padding,
+                                    Lifetime::plan);
+    std::memset(code_.as<std::byte>() + bytes, 0, code_padding);
+    workers.run("ReproSparse::spmv::encode", count_,
+                [&](Index s, int /*worker*/) { encode_rows(a, rows_in(s), encoding, code_of(s)); });
+  }
+
+  void apply(Space space, const SpmvCall& call) override {
+    const SpmvLoops& loops = spmv_loops(call.y.scalar);
+    const Workers workers = workers_for(space, call);
+    if (workers.count() > count_) {
+      return run_spmv({space}, call);
+    }
+    SharedRows shared(call.a, workers);
+    workers.run(rows_label, count_, [this, call, &loops, &shared](Index s, int /*worker*/) {
+      loops.spmv(call, rows_in(s), code_of(s), shared);
+    });
+    shared.finish(workers, loops, call);
+  }
+
+  std::size_t memory_bytes() const override { return segments_.bytes + code_.bytes; }
+
+ private:
+  /// Where a task starts.
+  struct Segment {
+    Index row;
+    std::size_t code;
+  };
+
+  Range rows_in(Index s) const {
+    return {segments_.as<Segment>()[s].row, segments_.as<Segment>()[s + 1].row};
+  }
+  std::byte* code_of(Index s) const {
+    return code_.as<std::byte>() + segments_.as<Segment>()[s].code;
+  }
+
+  Index count_ = 0;
+  Buffer segments_;
+  Buffer code_;
+};
+
+}  // namespace
+
+void run_spmv(const Launcher& launcher, const SpmvCall& call) {
+  const SpmvLoops& loops = spmv_loops(call.y.scalar);
+  const Workers workers = workers_for(launcher.space, call);
+  const Index tasks = workers.tasks(tasks_per_worker);
+  SharedRows shared(call.a, workers);
+  workers.run(rows_label, tasks, [call, tasks, &loops, &shared](Index task, int /*worker*/) {
+    loops.spmv(call, rows_of(call.a, tasks, task), nullptr, shared);
+  });
+  shared.finish(workers, loops, call);
+}
+
+std::unique_ptr<SpmvKernel> plan_spmv(const Launcher& launcher, const Pattern& a,
+                                      const SpmvSetup& setup) {
+  spmv_loops(setup.scalar);  // Reports a wrong REPROSPARSE_CPU_ISA before the first product.
+  if (a.nnz < least_encoded_entries || a.cols > largest_int32) {
+    return nullptr;
+  }
+  return std::make_unique<EncodedKernel>(launcher.space, a, setup.scalar);
+}
+
+}  // namespace reprosparse::impl::host

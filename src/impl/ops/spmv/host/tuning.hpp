@@ -1,0 +1,24 @@
+// Tuning constants of the host's SpMV, measured as launch/host/tuning.hpp says.
+#pragma once
+
+#include "impl/launch/host/tuning.hpp"
+
+namespace reprosparse::impl::host {
+
+/// A tile's columns and products take 12 KiB of the first-level cache.
+constexpr int tile_entries = 1024;
+constexpr int tile_rows = 256;
+/// The mean row length from which products go straight into the sums, with a gather instruction
+/// and without. That won by up to 1.25x at 21 entries a row, and lost by 1.3x or more at 2.
+constexpr int least_gathered_row = 4;
+constexpr int least_fused_row = 14;
+/// Summing across rows was 1.6 times faster on a 7-point stencil, but the other rows are scalar.
+constexpr int least_stencil_percent = 75;
+/// Below this, a plan's fixed size would pass a quarter of the matrix.
+constexpr Index least_encoded_entries = 2048;
+/// 16-bit columns gained 8% on a mesh of 62M entries, and nothing inside the caches.
+constexpr Index least_windowed_entries = 32768;
+/// A plan's tasks hold at most this much work.
+constexpr Index segment_work = 65536;
+
+}  // namespace reprosparse::impl::host

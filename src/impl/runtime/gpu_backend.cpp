@@ -1,0 +1,263 @@
+// The CUDA or HIP back end: devices, memory and streams.
+#include "impl/runtime/gpu_backend.hpp"
+
+#include <Kokkos_Core.hpp>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "impl/launch/gpu/lane_group.hpp"
+#include "impl/runtime/arch.hpp"
+#include "impl/runtime/backend.hpp"
+#include "impl/runtime/block_cache.hpp"
+#include "impl/runtime/kernel_event.hpp"
+
+// The two runtimes differ in their prefix.
+#if defined(KOKKOS_ENABLE_CUDA)
+#define REPROSPARSE_RUNTIME(name) cuda##name
+#else
+#define REPROSPARSE_RUNTIME(name) hip##name
+#endif
+
+namespace reprosparse::impl::gpu {
+namespace {
+
+using Exec = Kokkos::DefaultExecutionSpace;
+using Stream = REPROSPARSE_RUNTIME(Stream_t);
+using Status = REPROSPARSE_RUNTIME(Error_t);
+
+/// Workspace that a device keeps between calls, rather than return it to the driver.
+constexpr std::uint64_t kept_bytes = std::uint64_t{256} << 20;
+
+const Exec& exec_of(Space space) { return *static_cast<const Exec*>(space.instance); }
+
+#if defined(KOKKOS_ENABLE_CUDA)
+using Properties = cudaDeviceProp;
+constexpr const char* backend_name = "cuda";
+Stream stream_of(Space space) { return exec_of(space).cuda_stream(); }
+int device_number(Space space) { return exec_of(space).cuda_device(); }
+std::string architecture_of(const Properties& device) {
+  return "sm_" + std::to_string(device.major) + std::to_string(device.minor);
+}
+#else
+using Properties = hipDeviceProp_t;
+constexpr const char* backend_name = "hip";
+Stream stream_of(Space space) { return exec_of(space).hip_stream(); }
+int device_number(Space space) { return exec_of(space).hip_device(); }
+std::string architecture_of(const Properties& device) { return device.gcnArchName; }
+#endif
+
+void check(Status status, const char* action) {
+  if (status != REPROSPARSE_RUNTIME(Success)) {
+    throw Error(std::string(backend_name) + " failed to " + action + ": " +
+                REPROSPARSE_RUNTIME(GetErrorString)(status));
+  }
+}
+
+/// Also clears the error, which the next Kokkos call would otherwise take for its own.
+bool succeeded(Status status) {
+  if (status != REPROSPARSE_RUNTIME(Success)) {
+    static_cast<void>(REPROSPARSE_RUNTIME(GetLastError)());
+  }
+  return status == REPROSPARSE_RUNTIME(Success);
+}
+
+/// For `BlockCache`, on the current device.
+struct PlainRuntime {
+  using Stream = gpu::Stream;
+  using Event = REPROSPARSE_RUNTIME(Event_t);
+
+  static void* allocate(std::size_t bytes) {
+    void* address = nullptr;
+    return succeeded(REPROSPARSE_RUNTIME(Malloc)(&address, bytes)) ? address : nullptr;
+  }
+  static void free(void* address) { succeeded(REPROSPARSE_RUNTIME(Free)(address)); }
+  static bool record(Stream stream, Event* event) {
+    if (!succeeded(REPROSPARSE_RUNTIME(EventCreateWithFlags)(
+            event, REPROSPARSE_RUNTIME(EventDisableTiming)))) {
+      return false;
+    }
+    const bool recorded = succeeded(REPROSPARSE_RUNTIME(EventRecord)(*event, stream));
+    if (!recorded) {
+      destroy(*event);
+    }
+    return recorded;
+  }
+  static bool wait(Stream stream, Event event) {
+    return succeeded(REPROSPARSE_RUNTIME(StreamWaitEvent)(stream, event, 0));
+  }
+  static void destroy(Event event) { succeeded(REPROSPARSE_RUNTIME(EventDestroy)(event)); }
+};
+
+/// The memory of one device. Workspace is ordered on a stream, so that a call need not wait to free
+/// it. It comes from CUDA's pool where there is one. ROCm's pool is not used: it is reported to
+/// crash, to leak, and to hand out memory that reads as zeros (kokkos/kokkos 8746 and 8635).
+class DeviceMemory {
+ public:
+  using Block = BlockCache<PlainRuntime>::Block;
+
+  explicit DeviceMemory([[maybe_unused]] int number) {
+#if defined(KOKKOS_ENABLE_CUDA)
+    cudaMemPoolProps properties{};
+    properties.allocType = cudaMemAllocationTypePinned;
+    properties.location.type = cudaMemLocationTypeDevice;
+    properties.location.id = number;
+    if (cudaMemPool_t pool = nullptr; succeeded(cudaMemPoolCreate(&pool, &properties))) {
+      pool_ = pool;
+      std::uint64_t keeps = kept_bytes;
+      check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keeps),
+            "set up a memory pool");
+    }
+#endif
+  }
+
+  /// A plan's memory is not ordered, because the plan may outlive the stream.
+  Block allocate(Stream stream, std::size_t bytes, Lifetime lifetime) {
+    if (lifetime == Lifetime::plan) {
+      return {cache_.allocate(bytes), bytes};
+    }
+#if defined(KOKKOS_ENABLE_CUDA)
+    if (pool_ != nullptr) {
+      void* address = nullptr;
+      return succeeded(cudaMallocFromPoolAsync(&address, bytes, pool_, stream))
+                 ? Block{address, bytes}
+                 : Block{};
+    }
+#endif
+    return cache_.take(stream, bytes);
+  }
+
+  void free(Stream stream, Block block, Lifetime lifetime) {
+    if (lifetime == Lifetime::plan) {
+      return PlainRuntime::free(block.address);
+    }
+#if defined(KOKKOS_ENABLE_CUDA)
+    if (pool_ != nullptr) {
+      succeeded(cudaFreeAsync(block.address, stream));
+      return;
+    }
+#endif
+    cache_.give_back(stream, block);
+  }
+
+  void release() {
+#if defined(KOKKOS_ENABLE_CUDA)
+    if (pool_ != nullptr) {
+      succeeded(cudaMemPoolDestroy(pool_));
+    }
+#endif
+    cache_.clear();
+  }
+
+ private:
+#if defined(KOKKOS_ENABLE_CUDA)
+  cudaMemPool_t pool_ = nullptr;
+#endif
+  BlockCache<PlainRuntime> cache_{kept_bytes};
+};
+
+struct Device {
+  BackendInfo info;
+  int threads = 0;
+  std::shared_ptr<DeviceMemory> memory;
+};
+
+Device open_device(int number) {
+  Properties properties{};
+  check(REPROSPARSE_RUNTIME(GetDeviceProperties)(&properties, number), "describe the device");
+  Device device;
+  device.info.device = properties.name;
+  device.info.architecture = architecture_of(properties);
+  device.info.lanes = properties.warpSize;
+#ifdef REPROSPARSE_CUDA_INDEPENDENT_THREADS
+  device.info.independent_threads = true;
+#endif
+  arch::require_lane_width(device.info.architecture, properties.warpSize, hardware_lanes);
+  device.threads = properties.multiProcessorCount * properties.maxThreadsPerMultiProcessor;
+  device.memory = std::make_shared<DeviceMemory>(number);
+  return device;
+}
+
+const Device& device_of(Space space) {
+  static std::mutex mutex;
+  static std::map<int, Device> devices;
+  const std::lock_guard lock(mutex);
+  const int number = device_number(space);
+  auto found = devices.find(number);
+  if (found == devices.end()) {
+    found = devices.emplace(number, open_device(number)).first;
+    Kokkos::push_finalize_hook([memory = found->second.memory] { memory->release(); });
+  }
+  return found->second;
+}
+
+class DeviceBackend final : public Backend {
+ public:
+  const char* name() const override { return backend_name; }
+  BackendInfo info(Space space) const override { return device_of(space).info; }
+  bool is_host() const override { return false; }
+  int concurrency(Space space) const override { return device_of(space).threads; }
+
+  Buffer allocate(Space space, const char* label, std::size_t bytes,
+                  Lifetime lifetime) const override {
+    if (bytes == 0) {
+      return {};
+    }
+    const std::shared_ptr<DeviceMemory> source = device_of(space).memory;
+    Stream stream = stream_of(space);
+    check(REPROSPARSE_RUNTIME(SetDevice)(device_number(space)), "select the device");
+    const DeviceMemory::Block block = source->allocate(stream, bytes, lifetime);
+    void* const address = block.address;
+    if (address == nullptr) {
+      throw OutOfMemory(label, bytes);
+    }
+    const auto tool_space = Kokkos::Profiling::make_space_handle(Exec::memory_space::name());
+    if (Kokkos::Profiling::profileLibraryLoaded()) {
+      Kokkos::Profiling::allocateData(tool_space, label, address, bytes);
+    }
+    const auto release = [=](void* memory) {
+      if (Kokkos::Profiling::profileLibraryLoaded()) {
+        Kokkos::Profiling::deallocateData(tool_space, label, memory, bytes);
+      }
+      source->free(stream, block, lifetime);
+    };
+    return {std::shared_ptr<void>(address, release), bytes};
+  }
+
+  void download(Space space, void* to, const void* from, std::size_t bytes) const override {
+    upload(space, to, from, bytes);
+  }
+  void upload(Space space, void* to, const void* from, std::size_t bytes) const override {
+    if (bytes > 0) {
+      check(REPROSPARSE_RUNTIME(MemcpyAsync)(to, from, bytes, REPROSPARSE_RUNTIME(MemcpyDefault),
+                                             stream_of(space)),
+            "copy");
+      fence(space);
+    }
+  }
+
+  void fence(Space space) const override { exec_of(space).fence("ReproSparse::fence"); }
+};
+
+}  // namespace
+
+Space space_of(const void* instance) {
+  static const DeviceBackend backend;
+  const Space space{&backend, instance};
+  device_of(space);  // Throws if the device has another lane width than the build.
+  return space;
+}
+
+void launch_kernel(Space space, const char* label, const void* function, Index teams, int team_size,
+                   void** arguments) {
+  const KernelEvent event(exec_of(space), label);
+  check(REPROSPARSE_RUNTIME(SetDevice)(device_number(space)), "select the device");
+  check(REPROSPARSE_RUNTIME(LaunchKernel)(function, dim3(static_cast<unsigned>(teams)),
+                                          dim3(hardware_lanes, team_size / hardware_lanes),
+                                          arguments, 0, stream_of(space)),
+        "launch a kernel");
+}
+
+}  // namespace reprosparse::impl::gpu

@@ -1,0 +1,15 @@
+// What other files need of the CUDA or HIP back end. It spares them Kokkos' headers.
+#pragma once
+
+#include "impl/runtime/operands.hpp"
+
+namespace reprosparse::impl::gpu {
+
+/// For an instance of Kokkos' default execution space.
+Space space_of(const void* instance);
+
+/// Queues a `__global__` function on the instance's stream. A team's x dimension is one wave.
+void launch_kernel(Space space, const char* label, const void* function, Index teams, int team_size,
+                   void** arguments);
+
+}  // namespace reprosparse::impl::gpu

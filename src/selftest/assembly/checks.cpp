@@ -1,0 +1,39 @@
+// Transposes, and assembly from COO.
+#include "selftest/checks.hpp"
+#include "selftest/assembly/problem.hpp"
+
+namespace reprosparse::checking {
+namespace {
+
+void verify_transposes(const Target& target) {
+  Inputs inputs(target.scalar, 20, Values::special);
+  verify(target, TransposeProblem{inputs.random_matrix(50, 7, 5), Mode::conjugate_transpose});
+  TransposeProblem large{inputs.random_matrix(3000, 70'000, 20)};
+  large.storage = {true, true, true};
+  verify(target, large);
+}
+
+void verify_assembly(const Target& target) {
+  Inputs inputs(target.scalar, 21, Values::special);
+  verify(target, AssemblyProblem{inputs.coo(3, 2, 1000)});
+  verify(target, AssemblyProblem{inputs.coo(5000, 300, 20'000)});
+  AssemblyProblem wide{inputs.coo(9, Index{1} << 50, 500)};
+  wide.storage = {false, true, true};
+  verify(target, wide);
+  AssemblyProblem constrained{inputs.coo(30, 20, 900)};
+  constrained.options.skip_negative_indices = true;
+  for (Triplet& entry : constrained.a.entries) {
+    entry.row -= 4;
+    entry.column -= 3;
+  }
+  verify(target, constrained);
+}
+
+}  // namespace
+
+void add_assembly_checks(Checks& checks) {
+  checks.push_back({"transpose/small_and_large", verify_transposes});
+  checks.push_back({"assembly/duplicates", verify_assembly});
+}
+
+}  // namespace reprosparse::checking

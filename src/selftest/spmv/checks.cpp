@@ -1,0 +1,227 @@
+// The kinds of matrix that steer SpMV to different kernels, under each kind of call.
+#include <initializer_list>
+#include <utility>
+
+#include "impl/ops/spmv/gpu/tuning.hpp"
+#include "selftest/checks.hpp"
+#include "selftest/spmv/problem.hpp"
+
+namespace reprosparse::checking {
+namespace {
+
+/// Entries from which a GPU plan cuts a matrix into tiles; a one-shot product does so if there are
+/// as many columns too. A host uses all its paths by then.
+constexpr Index large = impl::gpu::tuning::direct_spmv_entries + 1;
+
+void append(HostMatrix& a, const HostMatrix& more) {
+  a.rows.insert(a.rows.end(), more.rows.begin(), more.rows.end());
+}
+
+HostMatrix short_rows(Inputs& inputs) {
+  std::vector<Index> lengths = inputs.lengths(700, 0, 5);
+  lengths[99] = 20;
+  lengths[333] = 600;
+  return inputs.matrix(lengths, 2000, Columns::repeated);
+}
+
+HostMatrix small(Inputs& inputs) {
+  std::vector<Index> lengths = inputs.lengths(200, 0, 18);
+  for (const Index size : around_powers_of_two(32, 256)) {
+    lengths.push_back(size);
+  }
+  inputs.shuffle(lengths);
+  return inputs.matrix(lengths, 333, Columns::repeated);
+}
+
+/// Rows with one, two and three levels of chunks.
+HostMatrix long_rows(Inputs& inputs) {
+  return inputs.matrix({256, 257, 0, 65'536, 3, 65'537, 0}, 3000, Columns::repeated);
+}
+
+/// Every row is the one before, shifted.
+HostMatrix stencil(Inputs& inputs) {
+  std::vector<Index> diagonals;
+  for (const Index line : {-2100, -25, 0, 25, 2100}) {
+    diagonals.insert(diagonals.end(), {line - 1, line, line + 1});
+  }
+  return inputs.stencil(large / length(diagonals) + 1000, diagonals);
+}
+
+/// Blocks of rows that share their columns, as in finite elements.
+HostMatrix blocks(Inputs& inputs) {
+  HostMatrix a{large / 50 + 300, {}};
+  for (Index entries = 0; entries < large; entries += 3 * length(a.rows.back())) {
+    a.rows.insert(a.rows.end(), 3, inputs.row(27 + inputs.below(64), length(a.rows), 300));
+  }
+  return inputs.revalued(std::move(a));
+}
+
+/// A tile's columns lie in too many windows to be stored in 16 bits.
+HostMatrix scattered(Inputs& inputs) {
+  return inputs.matrix(inputs.lengths(large / 20 + 1, 20, 26), large, Columns::shuffled);
+}
+
+/// Rows of every length, long stretches of empty ones, and a column that is a long row of the
+/// transpose.
+HostMatrix skewed(Inputs& inputs) {
+  std::vector<Index> lengths = inputs.lengths(6000, 0, 5);
+  for (const auto& more : {around_powers_of_two(2, 4096), inputs.lengths(large / 400, 100, 300)}) {
+    lengths.insert(lengths.end(), more.begin(), more.end());
+  }
+  inputs.shuffle(lengths);
+  for (const Index place : {length(lengths), length(lengths) / 2, Index{0}}) {
+    lengths.insert(lengths.begin() + place, 2500, 0);
+  }
+  HostMatrix a = inputs.matrix(lengths, 5000, Columns::repeated);
+  append(a, long_rows(inputs));
+  a.cols = large;
+  for (Row& row : a.rows) {
+    if (!row.empty()) {
+      row.back().column = 17;
+    }
+  }
+  return a;
+}
+
+struct Call {
+  const char* name;
+  SpmvOptions options;
+  Index vectors;
+  Storage storage;
+  bool scaled;
+};
+
+constexpr Summation ordered = Summation::ordered;
+constexpr Summation exact = Summation::exact;
+
+constexpr Storage in_layout(Layout layout) { return {false, false, false, layout}; }
+
+constexpr Call plain{"plain", {}, 1, {}, false};
+constexpr Call misaligned{"misaligned", {Mode::conjugate}, 1, {true, false, true}, true};
+constexpr Call exactly{"exact", {Mode::normal, exact}, 1, {true, true}, true};
+constexpr Call transposed{"transposed", {Mode::conjugate_transpose}, 1, {false, true}, true};
+constexpr Call exactly_transposed{
+    "exact_transposed_vectors", {Mode::transpose, exact}, 2, in_layout(Layout::strided), false};
+constexpr Call left{"left_vectors", {}, 2, in_layout(Layout::left), false};
+constexpr Call right{"right_vectors", {}, 2, in_layout(Layout::padded_right), true};
+constexpr Call reserved_left{"reserved_left_vectors",
+                             {Mode::normal, ordered, false, 2},
+                             3,
+                             in_layout(Layout::padded_left),
+                             true};
+constexpr Call reserved_right{"reserved_right_vectors",
+                              {Mode::normal, ordered, false, 4},
+                              4,
+                              in_layout(Layout::right),
+                              false};
+constexpr Storage in_larger_arrays{false, false, false, Layout::left, 3001, 2002, true};
+constexpr Call block{"block_of_rows", {}, 1, in_larger_arrays, true};
+constexpr Call block_vectors{
+    "block_of_rows_vectors", {Mode::normal, exact}, 2, in_larger_arrays, false};
+constexpr Call block_transposed{
+    "block_of_rows_transposed", {Mode::transpose}, 1, in_larger_arrays, false};
+constexpr Call exact_vectors{"exact_vectors", {Mode::normal, exact, false, 2}, 2, {}, false};
+
+void verify_call(const Target& target, Inputs& inputs, HostMatrix a, const Call& call) {
+  SpmvProblem problem = spmv_problem(inputs, std::move(a), call.options, call.vectors);
+  problem.storage = call.storage;
+  if (call.scaled) {
+    problem.alpha = inputs.value();
+    problem.beta = inputs.value();
+  }
+  verify(target, problem);
+}
+
+using Shape = HostMatrix (*)(Inputs&);
+
+void add_calls(Checks& checks, const std::string& name, Shape shape,
+               std::initializer_list<Call> calls, bool every_type) {
+  for (const Call& call : calls) {
+    const auto run = [shape, call](const Target& target) {
+      Inputs inputs(target.scalar, 1);
+      verify_call(target, inputs, shape(inputs), call);
+    };
+    checks.push_back({"spmv/" + name + "/" + call.name, run, every_type});
+  }
+}
+
+void verify_many_vectors(const Target& target, Shape shape, Index vectors) {
+  Inputs inputs(target.scalar, 2);
+  for (const Layout layout : {Layout::left, Layout::right}) {
+    verify_call(target, inputs, shape(inputs),
+                {"", {Mode::normal, ordered, false, 16}, vectors, in_layout(layout), true});
+  }
+}
+
+void verify_values(const Target& target, Shape shape, Values values) {
+  Inputs inputs(target.scalar, 3, values);
+  for (const Summation summation : {ordered, exact}) {
+    verify_call(target, inputs, shape(inputs), {"", {Mode::normal, summation}, 1, {}, false});
+  }
+}
+
+/// Each row's terms cancel in pairs but for one, so that no shortcut can prove the sum.
+void verify_cancellation(const Target& target, Index rows) {
+  Inputs inputs(target.scalar, 4, Values::spread);
+  std::vector<Index> lengths = inputs.lengths(rows, 0, 60);
+  lengths[9] = 1000;
+  lengths[10] = 200;
+  lengths[11] = 35'000;
+  HostMatrix a = inputs.matrix(lengths, 2000, Columns::repeated);
+  for (Row& row : a.rows) {
+    for (Index k = length(row) - 1; k > 0; --k) {
+      const Value value = row[k].value;
+      row.push_back({row[k].column, {-value.re, is_complex(target.scalar) ? -value.im : 0}});
+    }
+    inputs.shuffle(row);
+  }
+  verify(target, spmv_problem(inputs, std::move(a), {Mode::normal, exact}));
+}
+
+void verify_factors(const Target& target) {
+  Inputs inputs(target.scalar, 5, Values::special);
+  const Value other = Inputs(target.scalar, 6).value();
+  for (const HostMatrix& a : {small(inputs), filled(40, 0, 0)}) {
+    SpmvProblem problem = spmv_problem(inputs, a, {}, a.cols == 0 ? 2 : 1);
+    for (const Value alpha : {Value(0), Value(1), other}) {
+      for (const Value beta : {Value(0), Value(1), other}) {
+        problem.alpha = alpha;
+        problem.beta = beta;
+        verify(target, problem);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void add_spmv_checks(Checks& checks) {
+  const auto all_calls = {plain, misaligned, exactly,       transposed,     exactly_transposed,
+                          left,  right,      reserved_left, reserved_right, exact_vectors};
+  add_calls(checks, "short_rows", short_rows, all_calls, true);
+  add_calls(checks, "small", small, all_calls, true);
+  add_calls(checks, "small", small, {block, block_vectors, block_transposed}, false);
+  add_calls(checks, "skewed", skewed, {block, block_vectors}, false);
+  add_calls(checks, "long_rows", long_rows, {plain, exactly}, false);
+  add_calls(checks, "stencil", stencil, {plain, exactly}, true);
+  add_calls(checks, "stencil", stencil, {misaligned, transposed, left, right}, false);
+  add_calls(checks, "blocks", blocks, {misaligned}, true);
+  add_calls(checks, "blocks", blocks, {exact_vectors}, false);
+  add_calls(checks, "scattered", scattered, {plain, exactly, reserved_left, right}, false);
+  add_calls(checks, "skewed", skewed, {exactly, reserved_left}, true);
+  add_calls(checks, "skewed", skewed, {misaligned, exactly_transposed, left, reserved_right},
+            false);
+  checks.insert(
+      checks.end(),
+      {{"spmv/small/many_vectors", [](auto& t) { verify_many_vectors(t, small, 35); }},
+       {"spmv/blocks/many_vectors", [](auto& t) { verify_many_vectors(t, blocks, 17); }, false},
+       {"spmv/small/special_values", [](auto& t) { verify_values(t, small, Values::special); }},
+       {"spmv/small/spread_values", [](auto& t) { verify_values(t, small, Values::spread); }},
+       {"spmv/skewed/special_values", [](auto& t) { verify_values(t, skewed, Values::special); },
+        false},
+       {"spmv/small/cancellation", [](auto& t) { verify_cancellation(t, 50); }},
+       {"spmv/large/cancellation", [](auto& t) { verify_cancellation(t, large / 55); }, false},
+       {"spmv/alpha_and_beta", verify_factors}});
+}
+
+}  // namespace reprosparse::checking
