@@ -22,10 +22,8 @@ if(NOT TARGET kokkoscore)
       "with 'spack install kokkos +openmp +serial' or 'conda install -c conda-forge kokkos'. "
       "On Debian, scripts/run sets one up.")
   endif()
-  foreach(backend SERIAL OPENMP CUDA HIP)
-    if(backend IN_LIST Kokkos_DEVICES)
-      set(Kokkos_ENABLE_${backend} ON)
-    endif()
+  foreach(backend IN LISTS Kokkos_DEVICES)
+    set(Kokkos_ENABLE_${backend} ON)
   endforeach()
   message(STATUS "ReproSparse: Kokkos ${Kokkos_VERSION} (${Kokkos_DEVICES}) from ${Kokkos_DIR}")
 endif()
@@ -34,9 +32,6 @@ reprosparse_require_version(Kokkos "${Kokkos_VERSION}" ${REPROSPARSE_MINIMUM_KOK
 if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
   reprosparse_require_version("GPU support from Kokkos" "${Kokkos_VERSION}"
     ${REPROSPARSE_MINIMUM_GPU_KOKKOS})
-elseif(NOT Kokkos_ENABLE_SERIAL AND NOT Kokkos_ENABLE_OPENMP)
-  message(FATAL_ERROR "ReproSparse needs a Kokkos with Serial, OpenMP, CUDA or HIP, "
-    "but this one has only ${Kokkos_DEVICES}.")
 endif()
 string(TOUPPER "${REPROSPARSE_REQUIRE_BACKEND}" backend)
 if(backend AND NOT Kokkos_ENABLE_${backend})

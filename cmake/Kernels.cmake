@@ -1,7 +1,10 @@
 # How the library's sources are compiled.
 
 # The folder of src/impl/launch that serves Kokkos' default execution space.
-if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
+if(REPROSPARSE_PORTABLE_KERNELS OR Kokkos_ENABLE_SYCL OR Kokkos_ENABLE_OPENACC OR
+   Kokkos_ENABLE_OPENMPTARGET OR Kokkos_ENABLE_NEXTSILICON)
+  set(REPROSPARSE_LAUNCHER kokkos)
+elseif(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
   set(REPROSPARSE_LAUNCHER gpu)
 else()
   set(REPROSPARSE_LAUNCHER host)

@@ -6,7 +6,7 @@ add_library(perf_kokkos OBJECT ours.cpp harness/device.cpp harness/tolerance.cpp
 target_link_libraries(perf_kokkos PRIVATE reprosparse)
 
 add_library(perf_harness STATIC
-  harness/expected.cpp harness/inputs.cpp harness/measure.cpp harness/output.cpp
+  harness/inputs.cpp harness/measure.cpp harness/output.cpp
   harness/settings.cpp harness/stage.cpp harness/suite.cpp $<TARGET_OBJECTS:perf_kokkos>)
 target_link_libraries(perf_harness
   PUBLIC reprosparse_link_only reprosparse_generators benchmark::benchmark

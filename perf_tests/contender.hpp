@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-namespace reprosparse::perf {
+#include "operations.hpp"
 
-enum class Operation { spmv, spmv_t, spmv_oneshot, spmv_exact, spmm, spgemm, spgemm_reuse, dot };
+namespace reprosparse::perf {
 
 enum class Scalar { real32, real64, complex32, complex64 };
 
@@ -41,17 +41,18 @@ struct Dense {
   Scalar scalar = Scalar::real64;
 };
 
-/// y = op(a) * x, a * b, or the dot product of x and y, on arrays of the default execution space.
+/// On arrays of the default execution space. The operation's `Form` says which there are.
 struct Problem {
   Operation operation = Operation::spmv;
   Sparse a;
   Sparse b;
   Dense x;
   Dense y;
+  Dense z = {};
 };
 
-/// One library's way to solve one problem. Constructing it is the untimed preprocessing; under
-/// `spgemm_reuse` that includes the first product. Failures throw `std::exception`.
+/// One library's way to solve one problem. Constructing it is the untimed preprocessing; where a
+/// matrix is reused, that includes making it. Failures throw `std::exception`.
 class Solver {
  public:
   Solver() = default;
@@ -65,8 +66,8 @@ class Solver {
   virtual void drop_product() {}
   /// The last run's matrix. Not timed.
   virtual Sparse product() { return {}; }
-  /// The last run's dot product.
-  virtual double dot() const { return 0; }
+  /// Puts the last run's result into z, if the run left it elsewhere. Not timed.
+  virtual void publish() {}
   /// A remark for the output, such as the algorithm that it fell back on.
   virtual std::string remark() const { return {}; }
 };
@@ -105,5 +106,7 @@ auto solver(Settings... settings) {
 
 /// Uninitialised memory of the default execution space. Throws if there is none.
 std::shared_ptr<void> allocate(const char* label, std::size_t bytes);
+/// Sets the first entry of z.
+void write_result(const Dense& z, double value);
 
 }  // namespace reprosparse::perf

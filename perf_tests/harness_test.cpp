@@ -44,7 +44,7 @@ Measurement measure_spoiled(const std::string& library, Task task, const Spoil& 
   const Workload workload{"test", {task}, Source::generator, "brick27:5"};
   Stage stage;
   stage.set(workload, task);
-  const Variant real = reprosparse_library().variants.at(task.makes_matrix() ? 2 : 0);
+  const Variant real = reprosparse_library().variants.front();
   Settings settings;
   settings.max_seconds = 600;
   return measure(stage, {library, "", {}}, {"spoiled", {}, solver<Spoiled>(real, spoil)}, settings);
@@ -68,7 +68,7 @@ void flip_last_bit(Solver& real, const Problem& problem) {
 TEST(Harness, HoldsUsToTheLastBitAndPeersToRounding) {
   for (const Task task :
        {Task{Operation::spmv}, Task{Operation::spmv_t}, Task{Operation::spmv_exact},
-        Task{Operation::spmm, 4, true}, Task{Operation::spgemm}}) {
+        Task{Operation::spmm, 4, true}, Task{Operation::spgemm}, Task{Operation::spadd}}) {
     EXPECT_EQ(verdict("reprosparse", task, flip_last_bit), "wrong bits");
     EXPECT_EQ(verdict("peer", task, flip_last_bit), "passed");
   }
@@ -100,6 +100,20 @@ TEST(Harness, RefusesUnsortedRows) {
 TEST(Harness, RefusesARepeatedProductThatDoesNothing) {
   EXPECT_EQ(verdict("peer", {Operation::spgemm_reuse}, [](Solver&, const Problem&) {}),
             "wrong result, first in row 0");
+}
+
+TEST(Harness, RefusesAVectorKernelThatDoesNothing) {
+  const Workload workload{"test", {}, Source::vectors, "", "", 1000};
+  for (const Task task :
+       {Task{Operation::axpby}, Task{Operation::norm1}, Task{Operation::gemv, 8}}) {
+    Stage stage;
+    stage.set(workload, task);
+    const Variant idle{"idle",
+                       {},
+                       solver<Spoiled>(reprosparse_library().variants.front(),
+                                       Spoil([](Solver&, const Problem&) {}))};
+    EXPECT_THROW(measure(stage, {"peer", "", {}}, idle, {}), std::runtime_error);
+  }
 }
 
 TEST(Harness, CountsDistinctResults) {

@@ -7,10 +7,7 @@
 #include <vector>
 
 #include "reprosparse/config.hpp"
-#include "reprosparse/inspect.hpp"
-#include "reprosparse/reductions.hpp"
-#include "reprosparse/spgemm.hpp"
-#include "reprosparse/spmv.hpp"
+#include "reprosparse/reprosparse.hpp"
 
 namespace reprosparse::perf {
 namespace {
@@ -57,36 +54,36 @@ Result with_type_of(Scalar scalar, const Function& function) {
   return result;
 }
 
-template <class T, class Space = Exec>
+template <class T, class Space>
 CsrMatrix<T, Space> wrap(const Sparse& a) {
   return {a.rows, a.cols, Kokkos::View<int*, Space>(a.offsets, a.rows + 1),
           Kokkos::View<int*, Space>(a.columns, a.nnz),
           Kokkos::View<T*, Space>(static_cast<T*>(a.values), a.nnz)};
 }
 
-template <class T, class Space = Exec>
+template <class T, class Space>
 Kokkos::View<T*, Space> wrap_vector(const Dense& x) {
   return Kokkos::View<T*, Space>(static_cast<T*>(x.data), x.rows);
 }
 
-template <class T>
-using Multivector = Kokkos::View<T**, Kokkos::LayoutStride, Exec>;
+template <class T, class Space>
+using Multivector = Kokkos::View<T**, Kokkos::LayoutStride, Space>;
 
-template <class T>
-Multivector<T> wrap_multivector(const Dense& x) {
+template <class T, class Space>
+Multivector<T, Space> wrap_multivector(const Dense& x) {
   const Kokkos::LayoutStride layout(x.rows, x.row_major ? x.cols : 1, x.cols,
                                     x.row_major ? 1 : x.rows);
-  return Multivector<T>(static_cast<T*>(x.data), layout);
+  return Multivector<T, Space>(static_cast<T*>(x.data), layout);
 }
 
-template <class T>
+template <class T, class Space>
 class Spmv : public Solver {
  public:
   Spmv(const Problem& problem, bool copy_values)
       : planned_(problem.operation != Operation::spmv_oneshot),
-        a_(wrap<T>(problem.a)),
-        x_(wrap_multivector<T>(problem.x)),
-        y_(wrap_multivector<T>(problem.y)) {
+        a_(wrap<T, Space>(problem.a)),
+        x_(wrap_multivector<T, Space>(problem.x)),
+        y_(wrap_multivector<T, Space>(problem.y)) {
     if (planned_) {
       SpmvOptions options;
       options.mode = problem.operation == Operation::spmv_t ? Mode::transpose : Mode::normal;
@@ -107,35 +104,38 @@ class Spmv : public Solver {
   }
 
  private:
-  Exec exec_;
+  Space exec_;
   bool planned_;
-  CsrMatrix<T, Exec> a_;
-  Multivector<T> x_;
-  Multivector<T> y_;
+  CsrMatrix<T, Space> a_;
+  Multivector<T, Space> x_;
+  Multivector<T, Space> y_;
   SpmvPlan plan_;
 };
 
-template <class T>
-class Spgemm : public Solver {
+/// An operation that makes a matrix, in one call or on a `Plan`.
+template <class T, class Space, class Plan>
+class MakesMatrix : public Solver {
  public:
-  explicit Spgemm(const Problem& problem)
-      : planned_(problem.operation == Operation::spgemm_reuse),
+  explicit MakesMatrix(const Problem& problem)
+      : planned_(reuses_matrix(problem.operation)),
         scalar_(problem.a.scalar),
-        a_(wrap<T>(problem.a)),
-        b_(wrap<T>(problem.b)) {
+        a_(wrap<T, Space>(problem.a)),
+        b_(wrap<T, Space>(problem.b)) {
     if (planned_) {
-      plan_ = SpgemmPlan(exec_, a_, b_);
-      c_ = plan_.numeric<CsrMatrix<T, Exec>>(exec_, a_, b_);
+      plan_ = Plan(exec_, a_, b_);
+      with_operands([&](const auto&... in) { c_ = plan_.numeric(exec_, in...); });
       // The first repetition records what the later ones replay.
-      plan_.numeric(exec_, a_, b_, c_);
+      repeat();
     }
   }
 
   void run() override {
     if (planned_) {
-      plan_.numeric(exec_, a_, b_, c_);
+      repeat();
+    } else if constexpr (adds) {
+      c_ = reprosparse::spadd(exec_, alpha_value, a_, beta_value, b_);
     } else {
-      c_ = reprosparse::spgemm<CsrMatrix<T, Exec>>(exec_, a_, b_);
+      c_ = reprosparse::spgemm(exec_, a_, b_);
     }
   }
 
@@ -156,39 +156,117 @@ class Spgemm : public Solver {
   }
 
  private:
-  Exec exec_;
+  static constexpr bool adds = std::is_same_v<Plan, SpaddPlan>;
+
+  template <class Call>
+  void with_operands(const Call& call) {
+    if constexpr (adds) {
+      call(T(alpha_value), a_, T(beta_value), b_);
+    } else {
+      call(a_, b_);
+    }
+  }
+
+  void repeat() {
+    with_operands([&](const auto&... in) { plan_.numeric(exec_, in..., c_); });
+  }
+
+  Space exec_;
   bool planned_;
   Scalar scalar_;
-  CsrMatrix<T, Exec> a_;
-  CsrMatrix<T, Exec> b_;
-  CsrMatrix<T, Exec> c_;
-  SpgemmPlan plan_;
+  CsrMatrix<T, Space> a_;
+  CsrMatrix<T, Space> b_;
+  CsrMatrix<T, Space> c_;
+  Plan plan_;
 };
 
-#if REPROSPARSE_HAS_DOUBLE
-class Dot : public Solver {
+/// Results stay on the device, but for `dot`'s.
+template <class Space, class T = double>
+class VectorKernel : public Solver {
  public:
-  explicit Dot(const Problem& problem)
-      : x_(wrap_vector<double>(problem.x)), y_(wrap_vector<double>(problem.y)) {}
+  explicit VectorKernel(const Problem& problem) : problem_(problem), workspace_(exec_) {}
 
-  void run() override { result_ = reprosparse::dot(exec_, x_, y_); }
-  double dot() const override { return result_; }
+  void run() override {
+    const auto x = wrap_multivector<T, Space>(problem_.x);
+    const auto y = wrap_vector<T, Space>(problem_.y);
+    const auto z = wrap_vector<T, Space>(problem_.z);
+    switch (problem_.operation) {
+      case Operation::dot:
+        dot_ = reprosparse::dot(exec_, x, y);
+        return;
+      case Operation::dots:
+        return reprosparse::dot(exec_, x, y, z, workspace_);
+      case Operation::sum:
+        return sum(exec_, x, z, workspace_);
+      case Operation::norm1:
+        return norm1(exec_, x, z, workspace_);
+      case Operation::norm2:
+        return norm2(exec_, x, z, workspace_);
+      case Operation::norm_inf:
+        return norm_inf(exec_, x, z, workspace_);
+      case Operation::axpby:
+        return axpby(exec_, alpha_value, x, 1, z);
+      case Operation::scale:
+        return scale(exec_, alpha_value, z);
+      case Operation::multiply_entries:
+        return multiply_entries(exec_, y, x, z);
+      case Operation::reciprocal:
+        return reciprocal(exec_, x, z);
+      case Operation::gemv:
+        return gemv(exec_, 1, x, y, 0, z, Mode::normal, workspace_);
+      case Operation::gemv_t:
+        return gemv(exec_, 1, x, y, 0, z, Mode::transpose, workspace_);
+      default:
+        throw std::runtime_error("not a vector kernel");
+    }
+  }
+
+  void publish() override {
+    if (problem_.operation == Operation::dot) {
+      Kokkos::deep_copy(wrap_vector<T, Space>(problem_.z), dot_);
+    }
+  }
 
  private:
-  Exec exec_;
-  Kokkos::View<double*, Exec> x_;
-  Kokkos::View<double*, Exec> y_;
-  double result_ = 0;
+  Space exec_;
+  Problem problem_;
+  reprosparse::Workspace workspace_;
+  T dot_ = 0;
 };
-#endif
 
-template <template <class> class Type, class... Settings>
-auto typed_solver(Settings... settings) {
-  return [=](const Problem& problem) {
-    return with_type_of<std::unique_ptr<Solver>>(problem.a.scalar, [&](auto type) {
-      return std::make_unique<Type<decltype(type)>>(problem, settings...);
-    });
-  };
+template <class Space>
+std::unique_ptr<Solver> prepare(const Problem& problem, bool copy_values) {
+  return with_type_of<std::unique_ptr<Solver>>(
+      problem.a.scalar, [&](auto type) -> std::unique_ptr<Solver> {
+        using T = decltype(type);
+        switch (info(problem.operation).form) {
+          case Form::times_vectors:
+            return std::make_unique<Spmv<T, Space>>(problem, copy_values);
+          case Form::product:
+            return std::make_unique<MakesMatrix<T, Space, SpgemmPlan>>(problem);
+          case Form::addition:
+            return std::make_unique<MakesMatrix<T, Space, SpaddPlan>>(problem);
+          default:
+            if constexpr (std::is_same_v<T, double>) {
+              return std::make_unique<VectorKernel<Space>>(problem);
+            } else {
+              throw std::runtime_error("the vector kernels are measured in double");
+            }
+        }
+      });
+}
+
+template <class Space>
+std::uint64_t fingerprint_in(const Sparse& c) {
+  return with_type_of<std::uint64_t>(
+      c.scalar, [&](auto type) { return fingerprint(Space(), wrap<decltype(type), Space>(c)); });
+}
+
+template <class Space>
+std::uint64_t fingerprint_in(const Dense& y) {
+  return with_type_of<std::uint64_t>(y.scalar, [&](auto type) {
+    return fingerprint(Space(), wrap_multivector<decltype(type), Space>(y));
+  });
 }
 
 }  // namespace
@@ -196,47 +274,30 @@ auto typed_solver(Settings... settings) {
 Library reprosparse_library() {
   std::vector<Scalar> built;
   for_built_scalars([&](auto /*type*/, Scalar name) { built.push_back(name); });
-  Library library{"reprosparse", REPROSPARSE_VERSION, {}};
-  library.variants = {
-      {"reprosparse",
-       {Operation::spmv, Operation::spmv_t, Operation::spmv_oneshot, Operation::spmv_exact,
-        Operation::spmm},
-       typed_solver<Spmv>(false),
-       built},
-      {"reprosparse_copied", {Operation::spmv, Operation::spmv_t}, typed_solver<Spmv>(true), built},
-      {"reprosparse", {Operation::spgemm, Operation::spgemm_reuse}, typed_solver<Spgemm>(), built}};
-#if REPROSPARSE_HAS_DOUBLE
-  library.variants.push_back({"reprosparse", {Operation::dot}, solver<Dot>()});
-#endif
-  return library;
+  std::vector<Operation> all;
+  for (std::size_t k = 0; k < std::size(operations); ++k) {
+    all.push_back(static_cast<Operation>(k));
+  }
+  return {"reprosparse",
+          REPROSPARSE_VERSION,
+          {{"reprosparse", all, [](const Problem& p) { return prepare<Exec>(p, false); }, built},
+           {"reprosparse_copied",
+            {Operation::spmv, Operation::spmv_t},
+            [](const Problem& p) { return prepare<Exec>(p, true); },
+            built}}};
 }
 
-std::uint64_t fingerprint_of(const Sparse& c) {
-  return with_type_of<std::uint64_t>(c.scalar, [&](auto type) {
-    return reprosparse::fingerprint(Exec(), wrap<decltype(type)>(c));
-  });
-}
+std::uint64_t fingerprint_of(const Sparse& c) { return fingerprint_in<Exec>(c); }
 
-std::uint64_t fingerprint_of(const Dense& y) {
-  return with_type_of<std::uint64_t>(y.scalar, [&](auto type) {
-    return reprosparse::fingerprint(Exec(), wrap_multivector<decltype(type)>(y));
-  });
-}
+std::uint64_t fingerprint_of(const Dense& y) { return fingerprint_in<Exec>(y); }
 
-std::uint64_t exact_fingerprint_on_host(const Problem& host) {
-  return with_type_of<std::uint64_t>(host.x.scalar, [&](auto type) {
-    using T = decltype(type);
-    const auto x = wrap_vector<T, Witness>(host.x);
-    if (host.operation == Operation::dot) {
-      return fingerprint_entry(0, 0,
-                               reprosparse::dot(Witness(), x, wrap_vector<T, Witness>(host.y)));
-    }
-    const Kokkos::View<T*, Witness> y("ReproSparse::perf::exact", host.a.rows);
-    SpmvOptions options;
-    options.summation = Summation::exact;
-    reprosparse::spmv(Witness(), wrap<T, Witness>(host.a), x, y, options);
-    return reprosparse::fingerprint(Witness(), y);
-  });
+std::uint64_t fingerprint_on_host(const Problem& host) {
+  const std::unique_ptr<Solver> solver = prepare<Witness>(host, false);
+  solver->run();
+  solver->publish();
+  const OperationInfo& operation = info(host.operation);
+  return operation.makes_matrix() ? fingerprint_in<Witness>(solver->product())
+                                  : fingerprint_in<Witness>(operation.is_dense() ? host.z : host.y);
 }
 
 }  // namespace reprosparse::perf

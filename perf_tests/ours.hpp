@@ -13,8 +13,8 @@ Library reprosparse_library();
 std::uint64_t fingerprint_of(const Sparse& c);
 std::uint64_t fingerprint_of(const Dense& y);
 
-/// The fingerprint of an exact SpMV or dot product of host arrays, from a host back end: Serial if
-/// the benchmarks themselves run on the CPU.
-std::uint64_t exact_fingerprint_on_host(const Problem& host);
+/// The same solver as `reprosparse_library` has, for arrays on the host: on Serial, if the
+/// benchmarks themselves run on the CPU. Runs it, and returns the fingerprint of its result.
+std::uint64_t fingerprint_on_host(const Problem& host);
 
 }  // namespace reprosparse::perf

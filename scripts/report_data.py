@@ -12,8 +12,11 @@ from typing import Any, Sequence
 OURS = "reprosparse"
 COPIED = "reprosparse_copied"
 MILLISECONDS = {"ns": 1e-6, "us": 1e-3, "ms": 1.0, "s": 1e3}
+# Exact sums do more work than what they are set against, so they show as a cost.
+EXACT = ("spmv_exact", "dot", "dots", "sum", "norm1", "norm2", "gemv_t")
 OPERATIONS = (
-    "spmv", "spmv_oneshot", "spmv_t", "spmm", "spgemm", "spgemm_reuse", "spmv_exact", "dot",
+    "spmv", "spmv_oneshot", "spmv_t", "spmm", "spgemm", "spgemm_reuse", "spadd", "spadd_reuse",
+    "axpby", "scale", "multiply_entries", "reciprocal", "norm_inf", "gemv", *EXACT,
 )  # fmt: skip
 
 # A matrix's name starts with its group, unless it is in the main suite.
@@ -112,8 +115,7 @@ class Comparison:
 
     @property
     def is_exact(self) -> bool:
-        """Exact sums do more work than what they are set against, so they show as a cost."""
-        return self.operation in ("spmv_exact", "dot")
+        return self.operation in EXACT
 
     @property
     def mean(self) -> float:

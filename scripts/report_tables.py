@@ -33,7 +33,7 @@ def summary(comparisons: Sequence[Comparison], exact: bool) -> list[str]:
     if not rows:
         return []
     caption = (
-        "Time of exact sums, over that of our ordered `spmv` or of the peer's `dot`:"
+        "Time of exact sums, over that of our ordered `spmv` or of the peer's rounded sum:"
         if exact
         else "Speed-up over the fastest peer on each matrix:"
     )

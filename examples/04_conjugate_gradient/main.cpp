@@ -8,6 +8,7 @@
 #include <exception>
 #include <reprosparse/reprosparse.hpp>
 #include <stdexcept>
+#include <utility>
 
 #include "common/grid.hpp"
 
@@ -17,50 +18,48 @@ using Exec = Kokkos::DefaultExecutionSpace;
 using Matrix = reprosparse::CsrMatrix<double>;
 using Vector = Kokkos::View<double*>;
 
-/// y = alpha * x + beta * y, as a product with the identity. In a loop of our own, a compiler might
-/// fuse a multiplication with the addition on one machine and not on the next.
-class VectorUpdate {
- public:
-  VectorUpdate(const Exec& exec, int size)
-      : identity_(grid::to_matrix<Matrix>(grid::selection(size, size, [](int i) { return i; }))),
-        plan_(exec, identity_) {}
-
-  void operator()(const Exec& exec, double alpha, const Vector& x, double beta, const Vector& y) {
-    plan_.apply(exec, alpha, identity_, x, beta, y);
-  }
-
- private:
-  Matrix identity_;
-  reprosparse::SpmvPlan plan_;
-};
-
 /// Solves A * x = b, from x = 0. Returns the number of iterations.
+///
+/// All arithmetic is the library's, even on single numbers. In a loop of our own, a compiler might
+/// fuse a multiplication with an addition on one machine and not on the next. The numbers stay on
+/// the device, so the host waits once an iteration: to test for convergence.
 int solve(const Exec& exec, const Matrix& a, const Vector& b, const Vector& x) {
   constexpr double squared_tolerance = 1e-20;
   constexpr int most_iterations = 10000;
   const int n = b.extent_int(0);
   reprosparse::SpmvPlan plan(exec, a);
-  VectorUpdate update(exec, n);
+  reprosparse::Workspace workspace(exec);
   const Vector r("r", n);
   const Vector p("p", n);
   const Vector ap("ap", n);
+  const Vector factor("factor", 1);
+  Vector rr("r . r", 1);
+  Vector next_rr("next r . r", 1);
+  const auto on_host = [](const Vector& number) {
+    double value = 0;
+    Kokkos::deep_copy(value, Kokkos::subview(number, 0));
+    return value;
+  };
   Kokkos::deep_copy(r, b);
   Kokkos::deep_copy(p, b);
 
-  // The host only multiplies or divides two numbers at a time, which leaves a compiler no choice.
-  double rr = reprosparse::dot(exec, r, r);
-  const double goal = squared_tolerance * rr;
+  reprosparse::dot(exec, r, r, rr, workspace);
+  reprosparse::scale(exec, squared_tolerance, rr, factor);
+  const double goal = on_host(factor);
   for (int iteration = 1; iteration <= most_iterations; ++iteration) {
     plan.apply(exec, a, p, ap);
-    const double step = rr / reprosparse::dot(exec, p, ap);
-    update(exec, step, p, 1, x);
-    update(exec, -step, ap, 1, r);
-    const double next_rr = reprosparse::dot(exec, r, r);
-    if (next_rr <= goal) {
+    reprosparse::dot(exec, p, ap, factor, workspace);
+    reprosparse::divide_entries(exec, rr, factor, factor);
+    reprosparse::axpby(exec, factor, p, 1, x);
+    reprosparse::scale(exec, -1, factor);
+    reprosparse::axpby(exec, factor, ap, 1, r);
+    reprosparse::dot(exec, r, r, next_rr, workspace);
+    if (on_host(next_rr) <= goal) {
       return iteration;
     }
-    update(exec, 1, r, next_rr / rr, p);
-    rr = next_rr;
+    reprosparse::divide_entries(exec, next_rr, rr, factor);
+    reprosparse::axpby(exec, 1, r, factor, p);
+    std::swap(rr, next_rr);
   }
   throw std::runtime_error("no convergence");
 }
@@ -79,8 +78,8 @@ int main(int argc, char** argv) try {
 
   const double b_norm = reprosparse::norm2(exec, b);
   reprosparse::spmv(exec, -1.0, a, x, 1.0, b);
-  std::printf("%s, %d rows\nrelative residual: %.1e\n", Exec::name(), arrays.rows,
-              reprosparse::norm2(exec, b) / b_norm);
+  std::printf("%s, %d rows\nnorm of b: %.1e\nnorm of the residual: %.1e\n", Exec::name(),
+              arrays.rows, b_norm, reprosparse::norm2(exec, b));
   std::printf("iterations: %d\nfingerprint: %016" PRIx64 "\n", iterations,
               reprosparse::fingerprint(exec, x));
 } catch (const std::exception& error) {

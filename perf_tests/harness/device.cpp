@@ -99,10 +99,12 @@ std::shared_ptr<void> allocate(const char* label, std::size_t bytes) {
   }
 }
 
-std::shared_ptr<void> upload(const void* host, std::size_t bytes) {
-  std::shared_ptr<void> device = allocate("ReproSparse::perf::input", bytes);
-  copy<Kokkos::HostSpace>(device.get(), host, bytes);
-  return device;
+void write_result(const Dense& z, double value) {
+  copy<Kokkos::HostSpace>(z.data, &value, sizeof(value));
+}
+
+void copy_on_device(void* to, const void* from, std::size_t bytes) {
+  copy<Exec::memory_space>(to, from, bytes);
 }
 
 void poison(void* device, std::size_t bytes) {

@@ -19,7 +19,7 @@ void fence();
 /// Wall time between fences.
 double seconds_of(const std::function<void()>& work);
 
-std::shared_ptr<void> upload(const void* host, std::size_t bytes);
+void copy_on_device(void* to, const void* from, std::size_t bytes);
 /// Overwrites an output with a huge finite number, so that no earlier result can pass for it.
 void poison(void* device, std::size_t bytes);
 /// Sets x(i, j) to `source[i + j]`.

@@ -5,7 +5,6 @@
 #include <cstring>
 #include <numeric>
 #include <stdexcept>
-#include <thread>
 #include <type_traits>
 #include <utility>
 
@@ -70,6 +69,28 @@ HostMatrix read_file(const std::string& path) {
   return a;
 }
 
+HostMatrix transposed(const Sparse& a) {
+  const std::size_t width = size_of(a.scalar);
+  HostMatrix t{std::make_shared<Matrix>(), a.scalar, std::make_shared<Bytes>(a.nnz * width)};
+  Matrix& pattern = *t.real;
+  pattern.rows = a.cols;
+  pattern.cols = a.rows;
+  pattern.offsets.assign(a.cols + std::size_t{1}, 0);
+  pattern.columns.resize(a.nnz);
+  std::for_each(a.columns, a.columns + a.nnz, [&](int j) { ++pattern.offsets[j + 1]; });
+  std::partial_sum(pattern.offsets.begin(), pattern.offsets.end(), pattern.offsets.begin());
+  generators::Array<std::int32_t> next = pattern.offsets;
+  for (int i = 0; i < a.rows; ++i) {
+    for (int k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
+      const int place = next[a.columns[k]]++;
+      pattern.columns[place] = i;
+      std::memcpy(&(*t.other_values)[place * width], static_cast<char*>(a.values) + k * width,
+                  width);
+    }
+  }
+  return t;
+}
+
 HostMatrix tiled(const Workload& workload) {
   const std::shared_ptr<Matrix> block = read_file<double>(workload.a).real;
   const std::int64_t each = workload.source == Source::tiled_to_entries
@@ -129,39 +150,28 @@ Inputs load_inputs(const Workload& workload, std::shared_ptr<Matrix> generated) 
   return in;
 }
 
-HostMatrix transposed(const Sparse& a) {
+HostMatrix lower_triangle(const Sparse& a) {
   const std::size_t width = size_of(a.scalar);
-  HostMatrix t{std::make_shared<Matrix>(), a.scalar, std::make_shared<Bytes>(a.nnz * width)};
-  Matrix& pattern = *t.real;
-  pattern.rows = a.cols;
-  pattern.cols = a.rows;
-  pattern.offsets.assign(a.cols + std::size_t{1}, 0);
-  pattern.columns.resize(a.nnz);
-
-  // Each thread reads all of A's rows, and takes the entries in its own range of columns.
-  const std::int64_t ranges = std::clamp(std::thread::hardware_concurrency(), 1U, 16U);
-  const auto for_entries = [&](const auto& visit) {
-    generators::for_pieces(ranges, [&](std::int64_t range) {
-      const std::int64_t first = a.cols * range / ranges;
-      const std::int64_t end = a.cols * (range + 1) / ranges;
-      for (int i = 0; i < a.rows; ++i) {
-        for (int k = a.offsets[i], last = a.offsets[i + 1]; k < last && a.columns[k] < end; ++k) {
-          if (a.columns[k] >= first) {
-            visit(i, a.columns[k], k);
-          }
-        }
-      }
-    });
-  };
-  for_entries([&](int /*i*/, int j, int /*k*/) { ++pattern.offsets[j + 1]; });
-  std::partial_sum(pattern.offsets.begin(), pattern.offsets.end(), pattern.offsets.begin());
-  generators::Array<std::int32_t> next = pattern.offsets;
-  for_entries([&](int i, int j, int k) {
-    const int place = next[j]++;
-    pattern.columns[place] = i;
-    std::memcpy(&(*t.other_values)[place * width], static_cast<char*>(a.values) + k * width, width);
+  HostMatrix lower{std::make_shared<Matrix>(), a.scalar};
+  Matrix& pattern = *lower.real;
+  pattern.rows = a.rows;
+  pattern.cols = a.cols;
+  pattern.offsets.assign(a.rows + std::size_t{1}, 0);
+  for (int i = 0; i < a.rows; ++i) {
+    const int* const row = a.columns + a.offsets[i];
+    const int* const end = a.columns + a.offsets[i + 1];
+    pattern.offsets[i + 1] =
+        pattern.offsets[i] + static_cast<int>(std::upper_bound(row, end, i) - row);
+  }
+  pattern.columns.resize(pattern.offsets.back());
+  lower.other_values = std::make_shared<Bytes>(pattern.columns.size() * width);
+  generators::for_each(a.rows, generators::row_grain, [&](std::int64_t i) {
+    const std::size_t count = pattern.offsets[i + 1] - pattern.offsets[i];
+    std::copy_n(a.columns + a.offsets[i], count, pattern.columns.data() + pattern.offsets[i]);
+    std::copy_n(static_cast<unsigned char*>(a.values) + a.offsets[i] * width, count * width,
+                lower.other_values->data() + pattern.offsets[i] * width);
   });
-  return t;
+  return lower;
 }
 
 }  // namespace reprosparse::perf

@@ -24,13 +24,14 @@ struct HostMatrix {
 struct Inputs {
   HostMatrix a;
   HostMatrix b;
-  /// Element (i, j) of every x is `x[i + j]`. A dot product takes the two halves.
+  /// Element (i, j) of every x is `x[i + j]`. The vector kernels take the two halves.
   Bytes x;
 };
 
 /// `generated` is the matrix `workload.a` if it is at hand, and otherwise null.
 Inputs load_inputs(const Workload& workload, std::shared_ptr<generators::Matrix> generated);
 
-HostMatrix transposed(const Sparse& a);
+/// With the diagonal.
+HostMatrix lower_triangle(const Sparse& a);
 
 }  // namespace reprosparse::perf

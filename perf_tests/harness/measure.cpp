@@ -33,6 +33,7 @@ void time_runs(const Stage& stage, Solver& solver, const Settings& settings, Mea
   std::multiset<std::uint64_t> results = {result.fingerprint};
   do {
     solver.drop_product();
+    stage.reset_output();
     times.push_back(seconds_of([&] { solver.run(); }));
     timed += times.back();
     if (!settings.quick && results.size() < compared_runs) {
@@ -85,10 +86,11 @@ Measurement measure(Stage& stage, const Library& library, const Variant& variant
   result.kept_bytes = usage.left - std::min(usage.left, product_bytes);
   if (stage.makes_matrix()) {
     result.matrix_bytes = bytes_of(problem.a) + bytes_of(problem.b) + product_bytes;
-  } else if (problem.operation != Operation::dot) {
+  } else if (!info(problem.operation).is_dense()) {
     result.matrix_bytes = bytes_of(problem.a);
   }
-  result.moved_bytes = result.matrix_bytes + bytes_of(problem.x) + bytes_of(problem.y);
+  result.moved_bytes = result.matrix_bytes + bytes_of(problem.x) + bytes_of(problem.z) +
+                       (info(problem.operation).has_two_inputs ? bytes_of(problem.y) : 0);
 
   time_runs(stage, *solver, settings, result);
   result.remark = solver->remark();

@@ -101,7 +101,7 @@ void record(benchmark::State& state, const Stage& stage, const Measurement& resu
                  result.remark);
   set("GB/s", gigabytes_a_second(result));
   set("GFLOP/s", gigaflops(stage, result));
-  set("rows", problem.operation == Operation::dot ? problem.x.rows : problem.a.rows);
+  set("rows", info(problem.operation).is_dense() ? problem.x.rows : problem.a.rows);
   set("entries", problem.a.nnz);
   set("products", stage.products());
   set("runs", result.runs);
@@ -122,7 +122,7 @@ std::string summary(const Stage& stage, const Measurement& result) {
   if (result.compared_runs > 0) {
     line += formatted(" %d/%d", result.distinct_results, result.compared_runs);
   }
-  const bool is_one_shot = stage.problem().operation == Operation::spgemm;
+  const bool is_one_shot = stage.makes_matrix() && !reuses_matrix(stage.problem().operation);
   const std::size_t bytes = is_one_shot ? result.peak_workspace_bytes : result.kept_bytes;
   if (bytes > 0 && result.matrix_bytes > 0) {
     line += formatted(" %s %.0f%%", is_one_shot ? "peak" : "kept",

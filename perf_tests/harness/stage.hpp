@@ -14,6 +14,7 @@
 #include "harness/inputs.hpp"
 #include "harness/suite.hpp"
 #include "harness/tolerance.hpp"
+#include "impl/runtime/owned.hpp"
 
 namespace reprosparse::perf {
 
@@ -32,16 +33,21 @@ class Stage {
 
   /// Spoils the output that the solver's next run should write.
   void poison_output(Solver& solver) const;
+  /// Restores what a run updates in place.
+  void reset_output() const;
   std::uint64_t fingerprint(Solver& solver) const;
   /// These throw if the solver's last result is wrong.
-  void check_to_rounding(Solver& solver) const;
+  void check_to_rounding(Solver& solver);
   void check_bits(std::uint64_t found);
 
  private:
   void load(const Workload& workload);
   Sparse upload_matrix(const Sparse& host);
-  /// The task's problem on the given arrays, with no y unless it is an input.
-  Problem pose(const Sparse& a, const Sparse& b, void* x) const;
+  /// Gives the problem the dense operands of a task on vectors, or on a matrix and vectors.
+  void add_vectors();
+  Dense with_array(Dense x);
+  /// The problem on host arrays, which `arrays` keeps.
+  Problem on_host(impl::OwnedDense& arrays) const;
 
   const Workload* workload_ = nullptr;
   const Task* task_ = nullptr;
@@ -50,8 +56,10 @@ class Stage {
   Inputs host_;
   Sparse a_;
   Sparse b_;
-  std::shared_ptr<void> x_;
-  std::vector<std::shared_ptr<void>> matrix_arrays_;
+  HostMatrix host_lower_;
+  Sparse lower_;
+  void* x_ = nullptr;
+  impl::OwnedMatrix arrays_;
   std::map<std::pair<Operation, int>, std::uint64_t> expected_;
 
   Problem problem_;

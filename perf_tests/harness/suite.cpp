@@ -23,7 +23,9 @@ Tasks spmv_tasks() {
           {Operation::spmm, 4, false},
           {Operation::spmm, 4, true},
           {Operation::spmm, most_vectors, false},
-          {Operation::spmm, most_vectors, true}};
+          {Operation::spmm, most_vectors, true},
+          {Operation::spadd},
+          {Operation::spadd_reuse}};
 }
 
 Tasks spgemm_tasks() { return {{Operation::spgemm}, {Operation::spgemm_reuse}}; }
@@ -39,7 +41,7 @@ class Suite {
     add_spmv();
     add_spgemm();
     add_small();
-    add("vector", {{Operation::dot}}, "", Source::vectors).size = scaled(64e6);
+    add_vectors();
     add("small_vector_100k", {{Operation::dot}}, "", Source::vectors).size = 100000;
     if (!missing_.empty()) {
       std::cerr << "Skipped the tiled cases of" << missing_ << ": no such files in " << data_
@@ -132,6 +134,22 @@ class Suite {
     add("brick27_large", tasks, "brick27" + side(160, std::min(scale_, 1.0)));
   }
 
+  void add_vectors() {
+    Tasks tasks;
+    for (const Operation operation :
+         {Operation::dot, Operation::sum, Operation::norm1, Operation::norm2, Operation::norm_inf,
+          Operation::axpby, Operation::scale, Operation::multiply_entries, Operation::reciprocal}) {
+      tasks.push_back({operation});
+    }
+    const std::int64_t size = std::max<std::int64_t>(scaled(64e6), most_vectors);
+    const auto square = static_cast<int>(std::sqrt(static_cast<double>(size)));
+    tasks.insert(tasks.end(), {{Operation::dots, 4}, {Operation::dots, most_vectors}});
+    for (const int columns : {most_vectors, square}) {
+      tasks.insert(tasks.end(), {{Operation::gemv, columns}, {Operation::gemv_t, columns}});
+    }
+    add("vector", tasks, "", Source::vectors).size = size;
+  }
+
   /// Named after their numbers of entries.
   void add_small() {
     const Tasks tasks =
@@ -203,12 +221,11 @@ std::vector<Workload> workloads(const Settings& settings) {
 }
 
 std::string case_name(const Task& task, const Variant& variant, const Workload& workload) {
-  constexpr const char* operations[] = {"spmv", "spmv_t", "spmv_oneshot", "spmv_exact",
-                                        "spmm", "spgemm", "spgemm_reuse", "dot"};
-  std::string name =
-      operations[static_cast<int>(task.operation)] + ("/" + variant.name + "/" + workload.name);
+  std::string name = info(task.operation).name + ("/" + variant.name + "/" + workload.name);
   if (task.operation == Operation::spmm) {
     name += "_" + std::to_string(task.vectors) + (task.row_major ? "right" : "left");
+  } else if (task.vectors > 1) {
+    name += "_" + std::to_string(task.vectors) + "columns";
   }
   return name;
 }

@@ -12,12 +12,11 @@ namespace reprosparse::perf {
 
 struct Task {
   Operation operation = Operation::spmv;
+  /// The columns of x.
   int vectors = 1;
   bool row_major = false;
 
-  bool makes_matrix() const {
-    return operation == Operation::spgemm || operation == Operation::spgemm_reuse;
-  }
+  bool makes_matrix() const { return info(operation).makes_matrix(); }
 };
 
 constexpr int most_vectors = 16;
@@ -27,7 +26,7 @@ enum class Source {
   file,               ///< `a` is a path. B is A, or its transpose if A is not square.
   tiled_to_entries,   ///< The file `a`, repeated to `size` entries.
   tiled_to_products,  ///< The file `a`, repeated until A * A has `size` products.
-  vectors             ///< No matrix; two vectors of `size` elements.
+  vectors             ///< No sparse matrix; x has about `size` elements.
 };
 
 /// Operands, and all that runs on them.

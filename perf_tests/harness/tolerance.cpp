@@ -112,6 +112,17 @@ Estimates multiply(const Sparse& a, bool transposed, const Estimates& x) {
   return y;
 }
 
+/// alpha * a + beta * b, in the place of a.
+Estimates added(const Estimates& a, const Estimates& b) {
+  Kokkos::parallel_for(
+      "ReproSparse::perf::add", Range(0, a.extent_int(0)), KOKKOS_LAMBDA(std::int64_t i) {
+        const Estimate first =
+            multiply_add({alpha_value, 0, magnitude(alpha_value, 0)}, a(i), {0, 0, 0});
+        a(i) = multiply_add({beta_value, 0, magnitude(beta_value, 0)}, b(i), first);
+      });
+  return a;
+}
+
 void compare(const Estimates& expected, const Estimates& found, Scalar scalar) {
   if (expected.size() != found.size()) {
     throw std::runtime_error("wrong result: it has " + std::to_string(found.size()) + " rows");
@@ -145,11 +156,13 @@ struct Tolerance::Expectation {
 };
 
 Tolerance::Tolerance(const Problem& problem) {
-  const Estimates right = problem.b.offsets != nullptr
-                              ? multiply(problem.b, false, weights(problem.b.cols))
-                              : weigh(problem.x);
-  expectation_ = std::make_shared<Expectation>(
-      Expectation{multiply(problem.a, problem.operation == Operation::spmv_t, right)});
+  const Form form = info(problem.operation).form;
+  Estimates rows = form == Form::times_vectors
+                       ? weigh(problem.x)
+                       : multiply(problem.b, false, weights(problem.b.cols));
+  rows = form == Form::addition ? added(multiply(problem.a, false, weights(problem.a.cols)), rows)
+                                : multiply(problem.a, problem.operation == Operation::spmv_t, rows);
+  expectation_ = std::make_shared<Expectation>(Expectation{rows});
 }
 
 void Tolerance::check(const Dense& y) const { compare(expectation_->rows, weigh(y), y.scalar); }

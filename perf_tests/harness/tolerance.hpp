@@ -3,7 +3,7 @@
 // A result R of op(A) * X, where X is dense or sparse, is multiplied by a fixed vector v of
 // pseudo-random weights. Each row of R v must then agree with op(A) * (X v), within a small
 // multiple of the sum of the terms' magnitudes. That costs a few passes over the matrices, whatever
-// the number of products.
+// the number of products. A sum of matrices is checked in the same way.
 #pragma once
 
 #include <memory>

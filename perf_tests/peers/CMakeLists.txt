@@ -32,7 +32,7 @@ if(NOT DEFINED REPROSPARSE_PEER_KOKKOS_KERNELS OR REPROSPARSE_PEER_KOKKOS_KERNEL
 endif()
 if(TARGET Kokkos::kokkoskernels AND Kokkos_VERSION VERSION_GREATER_EQUAL 4.3)
   add_peer(kokkos_kernels
-    SOURCES kokkos_kernels_spmv.cpp kokkos_kernels_spgemm.cpp
+    SOURCES kokkos_kernels_spmv.cpp kokkos_kernels_spgemm.cpp kokkos_kernels_spadd.cpp
     LIBRARIES Kokkos::kokkoskernels)
 endif()
 
@@ -44,7 +44,7 @@ if(Kokkos_ENABLE_CUDA)
   endforeach()
   if(TARGET CUDA::cusparse)
     add_peer(cusparse
-      SOURCES cusparse_spmv.cpp cusparse_spgemm.cpp
+      SOURCES cusparse_spmv.cpp cusparse_spgemm.cpp cusparse_spadd.cpp
       LIBRARIES CUDA::cusparse CUDA::cudart)
   endif()
   if(TARGET CUDA::cublas)

@@ -42,5 +42,6 @@ inline Matrix describe(const Sparse& a) {
 constexpr cusparseOperation_t plain = CUSPARSE_OPERATION_NON_TRANSPOSE;
 
 std::vector<Variant> spgemm_variants();
+Variant spadd_variant();
 
 }  // namespace reprosparse::perf::cusparse

@@ -112,6 +112,7 @@ Library cusparse_library() {
   for (Variant& variant : library.variants) {
     variant.scalars = {Scalar::real32, Scalar::real64, Scalar::complex32, Scalar::complex64};
   }
+  library.variants.push_back(cusparse::spadd_variant());
   return library;
 }
 

@@ -46,7 +46,7 @@ class Workspace {
   std::array<Slot, 6> slots_;
 };
 
-/// The arrays of C = A * B. Offsets come first, entries once their number is known.
+/// The arrays of A * B or A + B. Offsets come first, entries once their number is known.
 class ProductArrays {
  public:
   ProductArrays() = default;

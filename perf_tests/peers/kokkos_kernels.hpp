@@ -1,7 +1,8 @@
 // Kokkos Kernels as a peer. Its templates compile slowly, so it is built for double and int only,
-// and SpMV and SpGEMM have a source file each.
+// and each operation has a source file.
 #pragma once
 
+#include <KokkosKernels_Handle.hpp>
 #include <KokkosSparse_CrsMatrix.hpp>
 #include <vector>
 
@@ -12,6 +13,10 @@ namespace reprosparse::perf::kk {
 using Exec = Kokkos::DefaultExecutionSpace;
 using Device = Kokkos::Device<Exec, Exec::memory_space>;
 using Crs = KokkosSparse::CrsMatrix<double, int, Device, void, int>;
+
+using Handle =
+    KokkosKernels::Experimental::KokkosKernelsHandle<int, int, double, Exec, Exec::memory_space,
+                                                     Exec::memory_space>;
 
 constexpr bool on_host = Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible;
 
@@ -25,6 +30,16 @@ inline Crs wrap(const Sparse& a) {
           Crs::index_type(a.columns, a.nnz)};
 }
 
+inline Sparse unwrap(const Crs& c) {
+  return {c.numRows(),
+          c.numCols(),
+          c.nnz(),
+          const_cast<int*>(c.graph.row_map.data()),
+          c.graph.entries.data(),
+          c.values.data()};
+}
+
 std::vector<Variant> spgemm_variants();
+Variant spadd_variant();
 
 }  // namespace reprosparse::perf::kk

@@ -7,10 +7,6 @@
 namespace reprosparse::perf::kk {
 namespace {
 
-using Handle =
-    KokkosKernels::Experimental::KokkosKernelsHandle<int, int, double, Exec, Exec::memory_space,
-                                                     Exec::memory_space>;
-
 /// The numeric phase sorts C's rows itself.
 class Spgemm : public Solver {
  public:
@@ -35,14 +31,7 @@ class Spgemm : public Solver {
     }
   }
 
-  Sparse product() override {
-    return {c_.numRows(),
-            c_.numCols(),
-            c_.nnz(),
-            const_cast<int*>(c_.graph.row_map.data()),
-            c_.graph.entries.data(),
-            c_.values.data()};
-  }
+  Sparse product() override { return unwrap(c_); }
 
  private:
   std::unique_ptr<Handle> multiply() {

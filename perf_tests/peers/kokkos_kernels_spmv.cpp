@@ -96,6 +96,7 @@ Library kokkos_kernels_library() {
                                 {Operation::spmv},
                                 solver<kk::Single>(KokkosSparse::SPMV_NATIVE, true)});
   }
+  library.variants.push_back(kk::spadd_variant());
   return library;
 }
 

@@ -115,7 +115,7 @@ class Dot : public Solver {
                          static_cast<double*>(problem_.y.data), 1);
   }
 
-  double dot() const override { return result_; }
+  void publish() override { write_result(problem_.z, result_); }
 
  private:
   Problem problem_;

@@ -1,4 +1,4 @@
-// The commands spmv and spgemm.
+// The commands spmv, spgemm and spadd.
 #include <optional>
 
 #include "cli/commands.hpp"
@@ -34,6 +34,34 @@ void require_shape(const std::string& name, const std::string& file, const Dense
                 shape_text(given.rows, given.cols) + ", but must be " + shape_text(rows, cols) +
                 reason);
   }
+}
+
+/// Loads A and B, and reports on `run(a, b)`. Other operands may make the value type `complex`.
+template <class Run>
+void on_two_matrices(const Settings& settings, Space space, bool complex, std::ostream& out,
+                     const Run& run) {
+  Input a_input(settings.a);
+  std::optional<Input> b_input;
+  complex |= a_input.is_complex();
+  if (settings.b != settings.a) {
+    complex |= b_input.emplace(settings.b).is_complex();
+  }
+  const ScalarKind scalar = scalar_kind(settings.single_precision, complex);
+  a_input.require_room(scalar, false);
+  if (b_input) {
+    b_input->require_room(scalar, false);
+  }
+  double input_seconds = 0;
+  const Sparse a = load(space, a_input, scalar, input_seconds);
+  const Sparse b = b_input ? load(space, *b_input, scalar, input_seconds) : a;
+
+  const auto c = warmed_up([&] { return run(a, b); });
+  const std::string fingerprint = finish(settings, space, c);
+  out << "A: " << describe(a) << "\nB: " << describe(b) << "\nC: " << describe(c.value)
+      << "\nbackend: " << describe(space) << "\ninput: " << milliseconds_text(input_seconds)
+      << "\ntime: " << milliseconds_text(c.setup_seconds + c.seconds) << " (of which "
+      << milliseconds_text(c.setup_seconds) << " symbolic)\n"
+      << fingerprint;
 }
 
 }  // namespace
@@ -92,31 +120,20 @@ void spmv(const Settings& settings, Space space, std::ostream& out) {
 }
 
 void spgemm(const Settings& settings, Space space, std::ostream& out) {
-  Input a_input(settings.a);
-  std::optional<Input> b_input;
-  bool complex = a_input.is_complex();
-  if (settings.b != settings.a) {
-    complex |= b_input.emplace(settings.b).is_complex();
-  }
-  const ScalarKind scalar = scalar_kind(settings.single_precision, complex);
-  a_input.require_room(scalar, false);
-  if (b_input) {
-    b_input->require_room(scalar, false);
-  }
-  double input_seconds = 0;
-  const Sparse a = load(space, a_input, scalar, input_seconds);
-  const Sparse b = b_input ? load(space, *b_input, scalar, input_seconds) : a;
-
-  const SpgemmOptions options{settings.mode, settings.mode_b, {}};
-  const auto c = warmed_up([&] {
-    return run_operation(space, detail::SpgemmOperands{a, b}, options);
+  on_two_matrices(settings, space, false, out, [&](const Sparse& a, const Sparse& b) {
+    return run_operation(space, detail::SpgemmOperands{a, b},
+                         SpgemmOptions{settings.mode, settings.mode_b, {}});
   });
-  const std::string fingerprint = finish(settings, space, c);
-  out << "A: " << describe(a) << "\nB: " << describe(b) << "\nC: " << describe(c.value)
-      << "\nbackend: " << describe(space) << "\ninput: " << milliseconds_text(input_seconds)
-      << "\ntime: " << milliseconds_text(c.setup_seconds + c.seconds) << " (of which "
-      << milliseconds_text(c.setup_seconds) << " symbolic)\n"
-      << fingerprint;
+}
+
+void spadd(const Settings& settings, Space space, std::ostream& out) {
+  const bool is_complex =
+      io::is_complex_word(settings.alpha) || io::is_complex_word(settings.b_factor);
+  on_two_matrices(settings, space, is_complex, out, [&](const Sparse& a, const Sparse& b) {
+    const detail::SpaddOperands in{a, b, parse_number("--alpha", settings.alpha, a.scalar),
+                                   parse_number("--beta", settings.b_factor, a.scalar)};
+    return run_operation(space, in, SpaddOptions{settings.mode, settings.mode_b});
+  });
 }
 
 }  // namespace reprosparse::cli

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "cli/arrays.hpp"
+#include "reprosparse/detail/ops/spadd.hpp"
 #include "reprosparse/detail/ops/spgemm.hpp"
 #include "reprosparse/detail/ops/spmv.hpp"
 

@@ -25,6 +25,8 @@ struct Settings {
   /// Kept as text until the precision is known, so that they are rounded once.
   std::string alpha = "1";
   std::string beta = "0";
+  /// The beta of a sum of matrices.
+  std::string b_factor = "1";
   std::string architecture;
   /// The words for the members that follow.
   std::string mode_word = "N";

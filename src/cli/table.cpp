@@ -56,6 +56,7 @@ constexpr Option x{"--x", &Settings::x, "FILE",
 constexpr Option y{"--y", &Settings::y, "FILE", "The y that beta multiplies (default: zeros)"};
 constexpr Option alpha{"--alpha", &Settings::alpha, "NUMBER", "Real, or complex as in 1.5-2i"};
 constexpr Option beta{"--beta", &Settings::beta, "NUMBER", "Real, or complex as in 1.5-2i"};
+constexpr Option b_factor{"--beta", &Settings::b_factor, beta.type, beta.description};
 constexpr Option mode{
     "--mode", &Settings::mode_word, "MODE",
     "SpMV with A (N), its transpose (T), conjugate (C) or conjugate transpose (H)"};
@@ -80,6 +81,10 @@ const std::vector<Command>& all_commands() {
        "Compute C = op(A) * op(B)",
        {a, b, precision, mode_a, mode_b, output, backend},
        on_fastest<spgemm>},
+      {"spadd",
+       "Compute C = alpha * op(A) + beta * op(B)",
+       {a, b, precision, alpha, b_factor, mode_a, mode_b, output, backend},
+       on_fastest<spadd>},
       {"check",
        "Compare both kernels' bits across back ends and thread counts",
        {a, precision, mode, summation, backend},

@@ -9,14 +9,18 @@ endif()
 foreach(folder
     launch checks
     ops/assembly
+    ops/entries
     ops/galerkin
+    ops/gemv
     ops/inspect
     ops/jacobi
     ops/reductions
     ops/reorder
     ops/sort_rows
+    ops/spadd
     ops/spgemm
     ops/spmv
-    ops/transpose)
+    ops/transpose
+    ops/vectors)
   reprosparse_add_kernels(${folder})
 endforeach()

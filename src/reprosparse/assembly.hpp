@@ -48,7 +48,7 @@ class TransposePlan : public detail::ResultPlan<detail::TransposeOperands> {
   }
 };
 
-/// Returns a `Coo` as CSR: rows sorted, duplicates added in input order.
+/// Returns a `Coo` as CSR: rows sorted, duplicates added in input order or exactly.
 template <class Result = void, class Exec, class... Views>
 detail::result_or<Result, Csr<Views...>> assemble(const Exec& exec, const Coo<Views...>& a,
                                                   const AssemblyOptions& options = {}) {

@@ -32,9 +32,16 @@ struct SpgemmOptions {
   std::optional<std::size_t> memory_budget;
 };
 
+struct SpaddOptions {
+  Mode mode_a = Mode::normal;
+  Mode mode_b = Mode::normal;
+};
+
 struct AssemblyOptions {
   /// Leave out each entry whose row or column is negative, as marks for constrained unknowns.
   bool skip_negative_indices = false;
+  /// How duplicates are added: one after another in input order, or exactly.
+  Summation summation = Summation::ordered;
 };
 
 }  // namespace reprosparse

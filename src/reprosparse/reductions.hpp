@@ -1,28 +1,48 @@
-// Dot products and norms whose bits do not depend on the order of the entries.
+// Dot products, sums and norms whose bits do not depend on the order of the entries.
+//
+// Each comes in two forms. One takes a vector, fences and returns the result. The other writes a
+// result for each column to a View of rank 0 or 1, on the host or the device. Given a `Workspace`
+// and results on the device, it neither allocates nor fences.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <type_traits>
 
-#include "reprosparse/detail/ops/reductions.hpp"
 #include "reprosparse/detail/unwrap.hpp"
+#include "reprosparse/workspace.hpp"
 
 namespace reprosparse {
 namespace detail {
 
-template <class Exec, class Scalar, class View>
-Dense raw_results(const View& results) {
+inline const char* label_of(Reduction kind) {
+  return std::array{"ReproSparse::dot", "ReproSparse::sum", "ReproSparse::norm1",
+                    "ReproSparse::norm2", "ReproSparse::norm_inf"}[static_cast<std::size_t>(kind)];
+}
+
+template <class Result, class Exec, class X, class Y>
+Result reduced(const Exec& exec, Reduction kind, const X& x, const Y& y) {
+  const ProfilingRegion region(label_of(kind));
+  return from_number<Result>(
+      detail::reduce(space_of(exec), kind, raw_dense<Exec>(x), raw_dense<Exec>(y)));
+}
+
+template <class Result, class Exec, class X, class Y, class View>
+void reduce_into(const Exec& exec, Reduction kind, const X& x, const Y& y, const View& results,
+                 WorkspaceRef workspace) {
   using Memory = typename View::memory_space;
-  static_assert(static_cast<int>(View::rank) == 1 && is_writable<View>,
-                "ReproSparse: the results go to a writable View of rank 1");
-  static_assert(std::is_same_v<typename View::value_type, Scalar>,
-                "ReproSparse: dots have the vectors' value type, and norms its real type");
-  static_assert(Kokkos::SpaceAccessibility<Exec, Memory>::accessible ||
-                    Kokkos::SpaceAccessibility<Kokkos::HostSpace, Memory>::accessible,
+  constexpr bool is_on_device = Kokkos::SpaceAccessibility<Exec, Memory>::accessible;
+  static_assert(is_writable<View>, "ReproSparse: the results go to a writable View");
+  static_assert(std::is_same_v<typename View::value_type, Result>,
+                "ReproSparse: dots and sums have the vectors' value type, and norms its real type");
+  static_assert(is_on_device || Kokkos::SpaceAccessibility<Kokkos::HostSpace, Memory>::accessible,
                 "ReproSparse: neither the execution space nor the host can access the results");
-  return {results.data(), static_cast<std::int64_t>(results.extent(0)), 1,
-          static_cast<std::int64_t>(results.stride(0))};
+  constexpr ScalarKind scalar = std::is_floating_point_v<Result>
+                                    ? real_kind<Result>()
+                                    : scalar_kind<typename X::value_type>();
+  const ProfilingRegion region(label_of(kind));
+  detail::reduce(space_of(exec), kind, raw_dense<Exec>(x), raw_dense<Exec>(y),
+                 {raw_scalars(results, scalar), is_on_device}, workspace.scratch);
 }
 
 }  // namespace detail
@@ -49,37 +69,79 @@ struct ExactSum {
 /// The exact sum of the rounded products conj(x[i]) * y[i]. Fences `exec`.
 template <class Exec, class X, class Y>
 ExactSum<typename X::non_const_value_type> partial_dot(const Exec& exec, const X& x, const Y& y) {
+  const detail::ProfilingRegion region("ReproSparse::partial_dot");
   ExactSum<typename X::non_const_value_type> sum;
   detail::partial_dot(detail::space_of(exec), detail::raw_dense<Exec>(x),
                       detail::raw_dense<Exec>(y), sum.words.data());
   return sum;
 }
 
+/// That sum, rounded once. A y of one column meets every column of x, in one pass.
 template <class Exec, class X, class Y>
 typename X::non_const_value_type dot(const Exec& exec, const X& x, const Y& y) {
-  return detail::from_number<typename X::non_const_value_type>(
-      detail::dot(detail::space_of(exec), detail::raw_dense<Exec>(x), detail::raw_dense<Exec>(y)));
+  return detail::reduced<typename X::non_const_value_type>(exec, detail::Reduction::dot, x, y);
 }
 
-/// results(j) = the dot of column j of x and of y. `results` may be on the host or the device.
 template <class Exec, class X, class Y, class Results>
-void dot(const Exec& exec, const X& x, const Y& y, const Results& results) {
-  detail::dot(detail::space_of(exec), detail::raw_dense<Exec>(x), detail::raw_dense<Exec>(y),
-              detail::raw_results<Exec, typename X::non_const_value_type>(results));
+void dot(const Exec& exec, const X& x, const Y& y, const Results& results,
+         detail::WorkspaceRef workspace = {}) {
+  detail::reduce_into<typename X::non_const_value_type>(exec, detail::Reduction::dot, x, y, results,
+                                                        workspace);
+}
+
+/// The exact sum of the entries, rounded once.
+template <class Exec, class X>
+typename X::non_const_value_type sum(const Exec& exec, const X& x) {
+  return detail::reduced<typename X::non_const_value_type>(exec, detail::Reduction::sum, x, x);
+}
+
+template <class Exec, class X, class Results>
+void sum(const Exec& exec, const X& x, const Results& results,
+         detail::WorkspaceRef workspace = {}) {
+  detail::reduce_into<typename X::non_const_value_type>(exec, detail::Reduction::sum, x, x, results,
+                                                        workspace);
+}
+
+/// The exact sum of |re| and |im| over the entries, rounded once.
+template <class Exec, class X>
+detail::real_of<typename X::value_type> norm1(const Exec& exec, const X& x) {
+  return detail::reduced<detail::real_of<typename X::value_type>>(exec, detail::Reduction::norm1, x,
+                                                                  x);
+}
+
+template <class Exec, class X, class Results>
+void norm1(const Exec& exec, const X& x, const Results& results,
+           detail::WorkspaceRef workspace = {}) {
+  detail::reduce_into<detail::real_of<typename X::value_type>>(exec, detail::Reduction::norm1, x, x,
+                                                               results, workspace);
 }
 
 /// The square root of `dot(x, x)`, rescaled where the squares would overflow or underflow.
 template <class Exec, class X>
 detail::real_of<typename X::value_type> norm2(const Exec& exec, const X& x) {
-  return detail::from_number<detail::real_of<typename X::value_type>>(
-      detail::norm2(detail::space_of(exec), detail::raw_dense<Exec>(x)));
+  return detail::reduced<detail::real_of<typename X::value_type>>(exec, detail::Reduction::norm2, x,
+                                                                  x);
 }
 
-/// results(j) = the norm of column j of x. `results` may be on the host or the device.
 template <class Exec, class X, class Results>
-void norm2(const Exec& exec, const X& x, const Results& results) {
-  detail::norm2(detail::space_of(exec), detail::raw_dense<Exec>(x),
-                detail::raw_results<Exec, detail::real_of<typename X::value_type>>(results));
+void norm2(const Exec& exec, const X& x, const Results& results,
+           detail::WorkspaceRef workspace = {}) {
+  detail::reduce_into<detail::real_of<typename X::value_type>>(exec, detail::Reduction::norm2, x, x,
+                                                               results, workspace);
+}
+
+/// The largest magnitude of an entry, or NaN if any is. A complex entry's is its own `norm2`.
+template <class Exec, class X>
+detail::real_of<typename X::value_type> norm_inf(const Exec& exec, const X& x) {
+  return detail::reduced<detail::real_of<typename X::value_type>>(exec, detail::Reduction::norm_inf,
+                                                                  x, x);
+}
+
+template <class Exec, class X, class Results>
+void norm_inf(const Exec& exec, const X& x, const Results& results,
+              detail::WorkspaceRef workspace = {}) {
+  detail::reduce_into<detail::real_of<typename X::value_type>>(exec, detail::Reduction::norm_inf, x,
+                                                               x, results, workspace);
 }
 
 }  // namespace reprosparse

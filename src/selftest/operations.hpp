@@ -3,6 +3,7 @@
 
 #include "selftest/assembly/problem.hpp"
 #include "selftest/multigrid/problem.hpp"
+#include "selftest/spadd/problem.hpp"
 #include "selftest/spgemm/problem.hpp"
 
 namespace reprosparse::checking {
@@ -14,6 +15,8 @@ void for_each_operation(Inputs& inputs, const HostMatrix& a, const HostMatrix& p
   visit(SpgemmProblem{a, p});
   visit(GalerkinProblem{p, a, p, {Mode::transpose, Mode::normal, {}}});
   visit(jacobi_problem(inputs, a, p));
+  visit(SpaddProblem{p, inputs.random_matrix(length(p.rows), p.cols, 3), inputs.value(),
+                     inputs.value()});
   visit(TransposeProblem{p});
   visit(AssemblyProblem{inputs.coo(a.cols, p.cols, 10 * a.cols)});
 }

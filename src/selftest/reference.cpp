@@ -12,6 +12,8 @@ namespace {
 
 constexpr std::size_t chunk = 256;
 
+bool equals(Value a, double real) { return a.re == real && a.im == 0; }
+
 template <class Bits, class Real>
 std::uint64_t encoding(Real a) {
   Bits bits = 0;
@@ -24,8 +26,6 @@ std::uint64_t encoding(Real a) {
 double plain_nan(double a) { return std::isnan(a) ? std::numeric_limits<double>::quiet_NaN() : a; }
 
 Value plain_nan(Value a) { return {plain_nan(a.re), plain_nan(a.im)}; }
-
-bool equals(Value a, double real) { return a.re == real && a.im == 0; }
 
 std::uint64_t splitmix(std::uint64_t z) {
   z += 0x9E3779B97F4A7C15;
@@ -59,6 +59,27 @@ Value Reference::multiply(Value a, Value b) const {
 
 Value Reference::scale(Value factor, Value a) const {
   return equals(factor, 1) ? a : multiply(factor, a);
+}
+
+Value Reference::divide(Value a, Value b) const {
+  if (!is_complex(scalar_)) {
+    return round(a.re / b.re);
+  }
+  if (std::fabs(b.re) >= std::fabs(b.im)) {
+    const double r = round(b.im / b.re);
+    const double t = round(b.re + round(b.im * r));
+    return stored({round(a.re + round(a.im * r)) / t, round(a.im - round(a.re * r)) / t});
+  }
+  const double r = round(b.re / b.im);
+  const double t = round(round(b.re * r) + b.im);
+  return stored({round(round(a.re * r) + a.im) / t, round(round(a.im * r) - a.re) / t});
+}
+
+Value Reference::update(Value alpha, Value sum, Value beta, Value y) const {
+  if (equals(alpha, 0)) {
+    return equals(beta, 0) ? Value() : plain_nan(scale(beta, y));
+  }
+  return plain_nan(equals(beta, 0) ? scale(alpha, sum) : add(scale(alpha, sum), scale(beta, y)));
 }
 
 Value Reference::conjugate(Value a) const { return stored({a.re, -a.im}); }
@@ -110,15 +131,18 @@ HostMatrix Reference::apply(Mode mode, const HostMatrix& a) const {
   return result;
 }
 
-Row Reference::merge(Row terms, bool keep_lone_bits) const {
+Row Reference::merge(Row terms, bool keep_lone_bits, Summation summation) const {
   std::stable_sort(terms.begin(), terms.end(),
                    [](const Entry& a, const Entry& b) { return a.column < b.column; });
   Row row;
   for (std::size_t first = 0, end = 0; first < terms.size(); first = end) {
     Value total;
+    Vector run;
     for (; end < terms.size() && terms[end].column == terms[first].column; ++end) {
       total = add(total, terms[end].value);
+      run.push_back(terms[end].value);
     }
+    total = summation == Summation::exact ? sum(run, summation) : total;
     const bool keep = keep_lone_bits && end == first + 1;
     row.push_back({terms[first].column, plain_nan(keep ? terms[first].value : total)});
   }

@@ -19,7 +19,6 @@ double sum_exactly(const std::vector<double>& terms, bool to_single);
 /// The positive quiet NaN for any NaN.
 double plain_nan(double a);
 Value plain_nan(Value a);
-bool equals(Value a, double real);
 
 /// Inputs must be values of the given kind; `stored` makes them so.
 class Reference {
@@ -31,15 +30,18 @@ class Reference {
   Value stored(Value a) const;
   Value add(Value a, Value b) const;
   Value multiply(Value a, Value b) const;
+  Value divide(Value a, Value b) const;
   /// A product, unless the factor is 1.
   Value scale(Value factor, Value a) const;
+  /// alpha * sum + beta * y, the last step of an SpMV.
+  Value update(Value alpha, Value sum, Value beta, Value y) const;
   Value conjugate(Value a) const;
   Value sum(const Vector& terms, Summation summation) const;
 
   /// The explicit op(A). Duplicates stay apart.
   HostMatrix apply(Mode mode, const HostMatrix& a) const;
-  /// Sorts by column, and adds the terms of each column from +0 in the order given.
-  Row merge(Row terms, bool keep_lone_bits) const;
+  /// Sorts by column, and adds the terms of each column from +0 in the order given, or exactly.
+  Row merge(Row terms, bool keep_lone_bits, Summation summation = Summation::ordered) const;
 
   std::uint64_t fingerprint(const HostMatrix& a) const;
   std::uint64_t fingerprint(const Vectors& x) const;

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "reprosparse_compiler.h"
 #include "selftest/checks.hpp"
 #include "selftest/reductions/problem.hpp"
 #include "selftest/spgemm/problem.hpp"
@@ -10,6 +11,14 @@
 
 namespace reprosparse::checking {
 namespace {
+
+constexpr const char* compiler = REPROSPARSE_COMPILER;
+/// GCC, Clang and those built on Clang do. Some others merely pose as GCC.
+#if defined(__GNUC__) && !defined(__NVCOMPILER) && !defined(__INTEL_COMPILER) && !defined(_CRAYC)
+constexpr bool obeys_contraction_flag = true;
+#else
+constexpr bool obeys_contraction_flag = false;
+#endif
 
 /// a * x + b * y is `sum`.
 struct Witness {
@@ -82,6 +91,20 @@ void nothing_is_fused(const Target& target) {
   }
 }
 
+/// Names the compiler, whose flags or optimiser are then the likely cause.
+void fusion_is_ruled_out(const Target& target) {
+  const std::string doubt =
+      std::string("a fused multiply-add cannot be ruled out with ") + compiler;
+  if (!obeys_contraction_flag) {
+    throw Mismatch(doubt + ", which is not known to obey -ffp-contract=off");
+  }
+  try {
+    nothing_is_fused(target);
+  } catch (const Mismatch& error) {
+    throw Mismatch(doubt + ": " + error.what());
+  }
+}
+
 void subnormals_are_kept(const Target& target) {
   const double normal = is_single(target.scalar) ? std::numeric_limits<float>::min()
                                                  : std::numeric_limits<double>::min();
@@ -112,7 +135,7 @@ void rounding_ignores_the_callers_mode(const Target& target) {
 }  // namespace
 
 void add_witnesses(Checks& checks) {
-  checks.push_back({"witness/nothing_is_fused", nothing_is_fused});
+  checks.push_back({"witness/nothing_is_fused", fusion_is_ruled_out});
   checks.push_back({"witness/subnormals_are_kept", subnormals_are_kept});
   checks.push_back({"witness/rounding_is_to_nearest", rounding_is_to_nearest});
   checks.push_back(

@@ -29,7 +29,7 @@ void expect_right_bits(const Limit& limit) {
     for_each_operation(inputs, a, b, [&](const auto& problem) {
       EXPECT_TRUE(succeeds([&] { verify(target, problem); }));
     });
-    EXPECT_TRUE(succeeds([&] { verify_dot(target, x, x); }));
+    EXPECT_TRUE(succeeds([&] { verify_reductions(target, {x}, {x}); }));
   });
 }
 

@@ -48,7 +48,7 @@ TEST_P(Exact, VeryLongRowsMayCancelOrHoldInfinities) {
 TEST_P(Exact, DotRoundsHardSumsOnce) {
   for (const Terms& terms : is_single(target.scalar) ? edge_sums<float>() : edge_sums<double>()) {
     EXPECT_TRUE(succeeds([&] {
-      verify_dot(target, {terms.begin(), terms.end()}, Vector(terms.size(), 1));
+      verify_reductions(target, {Vector(terms.begin(), terms.end())}, {Vector(terms.size(), 1)});
     })) << testing::PrintToString(terms);
   }
 }

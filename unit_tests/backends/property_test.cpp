@@ -148,7 +148,7 @@ TEST_P(Property, TheCallersFlushingAndRoundingModesChangeNoBit) {
     ASSERT_TRUE(agrees(draw.spmv(12))) << "seed " << seed;
     ASSERT_TRUE(draw.result([&](const auto& p) { return agrees(p); })) << "seed " << seed;
     const Vector x = draw.inputs.vector(draw.size(8));
-    ASSERT_TRUE(succeeds([&] { verify_dot(target, x, inputs.vector(length(x))); }));
+    ASSERT_TRUE(succeeds([&] { verify_reductions(target, {x}, {inputs.vector(length(x))}); }));
   }
 }
 

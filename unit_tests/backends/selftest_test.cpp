@@ -70,6 +70,8 @@ TEST_P(SelftestControl, NamesTheKernelAndEntryThatBreakTheContract) {
   };
   EXPECT_EQ(failure("witness/rounding_is_to_nearest"),
             "one-shot SpMV (mode N, ordered): entry (0, 0) is 1.0000000000000002, but should be 1");
+  EXPECT_EQ(failure("witness/nothing_is_fused").find("a fused multiply-add cannot be ruled out"),
+            0U);
 }
 
 }  // namespace

@@ -100,6 +100,29 @@ TEST_P(Expected, FormatSamplesGiveTheirFingerprints) {
   expect_table("matrix-market/expected.tsv", "matrix-market/valid");
 }
 
+TEST_P(Expected, PublicMatricesGiveTheFingerprintsOfTheirSums) {
+  int files = 0;
+  for (const Row& row : read_table(test::data_dir() / "matrices/expected_solves.tsv")) {
+    Settings settings;
+    settings.a = settings.b = test::data_dir() / "matrices" / row.at("file");
+    settings.alpha = "0.75";
+    settings.b_factor = "-1.25";
+    settings.mode_b = Mode::transpose;
+    if (row.at("add") == "-" || Input(settings.a).is_complex() != GetParam()) {
+      continue;
+    }
+    ++files;
+    for (const Space space : with_thread_counts(impl::default_spaces(), 1)) {
+      std::ostringstream out;
+      spadd(settings, space, out);
+      EXPECT_NE(out.str().find("fingerprint: " + row.at("add")), std::string::npos)
+          << row.at("file") << '\n'
+          << out.str();
+    }
+  }
+  EXPECT_GT(files, 0);
+}
+
 INSTANTIATE_TEST_SUITE_P(, Expected, testing::Bool(),
                          [](const auto& kind) { return kind.param ? "Complex" : "Real"; });
 

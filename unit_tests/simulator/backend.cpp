@@ -23,9 +23,7 @@ impl::Sorted plain_sort(Space space, impl::Indices keys, Index count, Index boun
     pairs[k] = {keys[k], k};
   }
   std::sort(pairs.begin(), pairs.end());
-  impl::Sorted sorted{
-      impl::allocate_indices(space, "ReproSparse::sort::keys", count, bound, lifetime),
-      impl::allocate_indices(space, "ReproSparse::sort::order", count, count, lifetime)};
+  impl::Sorted sorted = impl::Sorted::allocate(space, count, bound, lifetime);
   for (Index k = 0; k < count; ++k) {
     sorted.keys.view().set(k, pairs[k].first);
     sorted.order.view().set(k, pairs[k].second);

@@ -187,17 +187,5 @@ TEST_P(BelosUpdate, RandomVectorsAndAllNormsAreThoseOfOneRank) {
   EXPECT_EQ(draw(make_map(500, GetParam())), draw(make_map(500, Layout::contiguous, alone())));
 }
 
-TEST(ComplexUpdates, FuseNothing) {
-  using Complex = Kokkos::complex<double>;
-  // The square of `a` rounds to 1 + 2^-29; a fused a * a - a * a would leave 2^-60.
-  const double a = 1 + 0x1p-30;
-  const Kokkos::View<Complex*, Exec> y("ReproSparse::test::y", 37);
-  Kokkos::deep_copy(y, Complex(a, a));
-  detail::VectorUpdates<Exec, Complex>::combine(Exec(), y.size(), {{Complex(a, a), y.data()}},
-                                                y.data());
-  const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), y);
-  EXPECT_EQ(std::count(host.data(), host.data() + 37, Complex(0, 2 + 0x1p-28)), 37);
-}
-
 }  // namespace
 }  // namespace reprosparse::tpetra::testbed

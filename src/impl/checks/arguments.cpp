@@ -176,10 +176,26 @@ void check_apart(const Region& output, const char* name, const Matrix& input) {
   check_apart(output, values_region(name, input));
 }
 
+void check_own_arrays(const char* name, const Matrix& a) {
+  check_apart(values_region(name, a), region_of("its own offsets", a.offsets));
+  check_apart(values_region(name, a), region_of("its own columns", a.columns));
+  check_apart(region_of(name, a.columns), region_of("its own offsets", a.offsets));
+}
+
 void check_writable(const char* name, const Dense& y) {
   if (overlaps_itself(y)) {
     fail(name, " overlaps itself: its strides are ", y.row_stride, " and ", y.col_stride);
   }
+}
+
+void check_product_sizes(Mode mode, Index rows, Index cols, const Dense& x, const Dense& y) {
+  if (x.rows != cols || y.rows != rows || x.cols != y.cols) {
+    fail("sizes do not match: ", transposes(mode) ? "A transposed" : "A", " is ",
+         shape_text(rows, cols), ", x is ", shape_text(x.rows, x.cols), " and y is ",
+         shape_text(y.rows, y.cols));
+  }
+  check_writable("y", y);
+  check_apart(region_of("y", y), region_of("x", x));
 }
 
 }  // namespace reprosparse::impl

@@ -47,7 +47,13 @@ Region values_region(const char* name, const Matrix& a);
 void check_apart(const Region& output, const Region& input);
 /// The same, against all three arrays of a matrix.
 void check_apart(const Region& output, const char* name, const Matrix& input);
+/// The three arrays of a matrix that is written are apart.
+void check_own_arrays(const char* name, const Matrix& a);
 /// No two of its positions are one element.
 void check_writable(const char* name, const Dense& y);
+
+/// For y = op(A) * x, where op(A) has these rows and columns: the sizes match, and y is apart from
+/// x.
+void check_product_sizes(Mode mode, Index rows, Index cols, const Dense& x, const Dense& y);
 
 }  // namespace reprosparse::impl

@@ -45,6 +45,8 @@ class CheckedPattern {
 
   const Pattern& pattern() const { return pattern_; }
   const PatternStats& stats() const { return stats_; }
+  /// Where the pattern starts in the caller's arrays.
+  Index first_entry() const { return first_entry_; }
   /// With the values of `a`, which has the arrays of indices that were checked.
   Factor factor(const Matrix& a) const;
   std::size_t bytes() const { return offsets_.buffer.bytes + columns_.buffer.bytes; }

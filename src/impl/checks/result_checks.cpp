@@ -28,10 +28,8 @@ void check_apart_from_inputs(const Region& output, const OperandList& in) {
 }
 
 void check_values_apart(const Matrix& out, const OperandList& in) {
-  const Region values = values_region(result_name, out);
-  check_apart_from_inputs(values, in);
-  check_apart(values, region_of("its own offsets", out.offsets));
-  check_apart(values, region_of("its own columns", out.columns));
+  check_apart_from_inputs(values_region(result_name, out), in);
+  check_own_arrays(result_name, out);
 }
 
 /// The result is complete by now, so a lack of memory must not fail the call. Without a hash,
@@ -105,11 +103,8 @@ void ResultChecks::check_room(const Shape& shape, const OperandList& in, const M
          room);
   }
   check_offset_count(shape.rows, out.offsets);
-  const Region offsets = region_of(result_name, out.offsets);
-  const Region columns = region_of("the result's columns", out.columns);
-  check_apart_from_inputs(offsets, in);
-  check_apart_from_inputs(columns, in);
-  check_apart(columns, offsets);
+  check_apart_from_inputs(region_of(result_name, out.offsets), in);
+  check_apart_from_inputs(region_of("the result's columns", out.columns), in);
   check_values_apart(out, in);
 }
 

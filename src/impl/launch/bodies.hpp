@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
+#include "impl/launch/indices.hpp"
 #include "impl/numerics/row_sum.hpp"
-#include "impl/runtime/backend.hpp"
 
 namespace reprosparse::impl {
 

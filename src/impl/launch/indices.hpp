@@ -6,6 +6,22 @@
 
 namespace reprosparse::impl {
 
+/// Keys in rising order, and for each the position that it came from.
+struct Sorted {
+  IndexBuffer keys;
+  IndexBuffer order;
+
+  static Sorted allocate(Space space, Index count, Index bound, Lifetime lifetime) {
+    return {allocate_indices(space, "ReproSparse::sort::keys", count, bound - 1, lifetime),
+            allocate_indices(space, "ReproSparse::sort::order", count, count, lifetime)};
+  }
+};
+
+/// The bits that keys below `bound` take, at least 1.
+inline int bits_below(Index bound) {
+  return 64 - __builtin_clzll(static_cast<std::uint64_t>(bound - 1) | 1U);
+}
+
 void fill_indices(Space space, Indices out, Index count, Index value);
 /// `count` 64-bit zeros, for this call.
 Buffer zeroed_counters(Space space, const char* label, Index count);

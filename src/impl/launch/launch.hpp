@@ -22,11 +22,12 @@ auto with_launcher(Space space, const Visit& visit) {
   return visit(DeviceLauncher{space});
 }
 
-/// Calls `body(i)` for every i below `count`, in any order.
+/// Calls `body(i)` for every i below `count`, in any order. A host chooses its threads by `count`
+/// and any further `work`, in entries.
 template <class Body>
-void for_each(Space space, Index count, const Body& body) {
+void for_each(Space space, Index count, const Body& body, Index work = 0) {
   if (count > 0) {
-    with_launcher(space, [&](auto launcher) { launcher.for_each(count, body); });
+    with_launcher(space, [&](auto launcher) { launcher.for_each(count, body, work); });
   }
 }
 
@@ -35,6 +36,15 @@ template <class Body>
 void for_each_entry(Space space, const Pattern& a, const Body& body) {
   if (a.nnz > 0) {
     with_launcher(space, [&](auto launcher) { launcher.for_each_entry(a, body); });
+  }
+}
+
+/// An entry-wise loop. With `c = body.column(j)`, it calls `c.store(i, c.load(i))` for each row and
+/// column. A GPU thread starts several loads before its first store.
+template <class Body>
+void transform(Space space, Index rows, Index columns, const Body& body) {
+  if (rows > 0 && columns > 0) {
+    with_launcher(space, [&](auto launcher) { launcher.transform(rows, columns, body); });
   }
 }
 
@@ -63,6 +73,15 @@ template <class Body>
 void add_exactly(Space space, Index rows, Index columns, const Body& body, LongAccumulator* sums) {
   if (rows > 0 && columns > 0) {
     with_launcher(space, [&](auto launcher) { launcher.add_exactly(rows, columns, body, sums); });
+  }
+}
+
+/// Like `add_exactly`, but it raises `maxima[j]` to the largest of the column's 64-bit terms.
+template <class Body>
+void raise_maxima(Space space, Index rows, Index columns, const Body& body, std::uint64_t* maxima) {
+  if (rows > 0 && columns > 0) {
+    with_launcher(space,
+                  [&](auto launcher) { launcher.raise_maxima(rows, columns, body, maxima); });
   }
 }
 

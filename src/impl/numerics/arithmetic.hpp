@@ -94,7 +94,7 @@ REPROSPARSE_INLINE Real subtract(Real a, Real b) {
 template <class Real>
 REPROSPARSE_INLINE Real opaque_product(Real a, Real b) {
   Real product = multiply(a, b);
-#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
+#if !defined(REPROSPARSE_DEVICE_PASS)
 #if defined(__x86_64__)
   asm("" : "+x"(product));
 #elif defined(__aarch64__)
@@ -115,6 +115,37 @@ REPROSPARSE_INLINE Complex<Real> multiply(Complex<Real> a, Complex<Real> b) {
 template <class Real>
 REPROSPARSE_INLINE Complex<Real> add(Complex<Real> a, Complex<Real> b) {
   return {add(a.re, b.re), add(a.im, b.im)};
+}
+
+REPROSPARSE_INLINE double magnitude(double a) {
+  return bit_cast<double>(bits_of(a) & 0x7fffffffffffffff);
+}
+REPROSPARSE_INLINE float magnitude(float a) {
+  return bit_cast<float>(bit_cast<std::uint32_t>(a) & 0x7fffffff);
+}
+
+REPROSPARSE_INLINE bool is_finite(double a) { return (bits_of(a) >> 52 & 0x7ff) != 0x7ff; }
+
+REPROSPARSE_INLINE double widen(double a) { return a; }
+
+REPROSPARSE_INLINE double widen(float a) {
+#if defined(__CUDA_ARCH__)
+  double wide;
+  asm("cvt.f64.f32 %0, %1;" : "=d"(wide) : "f"(a));
+  return wide;
+#else
+  return static_cast<double>(a);
+#endif
+}
+
+REPROSPARSE_INLINE float narrow(double a) {
+#if defined(__CUDA_ARCH__)
+  float rounded;
+  asm("cvt.rn.f32.f64 %0, %1;" : "=f"(rounded) : "d"(a));
+  return rounded;
+#else
+  return static_cast<float>(a);
+#endif
 }
 
 /// Flips the sign bit.
@@ -167,6 +198,21 @@ REPROSPARSE_INLINE bool is_one(Scalar a) {
   }
 }
 
+template <class Scalar>
+REPROSPARSE_INLINE Scalar one() {
+  if constexpr (is_complex<Scalar>) {
+    return {1, 0};
+  } else {
+    return 1;
+  }
+}
+
+/// A product, unless the factor is exactly 1.
+template <class Scalar>
+REPROSPARSE_INLINE Scalar scaled_by(Scalar factor, Scalar a) {
+  return is_one(factor) ? a : multiply(factor, a);
+}
+
 /// The tree that joins the eight running sums.
 template <class Scalar>
 REPROSPARSE_INLINE Scalar join_lanes(const Scalar (&l)[sum_lanes]) {
@@ -190,6 +236,9 @@ class Update {
     }
     y = canonical(reads_y_ ? add(sum, scaled(y)) : sum);
   }
+
+  REPROSPARSE_INLINE bool reads_sum() const { return !is_zero(alpha_); }
+  REPROSPARSE_INLINE bool reads_y() const { return reads_y_; }
 
   /// The case alpha = 0: y = beta * y.
   REPROSPARSE_INLINE void without_sum(Scalar& y) const {

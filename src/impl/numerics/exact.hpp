@@ -15,34 +15,6 @@
 
 namespace reprosparse::impl {
 
-REPROSPARSE_INLINE double magnitude(double a) {
-  return bit_cast<double>(bits_of(a) & 0x7fffffffffffffff);
-}
-
-REPROSPARSE_INLINE bool is_finite(double a) { return (bits_of(a) >> 52 & 0x7ff) != 0x7ff; }
-
-REPROSPARSE_INLINE double widen(double a) { return a; }
-
-REPROSPARSE_INLINE double widen(float a) {
-#if defined(__CUDA_ARCH__)
-  double wide;
-  asm("cvt.f64.f32 %0, %1;" : "=d"(wide) : "f"(a));
-  return wide;
-#else
-  return static_cast<double>(a);
-#endif
-}
-
-REPROSPARSE_INLINE float narrow(double a) {
-#if defined(__CUDA_ARCH__)
-  float rounded;
-  asm("cvt.rn.f32.f64 %0, %1;" : "=f"(rounded) : "d"(a));
-  return rounded;
-#else
-  return static_cast<float>(a);
-#endif
-}
-
 /// Knuth's TwoSum: adds `term` to `sum` and returns the rounding error, exactly.
 template <class Value>
 REPROSPARSE_INLINE Value add_with_error(Value& sum, Value term) {

@@ -2,6 +2,8 @@
 // keeps most of the library quick to compile.
 #pragma once
 
+#include <cstdint>
+
 #if defined(__HIP__)
 #include <hip/hip_runtime.h>
 #endif
@@ -18,7 +20,8 @@
 #define REPROSPARSE_DEVICE_OUT_OF_LINE __attribute__((noinline))
 #endif
 
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
+#define REPROSPARSE_DEVICE_PASS
 #define REPROSPARSE_UNROLL _Pragma("unroll")
 #define REPROSPARSE_UNROLL_BY_4 _Pragma("unroll 4")
 #define REPROSPARSE_NO_UNROLL _Pragma("unroll 1")
@@ -43,6 +46,22 @@ REPROSPARSE_INLINE constexpr T larger(T a, T b) {
 template <class T>
 REPROSPARSE_INLINE constexpr T divide_up(T a, T b) {
   return (a + b - 1) / b;
+}
+
+REPROSPARSE_INLINE int count_bits(std::uint64_t mask) {
+#if defined(__CUDA_ARCH__)
+  return __popcll(mask);
+#else
+  return __builtin_popcountll(mask);
+#endif
+}
+
+REPROSPARSE_INLINE int count_bits(std::uint32_t mask) {
+#if defined(__CUDA_ARCH__)
+  return __popc(mask);
+#else
+  return __builtin_popcount(mask);
+#endif
 }
 
 }  // namespace reprosparse::impl

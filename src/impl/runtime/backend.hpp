@@ -32,12 +32,6 @@ struct IndexBuffer {
   Indices view_or(Indices other) const { return buffer.memory ? view() : other; }
 };
 
-/// Keys in rising order, and for each the position that it came from.
-struct Sorted {
-  IndexBuffer keys;
-  IndexBuffer order;
-};
-
 /// What `reprosparse info` tells about a back end.
 struct BackendInfo {
   /// The device's name, or the CPU instruction set in use.

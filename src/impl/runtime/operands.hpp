@@ -144,6 +144,24 @@ constexpr std::size_t size_of(ScalarKind scalar) {
   return (is_single(scalar) ? sizeof(float) : sizeof(double)) * parts_of(scalar);
 }
 
+constexpr ScalarKind real_kind(ScalarKind scalar) {
+  return is_single(scalar) ? ScalarKind::real32 : ScalarKind::real64;
+}
+
+/// `count` columns of x, from `first` on.
+inline Dense columns_of(Dense x, Index first, Index count) {
+  if (x.data != nullptr) {
+    x.data =
+        static_cast<char*>(x.data) + first * x.col_stride * static_cast<Index>(size_of(x.scalar));
+  }
+  x.cols = count;
+  return x;
+}
+
+inline Dense transpose_of(const Dense& x) {
+  return {x.data, x.cols, x.rows, x.col_stride, x.row_stride, x.scalar};
+}
+
 constexpr std::size_t bytes_of(const IndexArray& indices) {
   return static_cast<std::size_t>(indices.size) * (indices.wide ? 8 : 4);
 }

@@ -151,6 +151,9 @@ class HostBackend final : public KokkosBackend<Exec> {
 
 template <class Exec>
 Space space_for(const Exec& exec) {
+  static_assert(REPROSPARSE_LAUNCHER_GPU || REPROSPARSE_LAUNCHER_KOKKOS ||
+                    std::is_same_v<typename Exec::memory_space, Kokkos::HostSpace>,
+                "ReproSparse: for this execution space, set REPROSPARSE_PORTABLE_KERNELS=ON");
   detail::require_kokkos();
   constexpr bool is_default = std::is_same_v<Exec, Kokkos::DefaultExecutionSpace>;
 #if REPROSPARSE_LAUNCHER_GPU

@@ -46,6 +46,12 @@ constexpr ScalarKind scalar_kind() {
   return is_single ? ScalarKind::complex32 : ScalarKind::complex64;
 }
 
+/// The kind of `Scalar`'s real type, which need not have been built itself.
+template <class Scalar>
+constexpr ScalarKind real_kind() {
+  return std::is_same_v<real_of<Scalar>, float> ? ScalarKind::real32 : ScalarKind::real64;
+}
+
 template <class Scalar>
 Number to_number(const Scalar& value) {
   Number number;

@@ -98,6 +98,24 @@ Dense raw_dense(const View& view) {
   return dense;
 }
 
+/// A View of rank 0 or 1 as one column, wherever its memory is.
+template <class View>
+Dense raw_scalars(const View& view, ScalarKind scalar) {
+  static_assert(static_cast<int>(View::rank) <= 1,
+                "ReproSparse: results and coefficients are Views of rank 0 or 1");
+  Dense scalars{const_cast<typename View::non_const_value_type*>(view.data()),
+                view.data() == nullptr ? 0 : 1,
+                1,
+                1,
+                0,
+                scalar};
+  if constexpr (static_cast<int>(View::rank) == 1) {
+    scalars.rows = static_cast<std::int64_t>(view.extent(0));
+    scalars.row_stride = static_cast<std::int64_t>(view.stride(0));
+  }
+  return scalars;
+}
+
 template <class... Views>
 Owner own(const Views&... views) {
   return std::make_shared<std::tuple<Views...>>(views...);

@@ -29,11 +29,20 @@ void verify_assembly(const Target& target) {
   verify(target, constrained);
 }
 
+void verify_exact_assembly(const Target& target) {
+  for (const Values values : {Values::spread, Values::special}) {
+    Inputs inputs(target.scalar, 26, values);
+    verify(target, AssemblyProblem{inputs.coo(3, 2, 2000), {false, Summation::exact}});
+    verify(target, AssemblyProblem{inputs.coo(30, 30, 600), {false, Summation::exact}});
+  }
+}
+
 }  // namespace
 
 void add_assembly_checks(Checks& checks) {
   checks.push_back({"transpose/small_and_large", verify_transposes});
   checks.push_back({"assembly/duplicates", verify_assembly});
+  checks.push_back({"assembly/exact", verify_exact_assembly});
 }
 
 }  // namespace reprosparse::checking

@@ -30,7 +30,7 @@ struct AssemblyProblem {
       }
     }
     for (Row& row : result.rows) {
-      row = r.merge(std::move(row), true);
+      row = r.merge(std::move(row), true, options.summation);
     }
     return result;
   }

@@ -1,4 +1,4 @@
-// Dots and norms of every kind of value.
+// Dots, sums and norms of every kind of value.
 #include <cmath>
 
 #include "selftest/checks.hpp"
@@ -14,8 +14,20 @@ void verify_dots(const Target& target) {
     for (const Index size : {0, 1, 5, 300, 40'001}) {
       const Vector x = inputs.vector(size);
       const Layout layout = size % 2 == 0 ? Layout::strided : Layout::left;
-      verify_dot(target, x, inputs.vector(size), {false, false, size < 10, layout});
+      verify_reductions(target, {x}, {inputs.vector(size)}, {false, false, size < 10, layout});
     }
+  }
+}
+
+/// Columns with a y each and with one for all, of which only some need scaling.
+void verify_columns(const Target& target) {
+  Inputs inputs(target.scalar, 9);
+  for (const auto& [columns, layout] :
+       {std::pair{3, Layout::padded_right}, {18, Layout::padded_left}}) {
+    Vectors x = inputs.vectors(2100 / columns * 3, columns);
+    x[1] = Inputs(target.scalar, 10, Values::spread).vector(length(x[0]));
+    verify_reductions(target, x, inputs.vectors(length(x[0]), columns == 3 ? 3 : 1),
+                      {false, false, true, layout});
   }
 }
 
@@ -32,8 +44,8 @@ void verify_norms(const Target& target) {
       value = Reference(target.scalar)
                   .stored({std::ldexp(value.re, exponent), std::ldexp(value.im, exponent)});
     }
-    verify_dot(target, x, x,
-               {false, false, false, exponent % 2 == 0 ? Layout::strided : Layout::left});
+    verify_reductions(target, {x}, {x},
+                      {false, false, false, exponent % 2 == 0 ? Layout::strided : Layout::left});
   }
 }
 
@@ -41,6 +53,7 @@ void verify_norms(const Target& target) {
 
 void add_reductions_checks(Checks& checks) {
   checks.push_back({"dot/all_values", verify_dots});
+  checks.push_back({"dot/columns", verify_columns});
   checks.push_back({"norm2/whole_range", verify_norms});
 }
 

@@ -8,6 +8,8 @@
 namespace reprosparse::checking {
 namespace {
 
+using detail::Reduction;
+
 template <class Reduce>
 Value reduced(const Target& target, const Reduce& reduce) {
   detail::Number number;
@@ -53,19 +55,74 @@ double reference_norm2(ScalarKind scalar, const Vector& x) {
 Value device_dot(const Target& target, const Vector& x, const Vector& y, const Storage& storage) {
   const DeviceVectors left(target, {x}, storage);
   const DeviceVectors right(target, {y}, storage);
-  return reduced(target, [&] { return detail::dot(target.space, left.raw(), right.raw()); });
+  return reduced(target, [&] {
+    return detail::reduce(target.space, Reduction::dot, left.raw(), right.raw());
+  });
 }
 
 double device_norm2(const Target& target, const Vector& x, const Storage& storage) {
   const DeviceVectors stored(target, {x}, storage);
-  return reduced(target, [&] { return detail::norm2(target.space, stored.raw()); }).re;
+  return reduced(target,
+                 [&] {
+                   return detail::reduce(target.space, Reduction::norm2, stored.raw(),
+                                         stored.raw());
+                 })
+      .re;
 }
 
-void verify_dot(const Target& target, const Vector& x, const Vector& y, const Storage& storage) {
-  require_same("dot", Vectors{{device_dot(target, x, y, storage)}},
-               Vectors{{reference_dot(target.scalar, x, y)}});
-  require_same("norm2", Vectors{{Value(device_norm2(target, x, storage))}},
-               Vectors{{Value(reference_norm2(target.scalar, x))}});
+Value reference_result(ScalarKind scalar, Reduction kind, const Vector& x, const Vector& y) {
+  const Reference r(scalar);
+  Vector parts;
+  double largest = 0;
+  switch (kind) {
+    case Reduction::dot:
+      return reference_dot(scalar, x, y);
+    case Reduction::sum:
+      return plain_nan(r.sum(x, Summation::exact));
+    case Reduction::norm1:
+      for (const Value& value : x) {
+        parts.insert(parts.end(), {std::fabs(value.re), std::fabs(value.im)});
+      }
+      return plain_nan(r.sum(parts, Summation::exact));
+    case Reduction::norm2:
+      return reference_norm2(scalar, x);
+    case Reduction::norm_inf:
+      for (const Value& value : x) {
+        const double size =
+            is_complex(scalar) ? reference_norm2(scalar, {value}) : std::fabs(value.re);
+        largest = std::isnan(largest) || largest > size ? largest : size;
+      }
+  }
+  return plain_nan(largest);
+}
+
+void verify_reductions(const Target& target, const Vectors& x, const Vectors& y,
+                       const Storage& storage) {
+  const DeviceVectors left(target, x, storage);
+  const DeviceVectors right(target, y, storage);
+  const detail::Scratch scratch = detail::allocate_scratch(target.space);
+  for (const auto& [kind, name] : {std::pair{Reduction::dot, "dot"},
+                                   {Reduction::sum, "sum"},
+                                   {Reduction::norm1, "norm1"},
+                                   {Reduction::norm2, "norm2"},
+                                   {Reduction::norm_inf, "norm_inf"}}) {
+    Vector expected;
+    for (std::size_t j = 0; j < x.size(); ++j) {
+      expected.push_back(reference_result(target.scalar, kind, x[j], y[j % y.size()]));
+    }
+    const bool is_norm = kind != Reduction::dot && kind != Reduction::sum;
+    const Target of_results{target.space, is_norm ? impl::real_kind(target.scalar) : target.scalar};
+    for (const bool has_workspace : {false, true}) {
+      const DeviceVectors results(of_results, {Vector(x.size(), -7)}, storage);
+      {
+        const FloatEnvironment application(target.modes);
+        detail::reduce(target.space, kind, left.raw(), right.raw(), {results.raw(), true},
+                       has_workspace ? &scratch : nullptr);
+      }
+      require_same(std::string(name) + (has_workspace ? " with a workspace" : ""),
+                   results.download(), Vectors{expected});
+    }
+  }
 }
 
 }  // namespace reprosparse::checking

@@ -42,17 +42,12 @@ Vectors reference_result(ScalarKind scalar, const SpmvProblem& problem) {
   Vector terms;
   for (Index v = 0; v < length(y); ++v) {
     for (Index i = 0; i < length(op_a.rows); ++i) {
-      Value& out = y[v][i];
-      if (equals(problem.alpha, 0)) {
-        out = equals(problem.beta, 0) ? Value() : plain_nan(r.scale(problem.beta, out));
-        continue;
-      }
       terms.clear();
       for (const Entry& entry : op_a.rows[i]) {
         terms.push_back(r.multiply(entry.value, problem.x[v][entry.column]));
       }
-      const Value scaled = r.scale(problem.alpha, r.sum(terms, problem.options.summation));
-      out = plain_nan(equals(problem.beta, 0) ? scaled : r.add(scaled, r.scale(problem.beta, out)));
+      y[v][i] =
+          r.update(problem.alpha, r.sum(terms, problem.options.summation), problem.beta, y[v][i]);
     }
   }
   return y;

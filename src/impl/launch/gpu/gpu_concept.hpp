@@ -35,26 +35,4 @@
 //   finish_staging()       waits for this thread's copies; others see them after a barrier
 #pragma once
 
-#include <cstdint>
-
 #include "impl/numerics/portability.hpp"
-
-namespace reprosparse::impl::gpu {
-
-REPROSPARSE_DEVICE int count_bits(std::uint64_t mask) {
-#if defined(__CUDA_ARCH__)
-  return __popcll(mask);
-#else
-  return __builtin_popcountll(mask);
-#endif
-}
-
-REPROSPARSE_DEVICE int count_bits(std::uint32_t mask) {
-#if defined(__CUDA_ARCH__)
-  return __popc(mask);
-#else
-  return __builtin_popcount(mask);
-#endif
-}
-
-}  // namespace reprosparse::impl::gpu

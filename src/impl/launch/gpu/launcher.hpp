@@ -3,37 +3,12 @@
 
 #include <algorithm>
 
+#include "impl/launch/gpu/columns.hpp"
 #include "impl/launch/gpu/primitives.hpp"
 #include "impl/launch/gpu/radix_sort.hpp"
 #include "impl/launch/gpu/row_sums.hpp"
 
 namespace reprosparse::impl::gpu {
-
-/// Neighbouring teams take the same rows of different columns, and so share lines of the cache.
-template <class Gpu, class Body>
-struct AddExactly {
-  static constexpr const char* label = Body::label;
-  static constexpr int team_size = 256;
-  static constexpr int teams_per_unit = 4;
-  using Scratch = TeamLongSum<Gpu, typename Body::Scalar, team_size>;
-
-  Body body;
-  Index rows;
-  Index columns;
-  LongAccumulator* sums;
-
-  template <class Team>
-  REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& sum) const {
-    const Index column = team.index() % columns;
-    if (body.skips(column)) {
-      return;
-    }
-    sum.clear(team);
-    sum.add(team, {team.index() / columns * Scratch::step, rows},
-            team.count() / columns * Scratch::step, body.column(column));
-    sum.add_to(team, sums[column * Scratch::parts].words);
-  }
-};
 
 template <class Gpu>
 struct Launcher {
@@ -47,6 +22,12 @@ struct Launcher {
   template <class Body>
   void for_each_entry(const Pattern& a, const Body& body) const {
     for_each(a.nnz, SearchingForRows<Body>{body, a});
+  }
+
+  template <class Body>
+  void transform(Index rows, Index columns, const Body& body) const {
+    using Kernel = Transform<Body>;
+    Gpu::launch(space, divide_up(rows, Kernel::step) * columns, Kernel{body, rows, columns});
   }
 
   template <class Body>
@@ -68,11 +49,18 @@ struct Launcher {
   template <class Body>
   void add_exactly(Index rows, Index columns, const Body& body, LongAccumulator* sums) const {
     using Kernel = AddExactly<Gpu, Body>;
+    const Index groups = divide_up<Index>(columns, Body::group);
     // No team may get more terms than its accumulator takes without carrying.
-    const Index shares =
-        std::max(std::min(divide_up(rows, Kernel::Scratch::step), resident<Kernel>() / columns),
-                 divide_up(rows, LongAccumulator::terms_between_carries));
-    Gpu::launch(space, shares * columns, Kernel{body, rows, columns, sums});
+    const Index shares = std::max(shares_of<Kernel>(rows, groups),
+                                  divide_up(rows, LongAccumulator::terms_between_carries));
+    Gpu::launch(space, shares * groups, Kernel{body, rows, columns, sums});
+  }
+
+  template <class Body>
+  void raise_maxima(Index rows, Index columns, const Body& body, std::uint64_t* maxima) const {
+    using Kernel = RaiseMaxima<Gpu, Body>;
+    Gpu::launch(space, shares_of<Kernel>(rows, columns) * columns,
+                Kernel{body, rows, columns, maxima});
   }
 
   Index prefix_sums(Indices numbers, Index count) const {
@@ -89,6 +77,13 @@ struct Launcher {
   template <class Kernel>
   Index resident() const {
     return space.backend->concurrency(space) / Kernel::team_size;
+  }
+
+  /// Teams for each of the columns. All run at once, and so end together.
+  template <class Kernel>
+  Index shares_of(Index rows, Index columns) const {
+    const Index teams = resident<Kernel>() * Kernel::teams_per_unit / 8;
+    return std::clamp<Index>(teams / columns, 1, divide_up(rows, Kernel::step));
   }
 };
 

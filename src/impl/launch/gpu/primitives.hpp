@@ -6,7 +6,6 @@
 
 #include "impl/launch/bodies.hpp"
 #include "impl/launch/gpu/collectives.hpp"
-#include "impl/launch/indices.hpp"
 
 namespace reprosparse::impl::gpu {
 

@@ -220,18 +220,10 @@ struct MoveKeys : RadixPass {
 template <class Gpu>
 Sorted radix_sort(Space space, Indices keys, const Stretches& stretches, Index bound,
                   Lifetime lifetime) {
-  int passes = 1;
-  while (passes * RadixPass::digit_bits < 63 &&
-         (bound - 1) >> (passes * RadixPass::digit_bits) != 0) {
-    ++passes;
-  }
+  const int passes = divide_up(bits_below(bound), RadixPass::digit_bits);
   const Index count = stretches.keys;
-  const auto new_arrays = [&](Lifetime kept) {
-    return Sorted{allocate_indices(space, "ReproSparse::sort::keys", count, bound, kept),
-                  allocate_indices(space, "ReproSparse::sort::order", count, count, kept)};
-  };
-  Sorted result = new_arrays(lifetime);
-  const Sorted spare = passes > 1 ? new_arrays(Lifetime::call) : Sorted{};
+  Sorted result = Sorted::allocate(space, count, bound, lifetime);
+  const Sorted spare = Sorted::allocate(space, passes > 1 ? count : 0, bound, Lifetime::call);
   const Index counters = stretches.count * RadixPass::digits;
   const IndexBuffer places =
       allocate_indices(space, "ReproSparse::sort::places", counters + 1, count, Lifetime::call);

@@ -21,10 +21,11 @@ struct Expansion {
   REPROSPARSE_DEVICE void add(double term, LongAccumulator& overflow) {
     // Larger terms could overflow on the way; NaN fails the test too.
     if (magnitude(term) < 0x1p960) {
-      REPROSPARSE_UNROLL
-      for (double& level : levels) {
-        term = add_with_error(level, term);
+      term = add_with_error(levels[1], add_with_error(levels[0], term));
+      if (term == 0) {
+        return;
       }
+      term = add_with_error(levels[2], term);
     } else if (!is_finite(term)) {
       non_finite = impl::add(non_finite, term);
       return;
@@ -61,11 +62,12 @@ struct Expansion {
 };
 
 /// It lives in scratch. The whole team makes each call but `round`.
-template <class Gpu, class Scalar, int TeamSize>
+template <class Gpu, class Scalar, int TeamSize, int Parts = ScalarTraits<Scalar>::parts,
+          int Batch = 4>
 struct TeamLongSum {
-  static constexpr int parts = ScalarTraits<Scalar>::parts;
+  static constexpr int parts = Parts;
   static constexpr int words = parts * LongAccumulator::size;
-  static constexpr int batch = 4;
+  static constexpr int batch = Batch;
   /// The terms that the team takes at once.
   static constexpr Index step = Index{TeamSize} * batch;
 
@@ -111,10 +113,10 @@ struct TeamLongSum {
     team.barrier();
   }
 
-  /// Adds the sum to accumulators that other teams add to as well.
+  /// Adds the first `count` parts to accumulators that other teams add to as well.
   template <class Team>
-  REPROSPARSE_DEVICE void add_to(const Team& team, std::int64_t* total) const {
-    for (int i = team.rank(); i < words; i += TeamSize) {
+  REPROSPARSE_DEVICE void add_to(const Team& team, std::int64_t* total, int count = parts) const {
+    for (int i = team.rank(); i < count * LongAccumulator::size; i += TeamSize) {
       const std::int64_t amount =
           sums[i / LongAccumulator::size].carried_word(i % LongAccumulator::size);
       if (amount != 0) {

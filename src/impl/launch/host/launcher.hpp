@@ -16,6 +16,7 @@ constexpr int term_block = 4 * chunk_terms;
 /// Adds whole chunks of terms, with the instruction set in use.
 void add_chunks(const double* terms, int chunks, LongAccumulator& sum);
 /// Workers finish together, and a mutex would put most of them to sleep.
+void raise_atomically(std::uint64_t& maximum, std::uint64_t value);
 void join_atomically(Totals& all, const Totals& part);
 void join_atomically(LongAccumulator& all, const LongAccumulator& part);
 
@@ -40,6 +41,16 @@ struct Launcher {
           body(row, k);
         }
       });
+    });
+  }
+
+  template <class Body>
+  void transform(Index rows, Index columns, const Body& body) const {
+    for_each_block(Body::label, rows, columns, [&](Range block, Index j) {
+      const auto column = body.column(j);
+      for (Index i = block.begin; i < block.end; ++i) {
+        column.store(i, column.load(i));
+      }
     });
   }
 
@@ -93,10 +104,37 @@ struct Launcher {
     });
   }
 
+  template <class Body>
+  void raise_maxima(Index rows, Index columns, const Body& body, std::uint64_t* maxima) const {
+    for_each_block(Body::label, rows, columns, [&](Range block, Index j) {
+      if (!body.skips(j)) {
+        const auto term = body.column(j);
+        std::uint64_t largest = 0;
+        for (Index i = block.begin; i < block.end; ++i) {
+          largest = larger(largest, term(i));
+        }
+        raise_atomically(maxima[j], largest);
+      }
+    });
+  }
+
   Index prefix_sums(Indices numbers, Index count) const;
   Sorted sort(Indices keys, Index count, Index bound, Lifetime lifetime) const;
 
  private:
+  /// Takes all columns of a block of rows in turn, since they may share lines of the cache.
+  template <class Visit>
+  void for_each_block(const char* label, Index rows, Index columns, const Visit& visit) const {
+    Workers(space, rows * columns).run_ranges(label, rows, [&](Range range, int /*worker*/) {
+      const Index block = columns == 1 ? rows : term_block;
+      for (Index begin = range.begin; begin < range.end; begin += block) {
+        for (Index j = 0; j < columns; ++j) {
+          visit(Range{begin, smaller(begin + block, range.end)}, j);
+        }
+      }
+    });
+  }
+
   template <int Parts, class Term>
   static void add_block(const Term term, Index begin, int count, LongAccumulator* sums) {
     alignas(cache_line_bytes) double terms[Parts][term_block];

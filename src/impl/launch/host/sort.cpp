@@ -57,18 +57,10 @@ void distribute(const Workers& workers, const Pass& pass, Index count, Index* pl
 }  // namespace
 
 Sorted Launcher::sort(Indices keys, Index count, Index bound, Lifetime lifetime) const {
-  int key_bits = 1;
-  while (key_bits < 63 && (bound - 1) >> key_bits != 0) {
-    ++key_bits;
-  }
-  const int passes = divide_up(key_bits, most_digit_bits);
-  const int digit_bits = divide_up(key_bits, passes);
-  const auto allocate_pairs = [&](Index size, Lifetime kept) {
-    return Sorted{allocate_indices(space, "ReproSparse::sort::keys", size, bound - 1, kept),
-                  allocate_indices(space, "ReproSparse::sort::order", size, count, kept)};
-  };
-  Sorted result = allocate_pairs(count, lifetime);
-  const Sorted spare = allocate_pairs(passes > 1 ? count : 0, Lifetime::call);
+  const int passes = divide_up(bits_below(bound), most_digit_bits);
+  const int digit_bits = divide_up(bits_below(bound), passes);
+  Sorted result = Sorted::allocate(space, count, bound, lifetime);
+  const Sorted spare = Sorted::allocate(space, passes > 1 ? count : 0, bound, Lifetime::call);
   const Workers workers(space, count / 4);
   Pass pass{keys, {}, 0, Index{1} << digit_bits};
   const Buffer places = impl::allocate<Index>(space, "ReproSparse::sort::places",

@@ -20,22 +20,31 @@ struct MarkCoordinates {
   }
 };
 
-/// out[i] = the sum of run i of in[order[...]]. A lone value is not a sum, so -0 stays -0.
-template <class Scalar>
+/// out[i] = the sum of run i of in[order[...]]: one after another for `for_each`, and exactly for
+/// `sum_rows`. A lone value is not a sum, so -0 stays -0.
+template <class Value>
 struct SumRuns {
   static constexpr const char* label = "ReproSparse::assemble::sum_runs";
+  using Scalar = Value;
   Scalar* out;
   const Scalar* in;
   Indices order;
   Indices starts;
 
+  REPROSPARSE_INLINE Range entries(Index i) const { return {starts[i], starts[i + 1]}; }
+  REPROSPARSE_INLINE auto terms(Index /*i*/, Index /*vector*/) const {
+    return [values = in, places = order](Index k) { return values[places[k]]; };
+  }
+  REPROSPARSE_INLINE void store(Index i, Index /*vector*/, Scalar sum) const {
+    out[i] = canonical(starts[i + 1] - starts[i] == 1 ? in[order[starts[i]]] : sum);
+  }
+
   REPROSPARSE_INLINE void operator()(Index i) const {
-    const Range run{starts[i], starts[i + 1]};
     Scalar sum{};
-    for (Index k = run.begin; k < run.end; ++k) {
-      sum = run.end - run.begin == 1 ? in[order[k]] : add(sum, in[order[k]]);
+    for (Index k = starts[i], end = starts[i + 1]; k < end; ++k) {
+      sum = add(sum, in[order[k]]);
     }
-    out[i] = canonical(sum);
+    store(i, 0, sum);
   }
 };
 
@@ -53,7 +62,8 @@ class Assembly {
   Assembly(Space space, const In& in, const Inputs& /*inputs*/, const AssemblyOptions& options,
            Lifetime lifetime)
       : coo_(space, in, options.skip_negative_indices, lifetime,
-             lifetime == Lifetime::plan ? Depth::hash : Depth::columns) {
+             lifetime == Lifetime::plan ? Depth::hash : Depth::columns),
+        summation_(options.summation) {
     const Shape all = coo_.shape();
     if (coo_.skipped() == 0) {
       sort_and_merge(space, all, coo_.rows(), coo_.columns(), lifetime);
@@ -88,10 +98,12 @@ class Assembly {
     }
     visit_scalar(in.values.scalar, [&](auto zero) {
       using Scalar = decltype(zero);
-      for_each(space, pattern_.nnz,
-               SumRuns<Scalar>{static_cast<Scalar*>(out.values),
-                               static_cast<const Scalar*>(in.values.data), pattern_.order.view(),
-                               run_starts_.view()});
+      const SumRuns<Scalar> body{static_cast<Scalar*>(out.values),
+                                 static_cast<const Scalar*>(in.values.data), pattern_.order.view(),
+                                 run_starts_.view()};
+      summation_ == Summation::exact
+          ? sum_rows<Summation::exact>(space, {pattern_.nnz, in.values.rows}, body)
+          : for_each(space, pattern_.nnz, body);
     });
   }
 
@@ -118,6 +130,7 @@ class Assembly {
   }
 
   Coordinates coo_;
+  Summation summation_;
   /// Its `order` sorts the input. Entry k is made of the inputs from `run_starts_[k]` to
   /// `run_starts_[k + 1]` in that order.
   DerivedPattern pattern_;

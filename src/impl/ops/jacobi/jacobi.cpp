@@ -40,7 +40,7 @@ struct SmootherValues {
   REPROSPARSE_INLINE void operator()(Index row, Index k) const {
     const SmootherRow<Scalar> entries(smoother, row);
     static_cast<Scalar*>(out.values)[k] =
-        k == out.pattern.offsets[row] ? entries.identity() : entries(a_values[k - row - 1]);
+        k == out.pattern.offsets[row] ? one<Scalar>() : entries(a_values[k - row - 1]);
   }
 };
 

@@ -1,118 +1,44 @@
-// Exact dot products, norms, and their rounding.
+// The checks of the reductions, and those that are rounded on the host.
 #include "reprosparse/detail/ops/reductions.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <cstring>
-#include <limits>
 #include <vector>
 
-#include "impl/checks/arguments.hpp"
-#include "impl/launch/launch.hpp"
-
-namespace reprosparse::impl {
-namespace {
-
-/// conj(x[i]) * y[i], after each part of both is multiplied by `first` and then by `second`: a
-/// power of two that one number may not hold.
-template <class Value, bool Scales>
-struct Products {
-  static constexpr const char* label = "ReproSparse::dot";
-  using Scalar = Value;
-  Strided<const Scalar> x;
-  Strided<const Scalar> y;
-  RealOf<Scalar> first = 1;
-  RealOf<Scalar> second = 1;
-
-  REPROSPARSE_INLINE bool skips(Index /*column*/) const { return false; }
-  REPROSPARSE_INLINE const Products& column(Index /*column*/) const { return *this; }
-  REPROSPARSE_INLINE Scalar operator()(Index i) const {
-    return multiply(conjugate_if(true, scaled(x(i, 0))), scaled(y(i, 0)));
-  }
-
-  template <class Number>
-  REPROSPARSE_INLINE Number scaled(Number a) const {
-    if constexpr (is_complex<Number>) {
-      return {scaled(a.re), scaled(a.im)};
-    } else {
-      return Scales ? multiply(multiply(a, first), second) : a;
-    }
-  }
-};
-
-/// The first maximum is `detail::largest_part`.
-template <class Scalar>
-struct LargestPart {
-  static constexpr const char* label = "ReproSparse::norm2::largest_part";
-  Strided<const Scalar> x;
-
-  REPROSPARSE_INLINE void operator()(Index i, Totals& totals) const {
-    for (int part = 0; part < ScalarTraits<Scalar>::parts; ++part) {
-      totals.raise(0, static_cast<Index>(bits_of(magnitude(part_of(x(i, 0), part)))));
-    }
-  }
-};
-
-/// With the carries done, callers can add many such sums word by word.
-template <class Body>
-void sum_to_words(Space space, Index rows, const Body& body, std::int64_t* words) {
-  const Buffer sums = zeroed_counters(space, "ReproSparse::dot::sums", detail::exact_sum_words);
-  add_exactly(space, rows, 1, body, sums.as<LongAccumulator>());
-  auto found = read(space, sums.as<Complex<LongAccumulator>>());
-  found.re.carry();
-  found.im.carry();
-  std::memcpy(words, &found, sizeof(found));
-}
-
-}  // namespace
-}  // namespace reprosparse::impl
+#include "impl/numerics/float_environment.hpp"
+#include "impl/numerics/norm.hpp"
+#include "impl/ops/reductions/on_device.hpp"
+#include "impl/runtime/owned.hpp"
 
 namespace reprosparse::detail {
 namespace {
 
+using impl::Index;
 using impl::LongAccumulator;
-using Words = std::array<std::int64_t, exact_sum_words>;
 
 static_assert(exact_sum_words == 2 * LongAccumulator::size);
 
-LongAccumulator load_part(const std::int64_t* words, std::ptrdiff_t part) {
+template <class Real>
+Real round_part(const std::int64_t* words, std::ptrdiff_t part) {
   LongAccumulator sum{};
   std::copy_n(words + part * LongAccumulator::size, LongAccumulator::size, sum.words);
-  return sum;
+  return sum.round<Real>();
 }
 
-template <class Real>
-Number number_of(Real re, Real im = 0) {
-  const impl::Complex<Real> parts{re, im};
+template <class T>
+Number number_of(const T& value) {
   Number number;
-  std::memcpy(number.bytes, &parts, sizeof(parts));
+  std::memcpy(number.bytes, &value, sizeof(value));
   return number;
 }
 
-/// Of a `largest_part`; 0 for zero, infinity and NaN, which no scaling changes.
-int exponent_of(std::int64_t largest) {
-  constexpr int fraction_bits = 52;
-  const auto biased = static_cast<int>(largest >> fraction_bits);
-  if (largest == 0 || biased == 0x7ff) {
-    return 0;
-  }
-  return biased > 0 ? biased - 1023 : 63 - __builtin_clzll(largest) - 1074;
-}
-
-Dense column_of(Dense x, std::int64_t column) {
-  if (x.rows > 0) {
-    x.data = static_cast<char*>(x.data) + column * x.col_stride * impl::size_of(x.scalar);
-  }
-  x.cols = 1;
-  return x;
-}
-
-void check_same_shape(const Dense& x, const Dense& y) {
-  impl::check_scalar("y", y.scalar, x.scalar);
-  if (x.rows != y.rows || x.cols != y.cols) {
-    impl::fail("sizes do not match: x is ", impl::shape_text(x.rows, x.cols), " and y is ",
-               impl::shape_text(y.rows, y.cols));
+void check_vectors(Reduction kind, const Dense& x, const Dense& y) {
+  if (kind == Reduction::dot) {
+    impl::check_scalar("y", y.scalar, x.scalar);
+    if (x.rows != y.rows || (x.cols != y.cols && y.cols != 1)) {
+      impl::fail("sizes do not match: x is ", impl::shape_text(x.rows, x.cols), " and y is ",
+                 impl::shape_text(y.rows, y.cols));
+    }
   }
 }
 
@@ -120,76 +46,134 @@ void check_one_column(const Dense& x) {
   if (x.cols != 1) {
     impl::fail("x is ", impl::shape_text(x.rows, x.cols),
                ", but this call returns one result: dot(exec, x, y, results) and "
-               "norm2(exec, x, results) give one for each column");
+               "norm2(exec, x, results) give one for each column, as do sum and the other norms");
   }
 }
 
-/// Writes `result_of(column)`, of `bytes` each, once all are known.
-template <class ResultOf>
-void for_each_column(Space space, std::int64_t columns, const Dense& results, std::size_t bytes,
-                     const ResultOf& result_of) {
-  if (results.rows != columns) {
-    impl::fail("sizes do not match: x has ", columns, " columns, but there is room for ",
-               results.rows, " results");
+std::vector<Number> results_on_host(Space space, Reduction kind, const Dense& x, const Dense& y) {
+  std::vector<Number> found(x.cols);
+  if (kind == Reduction::norm_inf) {
+    const impl::Buffer maxima =
+        impl::zeroed_counters(space, "ReproSparse::norm_inf::maxima", x.cols);
+    impl::raise_moduli(space, x, maxima.as<std::uint64_t>());
+    const auto bits = impl::download<std::uint64_t>(space, maxima.memory.get(), x.cols);
+    std::transform(bits.begin(), bits.end(), found.begin(), [&](std::uint64_t largest) {
+      return impl::is_single(x.scalar) ? number_of(static_cast<std::uint32_t>(largest))
+                                       : number_of(largest);
+    });
+    return found;
   }
-  std::vector<Number> found(columns);
-  for (std::int64_t j = 0; j < columns; ++j) {
-    found[j] = result_of(j);
+  std::vector<std::int64_t> all_words(x.cols * exact_sum_words);
+  partial_sums(space, kind, x, y, all_words.data());
+  for (Index j = 0; j < x.cols; ++j) {
+    std::int64_t* const words = &all_words[j * exact_sum_words];
+    if (kind != Reduction::norm2) {
+      found[j] = round_exact_sum(words, x.scalar);
+      continue;
+    }
+    const Dense column = impl::columns_of(x, j, 1);
+    const std::int64_t largest = needs_scaling(words, x.scalar) ? largest_part(space, column) : 0;
+    if (largest != 0) {
+      partial_sums(space, kind, column, column, words, largest);
+    }
+    found[j] = root_of_exact_sum(words, x.scalar, largest);
   }
-  for (std::int64_t j = 0; j < columns; ++j) {
-    space.backend->upload(space, static_cast<char*>(results.data) + j * results.row_stride * bytes,
-                          found[j].bytes, bytes);
-  }
+  return found;
 }
 
 }  // namespace
 
-void partial_dot(Space space, const Dense& x, const Dense& y, std::int64_t* words) {
-  check_same_shape(x, y);
+Scratch allocate_scratch(Space space) {
+  return {space.backend,
+          space.backend->allocate(space, "ReproSparse::workspace", Scratch::bytes, Lifetime::plan)
+              .memory};
+}
+
+void reduce(Space space, Reduction kind, const Dense& x, const Dense& y, const Results& results,
+            const Scratch* scratch) {
+  const Dense& out = results.values;
+  const bool is_norm = kind != Reduction::dot && kind != Reduction::sum;
+  check_vectors(kind, x, y);
+  impl::check_scalar("the View of results", out.scalar,
+                     is_norm ? impl::real_kind(x.scalar) : x.scalar);
+  if (out.rows != x.cols) {
+    impl::fail("sizes do not match: x has ", x.cols, " columns, but there is room for ", out.rows,
+               " results");
+  }
+  if (scratch != nullptr && results.is_on_device) {
+    impl::check_writable("the View of results", out);
+    impl::check_apart(impl::region_of("the View of results", out), impl::region_of("x", x));
+    impl::check_apart(impl::region_of("the View of results", out), impl::region_of("y", y));
+    return impl::reduce_on_device(space, kind, x, y, out, *scratch);
+  }
+  const std::vector<Number> found = results_on_host(space, kind, x, y);
+  const std::size_t bytes = impl::size_of(out.scalar);
+  for (Index j = 0; j < x.cols; ++j) {
+    void* const place = impl::columns_of(impl::transpose_of(out), j, 1).data;
+    if (results.is_on_device) {
+      space.backend->upload(space, place, found[j].bytes, bytes);
+    } else {
+      std::memcpy(place, found[j].bytes, bytes);
+    }
+  }
+}
+
+Number reduce(Space space, Reduction kind, const Dense& x, const Dense& y) {
+  check_vectors(kind, x, y);
   check_one_column(x);
-  impl::visit_scalar(x.scalar, [&](auto zero) {
-    using Vector = impl::Strided<const decltype(zero)>;
-    impl::sum_to_words(space, x.rows, impl::Products<decltype(zero), false>{Vector(x), Vector(y)},
-                       words);
-  });
+  return results_on_host(space, kind, x, y).front();
+}
+
+void partial_sums(Space space, Reduction kind, const Dense& x, const Dense& y, std::int64_t* words,
+                  std::int64_t largest) {
+  check_vectors(kind, x, y);
+  const Index parts = kind == Reduction::norm2 ? 1 : impl::parts_of(x.scalar);
+  const impl::Buffer sums = impl::zeroed_counters(space, "ReproSparse::exact_sums",
+                                                  x.cols * parts * LongAccumulator::size);
+  if (kind == Reduction::norm2) {
+    const impl::Buffer scales = impl::allocate<Index>(space, "ReproSparse::norm2::largest",
+                                                      largest != 0 ? x.cols : 0, Lifetime::call);
+    impl::fill_indices(space, {scales.memory.get(), true}, largest != 0 ? x.cols : 0, largest);
+    impl::add_squares(space, x, largest != 0 ? scales.as<std::uint64_t>() : nullptr,
+                      sums.as<LongAccumulator>());
+  } else {
+    impl::add_terms(space, kind, x, y, sums.as<LongAccumulator>());
+  }
+  const auto found = impl::download<LongAccumulator>(space, sums.memory.get(), x.cols * parts);
+  for (Index j = 0; j < x.cols; ++j) {
+    LongAccumulator pair[2] = {};
+    for (Index part = 0; part < parts; ++part) {
+      LongAccumulator& sum = pair[kind == Reduction::norm1 ? 0 : part];
+      sum.merge(found[j * parts + part]);
+      sum.carry();  // Callers can now add many such sums word by word.
+    }
+    std::memcpy(words + j * exact_sum_words, pair, sizeof(pair));
+  }
+}
+
+void partial_dot(Space space, const Dense& x, const Dense& y, std::int64_t* words) {
+  check_vectors(Reduction::dot, x, y);
+  check_one_column(x);
+  partial_sums(space, Reduction::dot, x, y, words);
 }
 
 Number round_exact_sum(const std::int64_t* words, ScalarKind scalar) {
   return impl::visit_scalar(scalar, [&](auto zero) {
     using Real = impl::RealOf<decltype(zero)>;
-    return number_of(load_part(words, 0).round<Real>(), load_part(words, 1).round<Real>());
+    return number_of(impl::Complex<Real>{round_part<Real>(words, 0), round_part<Real>(words, 1)});
   });
 }
 
 bool needs_scaling(const std::int64_t* words, ScalarKind scalar) {
   return impl::visit_scalar(scalar, [&](auto zero) {
-    using Real = impl::RealOf<decltype(zero)>;
-    constexpr auto least = static_cast<Real>(sizeof(Real) == 8 ? 0x1p-900 : 0x1p-80);
-    // The sum is not negative, so its bits compare as it does, under any floating-point mode.
-    const std::uint64_t sum = impl::bits_of(load_part(words, 0).round<Real>());
-    return sum < impl::bits_of(least) ||
-           sum == impl::bits_of(std::numeric_limits<Real>::infinity());
+    return impl::needs_scaling(round_part<impl::RealOf<decltype(zero)>>(words, 0));
   });
 }
 
 std::int64_t largest_part(Space space, const Dense& x) {
-  return impl::visit_scalar(x.scalar, [&](auto zero) {
-    const impl::LargestPart<decltype(zero)> body{impl::Strided<const decltype(zero)>(x)};
-    return static_cast<std::int64_t>(impl::reduce(space, x.rows, body).maxima[0]);
-  });
-}
-
-void partial_scaled_squares(Space space, const Dense& x, std::int64_t largest,
-                            std::int64_t* words) {
-  const int exponent = exponent_of(largest);
-  impl::visit_scalar(x.scalar, [&](auto zero) {
-    const impl::Strided<const decltype(zero)> vector(x);
-    const impl::RealOf<decltype(zero)> one = 1;
-    // Each half is a normal number. Rounding twice only touches parts whose squares are 0 anyway.
-    const impl::Products<decltype(zero), true> squares{
-        vector, vector, std::ldexp(one, -exponent / 2), std::ldexp(one, exponent / 2 - exponent)};
-    impl::sum_to_words(space, x.rows, squares, words);
-  });
+  const impl::Buffer largest = impl::zeroed_counters(space, "ReproSparse::norm2::largest", 1);
+  impl::raise_parts(space, x, nullptr, largest.as<std::uint64_t>());
+  return impl::read(space, largest.as<std::int64_t>());
 }
 
 Number root_of_exact_sum(const std::int64_t* words, ScalarKind scalar, std::int64_t largest) {
@@ -197,39 +181,9 @@ Number root_of_exact_sum(const std::int64_t* words, ScalarKind scalar, std::int6
   return impl::visit_scalar(scalar, [&](auto zero) {
     using Real = impl::RealOf<decltype(zero)>;
     // Volatile, so that the root is taken while the environment stands.
-    const volatile Real root =
-        std::ldexp(std::sqrt(load_part(words, 0).round<Real>()), exponent_of(largest));
-    return number_of(impl::canonical(root));
+    const volatile Real root = impl::scaled_root(round_part<Real>(words, 0), largest);
+    return number_of(Real{root});
   });
-}
-
-Number dot(Space space, const Dense& x, const Dense& y) {
-  Words words{};
-  partial_dot(space, x, y, words.data());
-  return round_exact_sum(words.data(), x.scalar);
-}
-
-Number norm2(Space space, const Dense& x) {
-  Words words{};
-  partial_dot(space, x, x, words.data());
-  const std::int64_t largest = needs_scaling(words.data(), x.scalar) ? largest_part(space, x) : 0;
-  if (largest != 0) {
-    partial_scaled_squares(space, x, largest, words.data());
-  }
-  return root_of_exact_sum(words.data(), x.scalar, largest);
-}
-
-void dot(Space space, const Dense& x, const Dense& y, const Dense& results) {
-  check_same_shape(x, y);
-  for_each_column(space, x.cols, results, impl::size_of(x.scalar),
-                  [&](std::int64_t j) { return dot(space, column_of(x, j), column_of(y, j)); });
-}
-
-void norm2(Space space, const Dense& x, const Dense& results) {
-  const std::size_t bytes =
-      impl::visit_scalar(x.scalar, [](auto zero) { return sizeof(impl::RealOf<decltype(zero)>); });
-  for_each_column(space, x.cols, results, bytes,
-                  [&](std::int64_t j) { return norm2(space, column_of(x, j)); });
 }
 
 }  // namespace reprosparse::detail

@@ -2,8 +2,10 @@
 
 #include <utility>
 
+#include "impl/checks/checked_pattern.hpp"
 #include "impl/launch/launch.hpp"
 #include "impl/ops/transpose/transpose.hpp"
+#include "reprosparse/detail/ops/entries.hpp"
 
 namespace reprosparse::impl {
 namespace {
@@ -65,3 +67,24 @@ DerivedPattern with_sorted_rows(Space space, const Pattern& a, Index longest_row
 }
 
 }  // namespace reprosparse::impl
+
+namespace reprosparse::detail {
+
+void sort_rows(Space space, const Matrix& a) {
+  const impl::CheckedPattern checked(space, "A", a, impl::Depth::columns, Lifetime::call);
+  impl::check_own_arrays("A", a);
+  if (checked.stats().sorted) {
+    return;
+  }
+  const auto [pattern, values] = checked.factor(a);
+  const impl::DerivedPattern sorted =
+      impl::with_sorted_rows(space, pattern, checked.stats().longest_row, Lifetime::call);
+  const impl::Buffer copy = impl::allocate_values(space, "ReproSparse::sort_rows::values",
+                                                  pattern.nnz, a.scalar, Lifetime::call);
+  impl::gather_values(space, a.scalar, copy.memory.get(), pattern.nnz, values, sorted.order.view());
+  impl::gather_values(space, a.scalar, values, pattern.nnz, copy.memory.get(), {});
+  impl::gather_indices(space, impl::Indices(a.columns).from(checked.first_entry()), pattern.nnz,
+                       sorted.columns.view());
+}
+
+}  // namespace reprosparse::detail

@@ -38,7 +38,7 @@ class ColumnTable {
   /// inlined first, GCC drops the call as having no effect.
   __attribute__((always_inline)) REPROSPARSE_INLINE void prefetch(
       [[maybe_unused]] Index column) const {
-#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
+#if !defined(REPROSPARSE_DEVICE_PASS)
     __builtin_prefetch(slots_.from(first_slot(mix(column))).data);
 #endif
   }

@@ -2,6 +2,7 @@
 
 #include "impl/launch/launch.hpp"
 #include "impl/ops/sort_rows/sort_rows.hpp"
+#include "impl/ops/spgemm/portable.hpp"
 #include "impl/ops/transpose/transpose.hpp"
 
 namespace reprosparse::impl {

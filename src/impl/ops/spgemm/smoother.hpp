@@ -19,14 +19,6 @@ class SmootherRow {
       : weight_(multiply(bit_cast<Scalar>(smoother.omega),
                          Strided<Scalar>(smoother.inverse_diagonal)(row, 0))) {}
 
-  static REPROSPARSE_INLINE Scalar identity() {
-    if constexpr (is_complex<Scalar>) {
-      return {1, 0};
-    } else {
-      return 1;
-    }
-  }
-
   /// The value that stands for A's `entry`.
   REPROSPARSE_INLINE Scalar operator()(Scalar entry) const {
     return negate(multiply(weight_, entry));

@@ -86,7 +86,25 @@ struct SpmvBody {
   }
 };
 
-// The tuned kernels. `plan_spmv` returns null where a plan would gain nothing.
+template <class Launcher>
+void run_spmv(const Launcher& launcher, const SpmvCall& call) {
+  visit_scalar(call.x.scalar, [&](auto zero) {
+    const SpmvBody<decltype(zero)> body(call);
+    const RowCounts counts{call.a.rows, call.a.nnz, call.x.cols};
+    call.summation == Summation::exact
+        ? launcher.template sum_rows<Summation::exact>(counts, body)
+        : launcher.template sum_rows<Summation::ordered>(counts, body);
+  });
+}
+
+/// Null where a plan would gain nothing.
+template <class Launcher>
+std::unique_ptr<SpmvKernel> plan_spmv(const Launcher& /*launcher*/, const Pattern& /*a*/,
+                                      const SpmvSetup& /*setup*/) {
+  return nullptr;
+}
+
+// The tuned kernels, which take the place of those two.
 
 namespace host {
 void run_spmv(const Launcher& launcher, const SpmvCall& call);

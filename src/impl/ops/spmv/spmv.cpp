@@ -20,15 +20,8 @@ void check_vectors(const SpmvOperands& in, Mode mode) {
   check_scalar("y", in.y.scalar, in.a.scalar);
   const Index rows = transposes(mode) ? in.a.cols : in.a.rows;
   const Index cols = transposes(mode) ? in.a.rows : in.a.cols;
-  if (in.x.rows != cols || in.y.rows != rows || in.x.cols != in.y.cols) {
-    fail("sizes do not match: ", transposes(mode) ? "A transposed" : "A", " is ",
-         shape_text(rows, cols), ", x is ", shape_text(in.x.rows, in.x.cols), " and y is ",
-         shape_text(in.y.rows, in.y.cols));
-  }
-  check_writable("y", in.y);
-  const Region y = region_of("y", in.y);
-  check_apart(y, region_of("x", in.x));
-  check_apart(y, "A", in.a);
+  check_product_sizes(mode, rows, cols, in.x, in.y);
+  check_apart(region_of("y", in.y), "A", in.a);
 }
 
 bool needs_matrix(const SpmvOperands& in) {

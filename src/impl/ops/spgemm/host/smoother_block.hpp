@@ -32,7 +32,7 @@ class SmootherBlock {
       if constexpr (!std::is_void_v<Scalar>) {
         const SmootherRow<Scalar> entries(task.call.smoother, row);
         const auto* const values = static_cast<const Scalar*>(task.call.a_values);
-        values_[size] = entries.identity();
+        values_[size] = one<Scalar>();
         for (Index k = begin; k < end; ++k) {
           values_[size + 1 + k - begin] = entries(values[k]);
         }

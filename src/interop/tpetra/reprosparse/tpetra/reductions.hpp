@@ -25,15 +25,21 @@ bool counts_here(const Map& map) {
   return map.isDistributed() || map.getComm()->getRank() == 0;
 }
 
+using reprosparse::detail::Reduction;
+
 /// Which columns of x and y are multiplied: j with j, or each with each, x's running fastest.
 enum class Pairing { alike, all };
 
+/// The sums over all ranks of a reduction's terms. Only a dot reads y.
 template <class MultiVector>
-auto exact_dots(const MultiVector& x, const MultiVector& y, Pairing pairing) {
+auto exact_sums(Reduction kind, const MultiVector& x, const MultiVector& y,
+                Pairing pairing = Pairing::alike) {
+  namespace core = reprosparse::detail;
+  using Exec = typename MultiVector::execution_space;
   using Sum = ExactSum<typename MultiVector::impl_scalar_type>;
+  constexpr std::size_t words_each = core::exact_sum_words;
   const std::size_t width = x.getNumVectors();
   std::vector<Sum> sums(pairing == Pairing::all ? width * y.getNumVectors() : width);
-  const std::size_t words_each = Sum().words.size();
   std::vector<std::int64_t> words(sums.size() * words_each);
   const auto add_up = [&] {
     require_map(y, "y", *x.getMap(), "x's map");
@@ -43,13 +49,21 @@ auto exact_dots(const MultiVector& x, const MultiVector& y, Pairing pairing) {
     if (!counts_here(*x.getMap())) {
       return;
     }
+    const Exec exec;
+    const core::ProfilingRegion region(core::label_of(kind));
     const auto left = x.getLocalViewDevice(Tpetra::Access::ReadOnly);
     const auto right = y.getLocalViewDevice(Tpetra::Access::ReadOnly);
-    for (std::size_t k = 0; k < sums.size(); ++k) {
-      const Sum sum = reprosparse::partial_dot(
-          typename MultiVector::execution_space(), column(x, left, k % width),
-          column(y, right, pairing == Pairing::all ? k / width : k));
-      std::copy(sum.words.begin(), sum.words.end(), words.data() + k * words_each);
+    for (std::size_t j = 0; j < y.getNumVectors(); ++j) {
+      const auto add = [&](std::size_t place, const auto& columns) {
+        core::partial_sums(core::space_of(exec), kind, core::raw_dense<Exec>(columns),
+                           core::raw_dense<Exec>(column(y, right, j)), &words[place * words_each]);
+      };
+      if (pairing == Pairing::alike) {
+        add(j, column(x, left, j));
+      } else {
+        for_each_block(
+            x, left, [&](std::size_t first, const auto& block) { add(j * width + first, block); });
+      }
     }
   };
   const std::exception_ptr failure = attempt(add_up);
@@ -96,7 +110,8 @@ std::vector<std::int64_t> rescale(const MultiVector& x, std::vector<Sum>& square
     constexpr std::size_t words_each = core::exact_sum_words;
     std::vector<std::int64_t> words(columns.size() * words_each);
     const std::exception_ptr failure = on_own_part([&](std::size_t k, auto space, auto part) {
-      core::partial_scaled_squares(space, part, largest[columns[k]], &words[k * words_each]);
+      core::partial_sums(space, Reduction::norm2, part, part, &words[k * words_each],
+                         largest[columns[k]]);
     });
     words = sum_over_ranks(comm, failure, std::move(words));
     for (std::size_t k = 0; k < columns.size(); ++k) {
@@ -122,7 +137,7 @@ template <class Scalar, class... Rest>
 std::vector<Scalar> dots(const Tpetra::MultiVector<Scalar, Rest...>& x,
                          const Tpetra::MultiVector<Scalar, Rest...>& y) {
   std::vector<Scalar> result;
-  for (const auto& sum : detail::exact_dots(x, y, detail::Pairing::alike)) {
+  for (const auto& sum : detail::exact_sums(detail::Reduction::dot, x, y)) {
     result.emplace_back(sum.value());
   }
   return result;
@@ -135,7 +150,7 @@ auto norms2(const Tpetra::MultiVector<Types...>& x) {
   using Real = typename Tpetra::MultiVector<Types...>::mag_type;
   constexpr auto kind =
       core::scalar_kind<typename Tpetra::MultiVector<Types...>::impl_scalar_type>();
-  auto squares = detail::exact_dots(x, x, detail::Pairing::alike);
+  auto squares = detail::exact_sums(detail::Reduction::norm2, x, x);
   const std::vector<std::int64_t> largest = detail::rescale(x, squares);
   std::vector<Real> result(squares.size());
   for (std::size_t j = 0; j < squares.size(); ++j) {

@@ -14,8 +14,8 @@
 #include <vector>
 
 #include "reprosparse/tpetra/detail/columns.hpp"
-#include "reprosparse/tpetra/detail/combine.hpp"
 #include "reprosparse/tpetra/reductions.hpp"
+#include "reprosparse/vectors.hpp"
 
 namespace reprosparse::tpetra::detail {
 
@@ -59,12 +59,14 @@ class BelosVector : public Belos::MultiVec<typename MultiVector::scalar_type> {
     require_count("the number of B's rows", b.numRows(), a.GetNumberVecs());
     require_count("the number of B's columns", b.numCols(), GetNumberVecs());
     const Input in(*this, a);
-    update([&](int j, const Value* y) {
-      Terms terms{{beta, y}};
-      for (int k = 0; k < b.numRows(); ++k) {
-        terms.push_back({Updates::scaled(alpha, b(k, j)), in[k]});
+    update([&](int j, const auto& y) {
+      if (b.numRows() == 0) {
+        scale(Exec(), beta, y);
       }
-      return terms;
+      // One term after another. `gemv` would add them in another order.
+      for (int k = 0; k < b.numRows(); ++k) {
+        axpby(Exec(), scaled(alpha, b(k, j)), in.column(k), k == 0 ? Value(beta) : Value(1), y);
+      }
     });
   }
 
@@ -74,24 +76,26 @@ class BelosVector : public Belos::MultiVec<typename MultiVector::scalar_type> {
     require_count("the number of B's columns", b.GetNumberVecs(), GetNumberVecs());
     const Input first(*this, a);
     const Input second(*this, b);
-    update([&](int j, const Value* /*y*/) { return Terms{{alpha, first[j]}, {beta, second[j]}}; });
+    update([&](int j, const auto& y) {
+      axpby(Exec(), alpha, first.column(j), beta, second.column(j), y);
+    });
   }
 
   void MvScale(Scalar alpha) override { MvScale(std::vector<Scalar>(GetNumberVecs(), alpha)); }
 
   void MvScale(const std::vector<Scalar>& alpha) override {
     require_count("the number of factors", alpha.size(), GetNumberVecs());
-    update([&](int j, const Value* y) { return Terms{{alpha[j], y}}; });
+    update([&](int j, const auto& y) { scale(Exec(), alpha[j], y); });
   }
 
   /// B = alpha * A^H * this
   void MvTransMv(Scalar alpha, const Base& a, Dense& b) const override {
-    const auto sums = exact_dots(unwrap(a), *x_, Pairing::all);
+    const auto sums = exact_sums(Reduction::dot, unwrap(a), *x_, Pairing::all);
     const int rows = a.GetNumberVecs();
     require_count("the number of B's rows", b.numRows(), rows);
     require_count("the number of B's columns", b.numCols(), GetNumberVecs());
     for (int k = 0; k < static_cast<int>(sums.size()); ++k) {
-      b(k % rows, k / rows) = Updates::scaled(alpha, sums[k].value());
+      b(k % rows, k / rows) = scaled(alpha, sums[k].value());
     }
   }
 
@@ -106,10 +110,7 @@ class BelosVector : public Belos::MultiVec<typename MultiVector::scalar_type> {
     } else if (type == Belos::OneNorm) {
       store(norms1(), norms);
     } else if (type == Belos::InfNorm) {
-      // A maximum does not depend on the order.
-      std::vector<Real> largest(x_->getNumVectors());
-      x_->normInf(Teuchos::arrayViewFromVector(largest));
-      store(largest, norms);
+      store(norms_inf(), norms);
     } else {
       throw Error("only the one, two and infinity norms are known");
     }
@@ -125,7 +126,7 @@ class BelosVector : public Belos::MultiVec<typename MultiVector::scalar_type> {
     const auto out = x_->getLocalViewDevice(Tpetra::Access::ReadWrite);
     for (std::size_t j = 0; j < index.size(); ++j) {
       const auto to = column(*x_, out, index[j]);
-      if (to.data() != in[j]) {
+      if (to.data() != in.column(j).data()) {
         Kokkos::deep_copy(Exec(), to, in.column(j));
       }
     }
@@ -154,8 +155,6 @@ class BelosVector : public Belos::MultiVec<typename MultiVector::scalar_type> {
  private:
   using Exec = typename MultiVector::execution_space;
   using Value = typename MultiVector::impl_scalar_type;
-  using Updates = VectorUpdates<Exec, Value>;
-  using Terms = std::vector<Term<Value>>;
 
   /// The columns of a vector that an update reads.
   class Input {
@@ -166,31 +165,49 @@ class BelosVector : public Belos::MultiVec<typename MultiVector::scalar_type> {
     }
 
     auto column(std::size_t j) const { return detail::column(x_, local_, j); }
-    const Value* operator[](std::size_t j) const { return column(j).data(); }
 
    private:
     const MultiVector& x_;
     typename MultiVector::dual_view_type::t_dev::const_type local_;
   };
 
-  /// Sets each column y to the sum of `terms_of(j, y)`.
-  template <class TermsOf>
-  void update(const TermsOf& terms_of) {
+  /// Calls `change(j, y)` for each column y.
+  template <class Change>
+  void update(const Change& change) {
     const auto out = x_->getLocalViewDevice(Tpetra::Access::ReadWrite);
     for (int j = 0; j < GetNumberVecs(); ++j) {
-      Value* const y = column(*x_, out, j).data();
-      Updates::combine(Exec(), x_->getLocalLength(), terms_of(j, y), y);
+      change(j, column(*x_, out, j));
     }
   }
 
+  /// a * b, out of reach of the application's flags and modes.
+  static Value scaled(const Value& a, Value b) {
+    using Host = reprosparse::detail::SerialOrHost;
+    scale(Host(), a, Kokkos::View<Value*, Kokkos::HostSpace>(&b, 1));
+    return b;
+  }
+
   std::vector<Real> norms1() const {
-    MultiVector sizes(x_->getMap(), x_->getNumVectors());
-    MultiVector ones(x_->getMap(), 1);
-    sizes.abs(*x_);
-    ones.putScalar(Teuchos::ScalarTraits<Scalar>::one());
     std::vector<Real> norms;
-    for (const auto& sum : exact_dots(sizes, ones, Pairing::all)) {
+    for (const auto& sum : exact_sums(Reduction::norm1, *x_, *x_)) {
       norms.push_back(Teuchos::ScalarTraits<Scalar>::real(Scalar(sum.value())));
+    }
+    return norms;
+  }
+
+  /// The bits of magnitudes order like the magnitudes, with NaN above all.
+  std::vector<Real> norms_inf() const {
+    using Bits = std::conditional_t<sizeof(Real) == 8, std::int64_t, std::int32_t>;
+    std::vector<std::int64_t> largest(x_->getNumVectors());
+    const std::exception_ptr failure = attempt([&] {
+      const Input in(*this, *this);
+      for (std::size_t j = 0; j < largest.size(); ++j) {
+        largest[j] = Kokkos::bit_cast<Bits>(norm_inf(Exec(), in.column(j)));
+      }
+    });
+    std::vector<Real> norms;
+    for (const std::int64_t bits : max_over_ranks(*x_->getMap()->getComm(), failure, largest)) {
+      norms.push_back(Kokkos::bit_cast<Real>(static_cast<Bits>(bits)));
     }
     return norms;
   }

@@ -19,6 +19,17 @@ auto column(const MultiVector& x, const View& local, std::size_t j) {
   return Column(rows == 0 ? nullptr : local.data() + stored * local.stride(1), rows);
 }
 
+/// Calls `visit(first, block)` on Views of adjacent columns that together are all of x's.
+template <class MultiVector, class View, class Visit>
+void for_each_block(const MultiVector& x, const View& local, const Visit& visit) {
+  const Kokkos::pair<std::size_t, std::size_t> rows(0, x.getLocalLength());
+  const std::size_t width = x.isConstantStride() ? x.getNumVectors() : 1;
+  for (std::size_t j = 0; j < x.getNumVectors(); j += width) {
+    const std::size_t stored = x.isConstantStride() ? j : Tpetra::getMultiVectorWhichVectors(x)[j];
+    visit(j, Kokkos::subview(local, rows, Kokkos::make_pair(stored, stored + width)));
+  }
+}
+
 /// Throws, on this rank, unless x has the rows of `map`.
 template <class MultiVector, class Map>
 void require_map(const MultiVector& x, const char* x_name, const Map& map, const char* map_name) {

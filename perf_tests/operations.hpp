@@ -1,0 +1,91 @@
+// The table of operations that are measured. docs/benchmarking.md says what each computes.
+#pragma once
+
+#include <cstddef>
+
+namespace reprosparse::perf {
+
+enum class Operation {
+  spmv,
+  spmv_t,
+  spmv_oneshot,
+  spmv_exact,
+  spmm,
+  spgemm,
+  spgemm_reuse,
+  spadd,
+  spadd_reuse,
+  dot,
+  dots,
+  sum,
+  norm1,
+  norm2,
+  norm_inf,
+  axpby,
+  scale,
+  multiply_entries,
+  reciprocal,
+  gemv,
+  gemv_t
+};
+
+/// Which of a `Problem`'s operands an operation has.
+enum class Form {
+  times_vectors,  ///< y from a and x
+  product,        ///< A matrix from a and b, where b is A or another right factor
+  addition,       ///< A matrix from a and b, where b is A's lower triangle
+  by_rows,        ///< z from x and y, with an entry for each row of x
+  in_place,       ///< The same, where z starts as a copy of y
+  by_columns      ///< The same, with an entry for each column
+};
+
+struct OperationInfo {
+  const char* name;
+  Form form;
+  /// The first operation that has the same result.
+  Operation like;
+  /// If not, it moves only one of x and y.
+  bool has_two_inputs = true;
+
+  constexpr bool makes_matrix() const { return form == Form::product || form == Form::addition; }
+  constexpr bool is_dense() const { return form != Form::times_vectors && !makes_matrix(); }
+};
+
+inline constexpr OperationInfo operations[] = {
+    {"spmv", Form::times_vectors, Operation::spmv},
+    {"spmv_t", Form::times_vectors, Operation::spmv_t},
+    {"spmv_oneshot", Form::times_vectors, Operation::spmv},
+    {"spmv_exact", Form::times_vectors, Operation::spmv_exact},
+    {"spmm", Form::times_vectors, Operation::spmm},
+    {"spgemm", Form::product, Operation::spgemm},
+    {"spgemm_reuse", Form::product, Operation::spgemm},
+    {"spadd", Form::addition, Operation::spadd},
+    {"spadd_reuse", Form::addition, Operation::spadd},
+    {"dot", Form::by_columns, Operation::dot},
+    {"dots", Form::by_columns, Operation::dots},
+    {"sum", Form::by_columns, Operation::sum, false},
+    {"norm1", Form::by_columns, Operation::norm1, false},
+    {"norm2", Form::by_columns, Operation::norm2, false},
+    {"norm_inf", Form::by_columns, Operation::norm_inf, false},
+    {"axpby", Form::in_place, Operation::axpby},
+    {"scale", Form::in_place, Operation::scale, false},
+    {"multiply_entries", Form::by_rows, Operation::multiply_entries},
+    {"reciprocal", Form::by_rows, Operation::reciprocal, false},
+    {"gemv", Form::by_rows, Operation::gemv},
+    {"gemv_t", Form::by_columns, Operation::gemv_t},
+};
+
+constexpr const OperationInfo& info(Operation operation) {
+  return operations[static_cast<std::size_t>(operation)];
+}
+
+/// Whether it writes new values into the matrix that its preparation has made.
+constexpr bool reuses_matrix(Operation operation) {
+  return info(operation).makes_matrix() && info(operation).like != operation;
+}
+
+/// The coefficients of SpAdd and the vector updates.
+constexpr double alpha_value = 0.75;
+constexpr double beta_value = -1.25;
+
+}  // namespace reprosparse::perf

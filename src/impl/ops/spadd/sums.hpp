@@ -1,0 +1,119 @@
+// The values of a sum of two matrices, from the words of its pattern.
+#pragma once
+
+#include "impl/launch/host/launcher.hpp"
+#include "impl/ops/spadd/union.hpp"
+
+namespace reprosparse::impl {
+
+/// One operand, as a pattern with sorted rows and no duplicates.
+template <class Scalar>
+struct Addend {
+  Indices columns;
+  const Scalar* values;
+  Scalar factor;
+  bool conjugate;
+  /// Entry k of the pattern stands for `values[order[i]]`, for i from `starts[k]` to `starts[k +
+  /// 1]`. Either may be absent.
+  Indices order;
+  Indices starts;
+
+  bool is_plain() const { return order.data == nullptr && starts.data == nullptr; }
+
+  REPROSPARSE_INLINE Scalar added_to(Scalar sum, Scalar value) const {
+    return add(sum, scaled_by(factor, conjugate_if(conjugate, value)));
+  }
+
+  REPROSPARSE_INLINE Scalar all_added_to(Scalar sum, Index k) const {
+    for (Index i = starts.or_identity(k), end = starts.or_identity(k + 1); i < end; ++i) {
+      sum = added_to(sum, values[order.or_identity(i)]);
+    }
+    return sum;
+  }
+};
+
+/// A body of `transform`, over C's entries. Unless both addends are `Plain`, it adds as it loads.
+template <class Scalar, bool Plain>
+struct AddEntries {
+  static constexpr const char* label = "ReproSparse::spadd::values";
+
+  struct Loaded {
+    Scalar a;
+    Scalar b;
+    Index column;
+    bool has_a;
+    bool has_b;
+  };
+
+  const UnionWord* words;
+  Addend<Scalar> a;
+  Addend<Scalar> b;
+  /// Absent if they are there already.
+  Indices c_columns;
+  Scalar* c_values;
+
+  REPROSPARSE_INLINE const AddEntries& column(Index /*j*/) const { return *this; }
+
+  REPROSPARSE_INLINE Loaded load(Index k) const {
+    const auto place = static_cast<std::uint64_t>(k);
+    return load_first(
+        words[place / UnionWord::entries].from(static_cast<int>(place % UnionWord::entries)));
+  }
+
+  REPROSPARSE_INLINE Loaded load_first(const UnionWord& word) const {
+    Loaded in{{}, {}, 0, word.in_a % 2 == 1, word.in_b % 2 == 1};
+    if (c_columns.data != nullptr) {
+      in.column = (in.has_a ? a.columns : b.columns)[in.has_a ? word.first_a : word.first_b];
+    }
+    if constexpr (Plain) {
+      in.a = in.has_a ? a.values[word.first_a] : Scalar{};
+      in.b = in.has_b ? b.values[word.first_b] : Scalar{};
+    } else {
+      in.a = in.has_a ? a.all_added_to({}, word.first_a) : Scalar{};
+      in.a = in.has_b ? b.all_added_to(in.a, word.first_b) : in.a;
+    }
+    return in;
+  }
+
+  REPROSPARSE_INLINE void store(Index k, Loaded in) const {
+    if constexpr (Plain) {
+      in.a = in.has_a ? a.added_to({}, in.a) : Scalar{};
+      in.a = in.has_b ? b.added_to(in.a, in.b) : in.a;
+    }
+    c_values[k] = canonical(in.a);
+    if (c_columns.data != nullptr) {
+      c_columns.set(k, in.column);
+    }
+  }
+};
+
+template <class Launcher, class Body>
+void write_sums(const Launcher& launcher, Index count, const Body& body) {
+  launcher.transform(count, 1, body);
+}
+
+/// A host thread steps through a word, with no need to count its bits.
+template <class Body>
+struct AddWords {
+  static constexpr const char* label = Body::label;
+  Body body;
+  Index count;
+
+  void operator()(Index number) const {
+    UnionWord word = body.words[number];
+    const Index end = smaller(count, (number + 1) * UnionWord::entries);
+    for (Index k = number * UnionWord::entries; k < end; ++k) {
+      body.store(k, body.load_first(word));
+      word = {word.first_a + word.in_a % 2, word.first_b + word.in_b % 2, word.in_a >> 1,
+              word.in_b >> 1};
+    }
+  }
+};
+
+template <class Body>
+void write_sums(const host::Launcher& launcher, Index count, const Body& body) {
+  launcher.for_each(divide_up<Index>(count, UnionWord::entries), AddWords<Body>{body, count},
+                    count);
+}
+
+}  // namespace reprosparse::impl

@@ -1,0 +1,38 @@
+// The union of two patterns whose rows are sorted and free of duplicates.
+#pragma once
+
+#include <cstdint>
+
+#include "impl/runtime/backend.hpp"
+
+namespace reprosparse::impl {
+
+/// Where up to 32 adjacent entries of the union come from. Bit k of `in_a` says whether entry k is
+/// in A. If so, it is there the one after those of the lower bits, counted from `first_a`.
+struct UnionWord {
+  static constexpr int entries = 32;
+
+  Index first_a;
+  Index first_b;
+  std::uint32_t in_a;
+  std::uint32_t in_b;
+
+  /// The word that starts `skipped` entries later.
+  REPROSPARSE_INLINE UnionWord from(int skipped) const {
+    const std::uint32_t below = (std::uint32_t{1} << skipped) - 1;
+    return {first_a + count_bits(in_a & below), first_b + count_bits(in_b & below), in_a >> skipped,
+            in_b >> skipped};
+  }
+};
+
+struct PatternUnion {
+  Index nnz = 0;
+  IndexBuffer offsets;
+  /// A `UnionWord` for every 32 entries.
+  Buffer words;
+};
+
+/// Both patterns have the same shape, and offsets.
+PatternUnion pattern_union(Space space, const Pattern& a, const Pattern& b, Lifetime lifetime);
+
+}  // namespace reprosparse::impl
