@@ -77,23 +77,26 @@ explain_kokkos() {
     "and run this again. If CMake does not find it, set Kokkos_ROOT to its prefix."
 }
 
+# build_fallback_kokkos PREFIX OPTIONS...
 # Debian 12's binary Kokkos has no threads, so this builds the one in its trilinos source package.
 build_fallback_kokkos() (
-  prefix=$1
+  prefix=$1 source=$cache/kokkos-source
   mkdir -p "$cache"
   exec 9>"$cache/kokkos.lock"
   flock 9
   [[ ! -d $prefix ]] || return 0
   work=$(mktemp -d "$cache/work.XXXXXX")
   trap 'rm -rf "$work"' EXIT
-  say "No Kokkos is installed: building the distribution's in $prefix"
-  download_source trilinos "$work" || explain_kokkos
-  tar -xf "$work"/trilinos_*.orig.tar.* -C "$work" --strip-components=2 \
-    --wildcards --no-wildcards-match-slash '*/packages/kokkos'
-  quietly cmake -S "$work/kokkos" -B "$work/build" -G Ninja -DCMAKE_BUILD_TYPE=Release \
+  say "Building the distribution's Kokkos in $prefix"
+  if [[ ! -d $source ]]; then
+    download_source trilinos "$work" || explain_kokkos
+    tar -xf "$work"/trilinos_*.orig.tar.* -C "$work" --strip-components=2 \
+      --wildcards --no-wildcards-match-slash '*/packages/kokkos'
+    mv "$work/kokkos" "$source"
+  fi
+  quietly cmake -S "$source" -B "$work/build" -G Ninja -DCMAKE_BUILD_TYPE=Release \
     -DCMAKE_CXX_STANDARD=17 -DCMAKE_CXX_EXTENSIONS=OFF -DCMAKE_POSITION_INDEPENDENT_CODE=ON \
-    -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_INSTALL_LIBDIR=lib \
-    -DKokkos_ENABLE_OPENMP=ON -DKokkos_ENABLE_SERIAL=ON
+    -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_INSTALL_LIBDIR=lib -DKokkos_ENABLE_SERIAL=ON "${@:2}"
   DESTDIR=$work/stage quietly cmake --build "$work/build" --parallel "$jobs" --target install
   mv "$work/stage$prefix" "$prefix"
 )
@@ -125,7 +128,7 @@ provide_kokkos() {
       kokkos_options=(-DKokkos_DIR="$kokkos_dir")
       return
     fi
-    build_fallback_kokkos "$prefix"
+    build_fallback_kokkos "$prefix" -DKokkos_ENABLE_OPENMP=ON
   fi
   kokkos_options=(-DKokkos_DIR="$prefix/lib/cmake/Kokkos" -DREPROSPARSE_BUNDLE_KOKKOS="$prefix")
 }

@@ -23,6 +23,8 @@ FUSED = {
     ".ll": r"@llvm\.(?:fma|fmuladd)\.|\bf(?:mul|add|sub) (?:\w+ )*(?:contract|fast|reassoc)\b",
 }
 AMD_FUSED_FLOAT = r"\bv_\w*(?:fma|mad|mac)\w*_f32"
+# AMD's compiler builds these two from fused operations, and rounds them correctly.
+AMD_QUOTIENT_OR_ROOT = r"^_ZN11reprosparse4impl(?:6divideEdd|11square_rootEd)$"
 
 FLOAT_ATOMIC = {
     ".ptx": r"\b(?:atom|red)\.[\w.:]*f(?:16|32|64)",
@@ -90,7 +92,8 @@ def main() -> int:
     for path in arguments.files:
         functions = re.findall(FUNCTION[path.suffix], path.read_text(), re.MULTILINE | re.DOTALL)
         for name, text in functions:
-            if re.search(arguments.names, name):
+            may_fuse = path.suffix != ".ptx" and re.search(AMD_QUOTIENT_OR_ROOT, name)
+            if re.search(arguments.names, name) and not (may_fuse and arguments.rule == "no-fusion"):
                 checked += 1
                 multiplying += bool(re.search(FLOAT_PRODUCT[path.suffix], text))
                 faults = RULES[arguments.rule](path.suffix, text)

@@ -36,7 +36,7 @@ write_headers() {
 # One file with every GPU source, for every value type: Kokkos' headers are then parsed only once.
 write_all_kernels() {
   local source scalar
-  for source in src/impl/gpu/*.cpp; do
+  for source in src/impl/runtime/gpu_backend.cpp src/impl/{launch,checks,ops/*,ops/*/gpu}/*.cpp; do
     if grep -q REPROSPARSE_SCALAR "$source"; then
       for scalar in float double ComplexFloat ComplexDouble; do
         printf '#define REPROSPARSE_SCALAR %s\n#include "%s"\n#undef REPROSPARSE_SCALAR\n' \
@@ -52,7 +52,7 @@ write_all_kernels() {
 compile_target() {
   local folder=$work/$1
   local flags=(-std=c++20 -O3 -DNDEBUG -fno-fast-math -ffp-contract=off -fno-strict-aliasing
-    -I"$folder/include" -Isrc)
+    -I"$folder/include" -Isrc -Isrc/impl/launch/gpu)
   rm -rf "$folder"
   write_headers "$folder/include" "${@:2}"
   write_all_kernels >"$folder/kernels.cpp"

@@ -199,6 +199,35 @@ TEST_F(Api, JacobiProductsAreReusable) {
   EXPECT_EQ(bits(c), expected(1.5));
 }
 
+TEST_F(Api, SumsOfMatricesAreReusable) {
+  const SpaddOptions options{Mode::normal, Mode::transpose};
+  const auto expected = [&](double beta) {
+    return bits_of(SpaddProblem{host_a, host_a, 2, beta, options}.reference(reference));
+  };
+  EXPECT_EQ(bits(spadd(exec, 2, a, 1, a, options)), expected(1));
+  SpaddPlan plan(exec, a, a, options);
+  const auto c = plan.numeric(exec, 2, a, -1, a);
+  EXPECT_EQ(bits(c), expected(-1));
+  change_a();
+  plan.numeric(exec, 2, a, 3, a, c);
+  EXPECT_EQ(bits(c), expected(3));
+  const auto own = arrays_for(plan);
+  plan.numeric_into(exec, 2, a, 0, a, own);
+  EXPECT_EQ(bits(own), expected(0));
+}
+
+TEST_F(Api, SortsAndScalesInPlace) {
+  const auto m = csr_of<Usual>({3, {{{2, 1}, {0, 2}, {0, 3}}, {{1, 4}}}});
+  const Kokkos::View<Usual*> d("d", 2);
+  diagonal(exec, m, d);
+  scale_rows(exec, d, m);
+  scale_columns(exec, m, vector_view<Usual>({1, 2, 3}));
+  sort_rows(exec, m);
+  const HostMatrix expected{3, {{{0, 10}, {0, 15}, {2, 15}}, {{1, 32}}}};
+  EXPECT_EQ(bits(m.values), bits(csr_of<Usual>(expected).values));
+  EXPECT_EQ(bits(m), bits_of(expected));
+}
+
 TEST_F(Api, TransposesAreReusable) {
   EXPECT_EQ(bits(transpose(exec, p)), bits_of(reference.apply(Mode::transpose, host_p)));
   TransposePlan plan(exec, a, Mode::conjugate_transpose);

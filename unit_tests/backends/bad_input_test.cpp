@@ -1,4 +1,5 @@
 // Bad input gets an error that names the cause. Outputs stay untouched and plans usable.
+#include "reprosparse/detail/ops/entries.hpp"
 #include "support/backend_test.hpp"
 #include "support/metered_backend.hpp"
 #include "support/scoped_variable.hpp"
@@ -28,7 +29,14 @@ testing::AssertionResult all_refuse(Space space, const detail::Matrix& a,
       [&] {
         plan(detail::JacobiOperands{a, a}, SpgemmOptions{});
       },
-      [&] { plan(detail::TransposeOperands{a}, Mode::transpose); }};
+      [&] { plan(detail::TransposeOperands{a}, Mode::transpose); },
+      [&] {
+        plan(detail::SpaddOperands{a, a}, SpaddOptions{});
+      },
+      [&] { detail::diagonal(space, a, {}); },
+      [&] { detail::scale_rows(space, {}, a); },
+      [&] { detail::scale_columns(space, a, {}); },
+      [&] { detail::sort_rows(space, a); }};
   for (std::size_t k = 0; k < calls.size(); ++k) {
     if (testing::AssertionResult result = refuses(calls[k], phrases); !result) {
       return result << " in call " << k;
@@ -272,6 +280,8 @@ TEST_P(BadInput, ShapesThatDoNotMatchAreNamed) {
   EXPECT_TRUE(refuses(run(GalerkinProblem{wide, square, wide}), {"2 x 3 by 2 x 3"}));
   EXPECT_TRUE(refuses(run(jacobi_problem(inputs, filled(3, 2, 1), wide)), {"3 x 2"}));
   EXPECT_TRUE(refuses(run(TransposeProblem{wide, Mode::normal}), {"Mode::transpose"}));
+  EXPECT_TRUE(refuses(run(SpaddProblem{wide, square}), {"cannot add 2 x 3 and 2 x 2"}));
+  EXPECT_TRUE(refuses(run(SpaddProblem{wide, wide, 1, 1, {Mode::transpose}}), {"3 x 2 and 2 x 3"}));
   JacobiProblem short_diagonal = jacobi_problem(inputs, square, wide);
   short_diagonal.inverse_diagonal.pop_back();
   EXPECT_TRUE(refuses(run(short_diagonal), {"inverse diagonal is 1 x 1"}));

@@ -124,6 +124,14 @@ TEST_F(Program, MultipliesMatrices) {
   EXPECT_EQ(result("spgemm empty a"), "0 3 0\n");
 }
 
+TEST_F(Program, AddsMatrices) {
+  save("b", coordinate, "3 2 2\n1 1 4\n2 1 5\n");
+  EXPECT_EQ(result("spadd a a"), "2 3 3\n1 1 2\n1 3 4\n2 2 6\n");
+  EXPECT_EQ(result("spadd a b --mode-b T --alpha 4 --beta -1"),
+            "2 3 4\n1 1 0\n1 2 -5\n1 3 8\n2 2 12\n");
+  EXPECT_THAT(error("spadd a b"), HasSubstr("cannot add 2 x 3 and 3 x 2"));
+}
+
 TEST_F(Program, Uses64BitIndicesWhereSizesNeedThem) {
   save("b", coordinate, "3 5000000000 1\n3 5000000000 4\n");
   EXPECT_EQ(result("spgemm a b"), "2 5000000000 1\n1 5000000000 8\n");

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "selftest/pinned.hpp"
+#include "selftest/vectors/problem.hpp"
 #include "support/backend_test.hpp"
 #include "support/read_matrix.hpp"
 
@@ -127,6 +128,52 @@ TEST(Reference, ConjugatesTheLeftSideOfADot) {
   EXPECT_TRUE(
       same_bits(column({reference_dot(complex.scalar(), {{1, 2}}, {{3, 4}})}), column({{11, -2}})));
   EXPECT_EQ(reference_norm2(complex.scalar(), {{3, 4}, {0, 12}}), 13);
+}
+
+TEST(Reference, AddsTheEntriesOfABeforeThoseOfB) {
+  const HostMatrix ones{3, {{{2, 1}, {0, 5}, {2, 1}}}};
+  const HostMatrix large{3, {{{2, big}, {1, -0.0}}}};
+  EXPECT_TRUE(
+      same_bits(SpaddProblem{ones, large}.reference(real), {3, {{{0, 5}, {1, 0}, {2, big + 2}}}}));
+  EXPECT_TRUE(same_bits(SpaddProblem{large, ones, 1, 1}.reference(real),
+                        {3, {{{0, 5}, {1, 0}, {2, big}}}}));
+  EXPECT_TRUE(
+      same_bits(SpaddProblem{ones, ones, 0, -2}.reference(real), {3, {{{0, -10}, {2, -4}}}}));
+}
+
+TEST(Reference, AssemblesExactlyIfAsked) {
+  const AssemblyProblem problem{{1, 1, {{0, 0, big}, {0, 0, 1}, {0, 0, 1}}},
+                                {false, Summation::exact}};
+  EXPECT_TRUE(same_bits(problem.reference(real), filled(1, 1, big + 2)));
+}
+
+TEST(Reference, UpdatesEntryByEntry) {
+  const auto updated = [](detail::EntryTerm term, Value beta, Value y) {
+    return reference_result(ScalarKind::real64,
+                            UpdateProblem{term, {{3}, {beta}}, {{4}}, {{8}}, {{y}}})[0][0]
+        .re;
+  };
+  EXPECT_EQ(updated(detail::EntryTerm::x, -1, 2), 10);
+  EXPECT_EQ(updated(detail::EntryTerm::d_times_x, 0, nan), 96);
+  EXPECT_EQ(updated(detail::EntryTerm::x_over_d, 1, 1), 2.5);
+  EXPECT_EQ(updated(detail::EntryTerm::one_over_x, 0, inf), 0.75);
+}
+
+TEST(Reference, SumsAGemvInOrderAndItsTransposeExactly) {
+  const Vectors ones{Vector(3, 1)};
+  const GemvProblem normal{Mode::normal, {}, {{big}, {1}, {1}}, ones, {{0}}};
+  const GemvProblem transposed{Mode::transpose, {}, {{big, 1, 1}}, ones, {{0}}};
+  EXPECT_EQ(reference_result(ScalarKind::real64, normal)[0][0].re, big);
+  EXPECT_EQ(reference_result(ScalarKind::real64, transposed)[0][0].re, big + 2);
+}
+
+TEST(Reference, TakesSumsAndNorms) {
+  const auto of = [](detail::Reduction kind) {
+    return reference_result(ScalarKind::complex64, kind, {{3, -4}, {-1, 0}}, {});
+  };
+  EXPECT_TRUE(same_bits(column({of(detail::Reduction::sum)}), column({{2, -4}})));
+  EXPECT_EQ(of(detail::Reduction::norm1).re, 8);
+  EXPECT_EQ(of(detail::Reduction::norm_inf).re, 5);
 }
 
 TEST(Reference, GivesThePinnedFingerprints) {

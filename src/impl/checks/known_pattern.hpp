@@ -17,9 +17,10 @@ void check_planned(const char* name, const Shape& given, const Shape& planned,
 
 class KnownPattern {
  public:
-  /// Validates `a`. The pattern of a plan that serves a single call is known by its addresses
-  /// alone.
-  KnownPattern(Space space, const char* name, const Matrix& a, Lifetime lifetime);
+  /// Validates `a`. The pattern of a plan that serves a single call is read only to `depth`, and
+  /// known by its addresses alone.
+  KnownPattern(Space space, const char* name, const Matrix& a, Lifetime lifetime,
+               Depth depth = Depth::columns);
   /// For another operand in the arrays of `twin`.
   KnownPattern(const char* name, const KnownPattern& twin);
   /// For a result that the library wrote. Without a hash, it is known by its addresses alone.

@@ -51,7 +51,7 @@ ResultChecks::ResultChecks(Space space, const OperandList& in, Lifetime lifetime
     if (!inputs_.empty() && same_pattern_arrays(a, in.matrices.front().matrix)) {
       inputs_.emplace_back(name, inputs_.front());
     } else {
-      bytes_ += inputs_.emplace_back(space, name, a, lifetime).planned().bytes();
+      bytes_ += inputs_.emplace_back(space, name, a, lifetime, in.depth).planned().bytes();
     }
   }
 }

@@ -20,6 +20,8 @@ struct OperandList {
   std::vector<Named> matrices;
   /// Arrays that the operation checks itself.
   std::vector<Region> others = {};
+  /// How far the matrices of a one-shot call are validated. The rest is left to the operation.
+  Depth depth = Depth::columns;
 };
 
 /// One of a call's `matrices`, validated.

@@ -67,8 +67,8 @@ void sum_rows(Space space, const RowCounts& counts, const Body& body) {
 }
 
 /// For each of the `columns`, adds `body.column(j)(i)` for every i below `rows` exactly to `sums`,
-/// which has one for each column and part of a `Body::Scalar`. A thread takes `Body::group` columns
-/// at once, so that they can share loads. Where `body.skips(j)`, a column may be left out.
+/// which has one for each column and part of a `Body::Scalar`. Where `body.skips(j)`, a column may
+/// be left out.
 template <class Body>
 void add_exactly(Space space, Index rows, Index columns, const Body& body, LongAccumulator* sums) {
   if (rows > 0 && columns > 0) {

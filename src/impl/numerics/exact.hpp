@@ -127,10 +127,10 @@ struct LongAccumulator {
            (i > 0 && i < digits ? words[i - 1] >> 32 : 0);
   }
 
-  /// Brings every digit into [0, 2^32), but for the last, which keeps the sign.
-  REPROSPARSE_INLINE void carry() {
+  /// Brings the digits from `first` on into [0, 2^32), but for the `last`, which keeps the sign.
+  REPROSPARSE_INLINE void carry(int first = 0, int last = digits - 1) {
     REPROSPARSE_NO_UNROLL
-    for (int i = 0; i + 1 < digits; ++i) {
+    for (int i = first; i < last; ++i) {
       words[i + 1] += words[i] >> 32;
       words[i] &= 0xffffffff;
     }
@@ -148,8 +148,9 @@ struct LongAccumulator {
       negative = false;
       bits |= std::uint64_t{1} << (fraction_bits - 1);
     } else if (!negative && words[positive_infinities] == 0) {
-      negative = take_sign();
-      bits = smaller(rounded_magnitude(fraction_bits, is_double ? 0 : 1074 - 149), bits);
+      const Span span = used_digits();
+      negative = take_sign(span);
+      bits = smaller(rounded_magnitude(span, fraction_bits, is_double ? 0 : 1074 - 149), bits);
     }
     using Bits = std::conditional_t<is_double, std::uint64_t, std::uint32_t>;
     const auto result = bit_cast<Real>(static_cast<Bits>(bits));
@@ -161,17 +162,36 @@ struct LongAccumulator {
     return static_cast<std::int64_t>(value & 0xffffffff);
   }
 
+  /// Digits outside it are 0, also after carrying. Most sums use a few, and a GPU's single thread
+  /// takes 2 microseconds for a pass over all.
+  struct Span {
+    int first;
+    int last;
+  };
+
+  REPROSPARSE_INLINE Span used_digits() const {
+    static_assert(digits % 3 == 0);
+    Span span{digits - 1, 0};
+    REPROSPARSE_NO_UNROLL
+    for (int i = 0; i < digits; i += 3) {
+      if ((words[i] | words[i + 1] | words[i + 2]) != 0) {
+        span = {smaller(span.first, i), smaller(i + 3, digits - 1)};
+      }
+    }
+    return span;
+  }
+
   /// Leaves the absolute value, with its carries done, and tells whether the sum was negative.
-  REPROSPARSE_INLINE bool take_sign() {
-    carry();
-    if (words[digits - 1] >= 0) {
+  REPROSPARSE_INLINE bool take_sign(Span span) {
+    carry(span.first, span.last);
+    if (words[span.last] >= 0) {
       return false;
     }
     REPROSPARSE_NO_UNROLL
-    for (int i = 0; i < digits; ++i) {
+    for (int i = span.first; i <= span.last; ++i) {
       words[i] = -words[i];
     }
-    carry();
+    carry(span.first, span.last);
     return true;
   }
 
@@ -186,9 +206,9 @@ struct LongAccumulator {
     return digit(i) >> shift | (digit(i + 1) | digit(i + 2) << 32) << (32 - shift);
   }
 
-  REPROSPARSE_INLINE bool any_below(int position) const {
+  REPROSPARSE_INLINE bool any_below(Span span, int position) const {
     std::uint64_t any = digit(position / 32) & ((std::uint64_t{1} << position % 32) - 1);
-    for (int i = 0; i < position / 32; ++i) {
+    for (int i = span.first; i < position / 32; ++i) {
       any |= digit(i);
     }
     return any != 0;
@@ -196,18 +216,20 @@ struct LongAccumulator {
 
   /// The IEEE encoding, with an unbounded exponent, in a format whose least subnormal is the bit
   /// at `lowest`.
-  REPROSPARSE_INLINE std::uint64_t rounded_magnitude(int fraction_bits, int lowest) const {
-    int top_digit = digits - 1;
+  REPROSPARSE_INLINE std::uint64_t rounded_magnitude(Span span, int fraction_bits,
+                                                     int lowest) const {
+    int top_digit = span.last;
     while (top_digit > 0 && words[top_digit] == 0) {
       --top_digit;
     }
     int top = 32 * top_digit;
-    for (std::uint64_t rest = digit(top_digit); rest > 1; rest >>= 1) {
-      ++top;
+    for (int shift = 32; shift > 0; shift /= 2) {
+      top += digit(top_digit) >> (top - 32 * top_digit + shift) != 0 ? shift : 0;
     }
     const int last = larger(top - fraction_bits, lowest);
     std::uint64_t significand = bits_from(last);
-    if (last > 0 && bits_from(last - 1) % 2 == 1 && (significand % 2 == 1 || any_below(last - 1))) {
+    if (last > 0 && bits_from(last - 1) % 2 == 1 &&
+        (significand % 2 == 1 || any_below(span, last - 1))) {
       ++significand;
     }
     // The leading bit, and a carry out of it, land in the exponent.

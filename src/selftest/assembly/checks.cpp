@@ -33,6 +33,7 @@ void verify_exact_assembly(const Target& target) {
   for (const Values values : {Values::spread, Values::special}) {
     Inputs inputs(target.scalar, 26, values);
     verify(target, AssemblyProblem{inputs.coo(3, 2, 2000), {false, Summation::exact}});
+    verify(target, AssemblyProblem{inputs.coo(1, 2, 2100), {false, Summation::exact}});
     verify(target, AssemblyProblem{inputs.coo(30, 30, 600), {false, Summation::exact}});
   }
 }

@@ -22,6 +22,8 @@ void verify_sorted(const Target& target) {
              a, inputs.revalued(a), 1, inputs.value(), {Mode::conjugate}, {true, true, true}});
   verify(target,
          SpaddProblem{inputs.stencil(900, {-30, -1, 0, 1, 30}), inputs.stencil(900, {-2, -1, 0})});
+  const HostMatrix wide = inputs.random_matrix(300, Index{1} << 40, 20, Columns::sorted);
+  verify(target, SpaddProblem{wide, inputs.revalued(wide), 1, 1, {}, {false, true}});
 }
 
 void verify_disorder(const Target& target) {

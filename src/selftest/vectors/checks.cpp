@@ -65,8 +65,9 @@ void verify_gemv_shapes(const Target& target) {
   }
 }
 
-/// Rows with three levels of chunks.
+/// Rows with three levels of chunks, and many long dots.
 void verify_wide_gemv(const Target& target) {
+  verify_gemv(target, Mode::transpose, 1024, 64, Layout::left, Values::spread);
   for (const Layout layout : {Layout::left, Layout::right}) {
     verify_gemv(target, Mode::normal, 2, 65'537, layout, Values::plain);
   }

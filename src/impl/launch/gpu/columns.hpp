@@ -3,6 +3,8 @@
 // the device needs that many in flight for its bandwidth.
 #pragma once
 
+#include <utility>
+
 #include "impl/launch/gpu/collectives.hpp"
 #include "impl/launch/gpu/team_long_sum.hpp"
 
@@ -28,9 +30,11 @@ struct ColumnShare {
 template <class Body>
 struct Transform {
   static constexpr const char* label = Body::label;
+  using Loaded = decltype(std::declval<Body>().column(0).load(0));
+  // On an H100, full occupancy with short batches is 7% faster than half with longer ones.
   static constexpr int team_size = 256;
-  static constexpr int teams_per_unit = 4;
-  static constexpr int batch = 4;
+  static constexpr int teams_per_unit = sizeof(Loaded) <= 32 ? 8 : 4;
+  static constexpr int batch = sizeof(Loaded) <= 16 ? 4 : 2;
   static constexpr Index step = Index{team_size} * batch;
   using Scratch = NoScratch;
 
@@ -43,7 +47,7 @@ struct Transform {
     const ColumnShare own(team, columns);
     const auto column = body.column(own.column);
     const Index first = own.share * step + team.rank();
-    decltype(column.load(0)) loaded[batch];
+    Loaded loaded[batch];
     REPROSPARSE_UNROLL
     for (Index k = 0; k < batch; ++k) {
       if (first + k * team_size < rows) {
@@ -95,26 +99,14 @@ struct RaiseMaxima {
   }
 };
 
-/// A term of each of `Count` columns, which `TeamLongSum` takes for the parts of one number.
-template <class Scalar, int Count>
-struct TermGroup {
-  Scalar terms[Count];
-
-  friend REPROSPARSE_INLINE double part_of(const TermGroup& group, int part) {
-    return impl::part_of(group.terms[part / ScalarTraits<Scalar>::parts],
-                         part % ScalarTraits<Scalar>::parts);
-  }
-};
-
 template <class Gpu, class Body>
 struct AddExactly {
   static constexpr const char* label = Body::label;
-  static constexpr int team_size = 256;
-  static constexpr int group = Body::group;
   static constexpr int parts = ScalarTraits<typename Body::Scalar>::parts;
-  static constexpr int teams_per_unit = group > 1 ? 2 : 4;
-  using Terms = TermGroup<typename Body::Scalar, group>;
-  using Scratch = TeamLongSum<Gpu, Terms, team_size, group * parts, group * parts == 1 ? 8 : 4>;
+  static constexpr int team_size = 256;
+  /// With more, a dot's batch no longer fits in registers.
+  static constexpr int teams_per_unit = 3;
+  using Scratch = TeamLongSum<Gpu, typename Body::Scalar, team_size, 8 / parts>;
   static constexpr Index step = Scratch::step;
 
   Body body;
@@ -124,27 +116,62 @@ struct AddExactly {
 
   template <class Team>
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& sum) const {
-    const ColumnShare own(team, divide_up<Index>(columns, group));
-    const Index first = own.column * group;
-    if (group == 1 && body.skips(first)) {
-      return;
+    const ColumnShare own(team, columns);
+    if (!body.skips(own.column)) {
+      sum.clear(team);
+      sum.add(team, {own.share * step, rows}, own.shares * step, body.column(own.column));
+      sum.add_to(team, sums[own.column * parts].words);
     }
-    decltype(body.column(0)) terms[group];
-    REPROSPARSE_UNROLL
-    for (int j = 0; j < group; ++j) {
-      terms[j] = body.column(smaller(first + j, columns - 1));
-    }
-    sum.clear(team);
-    sum.add(team, {own.share * step, rows}, own.shares * step, [&](Index i) {
-      Terms found;
+  }
+};
+
+/// An exact `sum_rows` of long rows, such as the columns of a dense matrix.
+template <class Gpu, class Body>
+struct WavePerRow {
+  using Scalar = typename Body::Scalar;
+  static constexpr const char* label = Body::label;
+  static constexpr int team_size = Gpu::lanes;
+  static constexpr int teams_per_unit = 1024 / team_size;
+  static constexpr int batch = 8 / ScalarTraits<Scalar>::parts;
+  static constexpr Index least_mean_terms = 1024;
+  using Scratch = TeamLongSum<Gpu, Scalar, team_size>;
+
+  Body body;
+  Index rows;
+
+  template <class Team>
+  REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& long_sum) const {
+    const Index row = team.index() % rows;
+    const Index vector = team.index() / rows;
+    const Range entries = body.entries(row);
+    const auto term = body.terms(row, vector);
+    ExactPartial<Scalar> partial{};
+    Index k = entries.begin + team.rank();
+    for (; k + Index{batch - 1} * team_size < entries.end; k += Index{batch} * team_size) {
+      Scalar terms[batch];
       REPROSPARSE_UNROLL
-      for (int j = 0; j < group; ++j) {
-        found.terms[j] = terms[j](i);
+      for (Index j = 0; j < batch; ++j) {
+        terms[j] = term(k + j * team_size);
       }
-      return found;
-    });
-    sum.add_to(team, sums[first * parts].words,
-               static_cast<int>(smaller<Index>(group, columns - first)) * parts);
+      REPROSPARSE_UNROLL
+      for (const Scalar loaded : terms) {
+        partial.add(loaded);
+      }
+    }
+    for (; k < entries.end; k += team_size) {
+      partial.add(term(k));
+    }
+    const auto wave = team.template group<team_size>();
+    for (int distance = team_size / 2; distance > 0; distance /= 2) {
+      partial.merge(wave.shuffle_xor(partial, distance));
+    }
+    Scalar sum{};
+    if (wave.ballot(!partial.round(sum)) != 0) {
+      sum = long_sum(team, entries, term);
+    }
+    if (team.rank() == 0) {
+      body.store(row, vector, sum);
+    }
   }
 };
 

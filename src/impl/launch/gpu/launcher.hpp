@@ -43,17 +43,22 @@ struct Launcher {
   void sum_rows(const RowCounts& counts, const Body& body) const {
     using Scalar = typename Body::Scalar;
     using Sum = std::conditional_t<How == Summation::exact, ExactSum<Scalar>, OrderedSum<Scalar>>;
+    if constexpr (How == Summation::exact) {
+      using Kernel = WavePerRow<Gpu, Body>;
+      if (counts.entries >= Kernel::least_mean_terms * counts.rows) {
+        return Gpu::launch(space, counts.rows * counts.vectors, Kernel{body, counts.rows});
+      }
+    }
     gpu::sum_rows<Gpu, Sum>(space, counts, body);
   }
 
   template <class Body>
   void add_exactly(Index rows, Index columns, const Body& body, LongAccumulator* sums) const {
     using Kernel = AddExactly<Gpu, Body>;
-    const Index groups = divide_up<Index>(columns, Body::group);
     // No team may get more terms than its accumulator takes without carrying.
-    const Index shares = std::max(shares_of<Kernel>(rows, groups),
+    const Index shares = std::max(shares_of<Kernel>(rows, columns),
                                   divide_up(rows, LongAccumulator::terms_between_carries));
-    Gpu::launch(space, shares * groups, Kernel{body, rows, columns, sums});
+    Gpu::launch(space, shares * columns, Kernel{body, rows, columns, sums});
   }
 
   template <class Body>

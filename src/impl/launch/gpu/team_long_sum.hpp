@@ -62,10 +62,9 @@ struct Expansion {
 };
 
 /// It lives in scratch. The whole team makes each call but `round`.
-template <class Gpu, class Scalar, int TeamSize, int Parts = ScalarTraits<Scalar>::parts,
-          int Batch = 4>
+template <class Gpu, class Scalar, int TeamSize, int Batch = 4>
 struct TeamLongSum {
-  static constexpr int parts = Parts;
+  static constexpr int parts = ScalarTraits<Scalar>::parts;
   static constexpr int words = parts * LongAccumulator::size;
   static constexpr int batch = Batch;
   /// The terms that the team takes at once.
@@ -113,10 +112,10 @@ struct TeamLongSum {
     team.barrier();
   }
 
-  /// Adds the first `count` parts to accumulators that other teams add to as well.
+  /// Adds the sum to accumulators that other teams add to as well.
   template <class Team>
-  REPROSPARSE_DEVICE void add_to(const Team& team, std::int64_t* total, int count = parts) const {
-    for (int i = team.rank(); i < count * LongAccumulator::size; i += TeamSize) {
+  REPROSPARSE_DEVICE void add_to(const Team& team, std::int64_t* total) const {
+    for (int i = team.rank(); i < words; i += TeamSize) {
       const std::int64_t amount =
           sums[i / LongAccumulator::size].carried_word(i % LongAccumulator::size);
       if (amount != 0) {

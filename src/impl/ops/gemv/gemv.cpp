@@ -13,8 +13,10 @@ namespace {
 
 using detail::GemvOperands;
 
-/// From here on, a lane group or a team for each dot beats teams that share accumulators.
-constexpr Index least_separate_dots = 512;
+/// From here on, a lane group or a team for each dot fills the device.
+Index least_separate_dots(Space space) {
+  return larger(64, space.backend->concurrency(space) / 128);
+}
 
 /// y = alpha * sum + beta * y, for one of x's columns.
 template <class Scalar>
@@ -52,10 +54,14 @@ struct Pieces {
 
   REPROSPARSE_INLINE auto terms(Index r, Index /*vector*/) const {
     const Scalar* const row = &Strided<const Scalar>(a)(piece_sums == nullptr ? r : r % a.rows, 0);
-    return [row, stride = a.col_stride, vector = Strided<const Scalar>(x),
+    // With no branch around the loads, a GPU starts those of several terms at once.
+    const bool has_x = x.data != nullptr;
+    const Scalar* const vector = has_x ? static_cast<const Scalar*>(x.data) : row;
+    return [row, stride = a.col_stride, vector, x_stride = x.row_stride, has_x,
             flips = conjugate](Index k) {
-      return vector.data == nullptr ? row[k * stride]
-                                    : multiply(conjugate_if(flips, row[k * stride]), vector(k, 0));
+      const Scalar entry = row[k * stride];
+      const Scalar product = multiply(conjugate_if(flips, entry), vector[k * x_stride]);
+      return has_x ? product : entry;
     };
   }
 
@@ -110,7 +116,7 @@ void sum_levels(Space space, Pieces<Scalar> pieces, Scalar* room) {
       sum_rows<Summation::ordered>(space, {a.rows * count, a.rows * a.cols}, pieces);
     }
     pieces.a = {room, a.rows, count, 1, a.rows, a.scalar};
-    pieces.x = {};
+    pieces.x = {nullptr, 0, 0, 0, 0, a.scalar};
     room += is_last ? 0 : a.rows * count;
   }
 }
@@ -136,7 +142,8 @@ void multiply_rows(Space space, Pieces<Scalar> all, const Buffer& room) {
 template <class Scalar>
 void multiply_columns(Space space, Pieces<Scalar> all, const Buffer& room) {
   const Dense& t = all.a;
-  if (t.rows >= least_separate_dots && (t.col_stride < t.row_stride || t.cols <= chunk_terms)) {
+  if (t.rows >= least_separate_dots(space) &&
+      (t.col_stride < t.row_stride || t.cols <= chunk_terms)) {
     all.piece_terms = t.cols;
     return sum_rows<Summation::exact>(space, {t.rows, t.rows * t.cols}, all);
   }

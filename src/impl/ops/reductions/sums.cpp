@@ -4,16 +4,11 @@
 #include "impl/numerics/norm.hpp"
 
 namespace reprosparse::impl {
-
-struct Ungrouped {
-  static constexpr int group = 1;
-};
-
 namespace {
 
 /// The columns of x, each as the terms `make(x(i, j))`.
 template <class Entry, class Make>
-struct Mapped : Ungrouped {
+struct Mapped {
   static constexpr const char* label = Make::label;
   using Scalar = decltype(Make{}(Entry{}));
 
@@ -90,11 +85,9 @@ struct Square {
   }
 };
 
-/// Where all columns share y, a thread takes several and reads it once.
-template <class Value, bool SharesY>
+template <class Value>
 struct Products {
   static constexpr const char* label = "ReproSparse::dot";
-  static constexpr int group = SharesY ? 4 / ScalarTraits<Value>::parts : 1;
   using Scalar = Value;
 
   struct Column {
@@ -115,13 +108,13 @@ struct Products {
 
   REPROSPARSE_INLINE bool skips(Index /*j*/) const { return false; }
   REPROSPARSE_INLINE Column column(Index j) const {
-    return {&x(0, j), &y(0, SharesY ? 0 : j), x.row_stride, y.row_stride, conjugate};
+    return {&x(0, j), &y(0, j), x.row_stride, y.row_stride, conjugate};
   }
 };
 
 template <class Make, class Scalar>
 Mapped<Scalar, Make> mapped(Scalar /*zero*/, const Dense& x, const std::uint64_t* words = nullptr) {
-  return {{}, Strided<const Scalar>(x), words};
+  return {Strided<const Scalar>(x), words};
 }
 
 }  // namespace
@@ -130,12 +123,9 @@ void add_products(Space space, const Dense& x, const Dense& y, bool conjugate_x,
                   LongAccumulator* sums) {
   visit_scalar(x.scalar, [&](auto zero) {
     using Scalar = decltype(zero);
-    const Strided<const Scalar> left(x);
-    const Strided<const Scalar> right(y);
-    x.cols == y.cols ? add_exactly(space, x.rows, x.cols,
-                                   Products<Scalar, false>{left, right, conjugate_x}, sums)
-                     : add_exactly(space, x.rows, x.cols,
-                                   Products<Scalar, true>{left, right, conjugate_x}, sums);
+    Products<Scalar> products{Strided<const Scalar>(x), Strided<const Scalar>(y), conjugate_x};
+    products.y.col_stride = y.cols == 1 ? 0 : y.col_stride;
+    add_exactly(space, x.rows, x.cols, products, sums);
   });
 }
 

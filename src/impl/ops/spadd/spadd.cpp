@@ -18,16 +18,17 @@ Shape shape_under(Mode mode, const Pattern& a) {
 
 class PreparedAddend {
  public:
-  PreparedAddend(Space space, const Input& a, Mode mode, Lifetime lifetime)
-      : conjugate_(conjugates(mode)) {
+  explicit PreparedAddend(Mode mode) : mode_(mode) {}
+
+  void prepare(Space space, const Input& a, const PatternStats& stats, Lifetime lifetime) {
     if (a.pattern.nnz == 0) {  // Its offsets may be absent.
-      derived_ = DerivedPattern::with_shape(space, shape_under(mode, a.pattern), lifetime);
-    } else if (transposes(mode)) {
+      derived_ = DerivedPattern::with_shape(space, shape_under(mode_, a.pattern), lifetime);
+    } else if (transposes(mode_)) {
       derived_ = transposed(space, a.pattern, lifetime);
-    } else if (!a.stats().sorted) {
-      derived_ = with_sorted_rows(space, a.pattern, a.stats().longest_row, lifetime);
+    } else if (!stats.sorted) {
+      derived_ = with_sorted_rows(space, a.pattern, stats.longest_row, lifetime);
     }
-    if (a.stats().sorted ? a.stats().has_repeats : pattern_stats(space, pattern(a)).has_repeats) {
+    if (stats.sorted ? stats.has_repeats : pattern_stats(space, pattern(a)).has_repeats) {
       merge_duplicates(space, pattern(a), lifetime);
     }
   }
@@ -39,7 +40,7 @@ class PreparedAddend {
   Addend<Scalar> with(const Input& a, const Number& factor) const {
     return {
         pattern(a).columns, static_cast<const Scalar*>(a.values),          bit_cast<Scalar>(factor),
-        conjugate_,         derived_ ? derived_->order.view() : Indices{}, starts_.view()};
+        conjugates(mode_),  derived_ ? derived_->order.view() : Indices{}, starts_.view()};
   }
 
  private:
@@ -59,7 +60,7 @@ class PreparedAddend {
     starts_ = runs.starts;
   }
 
-  bool conjugate_;
+  Mode mode_;
   std::optional<DerivedPattern> derived_;
   IndexBuffer starts_;
 };
@@ -68,14 +69,32 @@ class Spadd {
  public:
   using In = detail::SpaddOperands;
 
-  static OperandList list(const In& in) { return {in.a.scalar, {{"A", in.a}, {"B", in.b}}}; }
+  static OperandList list(const In& in) {
+    return {in.a.scalar, {{"A", in.a}, {"B", in.b}}, {}, Depth::offsets};
+  }
 
-  Spadd(Space space, const In& /*in*/, const Inputs& inputs, const SpaddOptions& options,
+  Spadd(Space space, const In& in, const Inputs& inputs, const SpaddOptions& options,
         Lifetime lifetime)
-      : shape_(common_shape(inputs, options)),
-        a_(space, inputs[0], options.mode_a, lifetime),
-        b_(space, inputs[1], options.mode_b, lifetime),
-        c_(pattern_union(space, a_.pattern(inputs[0]), b_.pattern(inputs[1]), lifetime)) {}
+      : shape_(common_shape(inputs, options)), a_(options.mode_a), b_(options.mode_b) {
+    const Pattern& a = inputs[0].pattern;
+    const Pattern& b = inputs[1].pattern;
+    const bool is_one_shot = lifetime == Lifetime::call;
+    std::optional<PatternUnion> c;
+    if (is_one_shot && !space.backend->is_host() && a.nnz > 0 && b.nnz > 0 &&
+        !transposes(options.mode_a) && !transposes(options.mode_b)) {
+      c = pattern_union(space, a, b, Trust::offsets, lifetime);
+    }
+    if (!c) {
+      const auto stats = [&](const char* name, const Matrix& matrix, const Input& input) {
+        return is_one_shot ? CheckedPattern(space, name, matrix, Depth::columns, lifetime).stats()
+                           : input.stats();
+      };
+      a_.prepare(space, inputs[0], stats("A", in.a, inputs[0]), lifetime);
+      b_.prepare(space, inputs[1], stats("B", in.b, inputs[1]), lifetime);
+      c = pattern_union(space, a_.pattern(inputs[0]), b_.pattern(inputs[1]), Trust::all, lifetime);
+    }
+    c_ = c.value();
+  }
 
   Shape shape() const { return {shape_.rows, shape_.cols, c_.nnz}; }
   std::size_t memory_bytes() const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "impl/runtime/backend.hpp"
 
@@ -32,7 +33,12 @@ struct PatternUnion {
   Buffer words;
 };
 
-/// Both patterns have the same shape, and offsets.
-PatternUnion pattern_union(Space space, const Pattern& a, const Pattern& b, Lifetime lifetime);
+/// What is known to be right. `all` means that the columns are in range and rise in each row.
+enum class Trust { offsets, all };
+
+/// Both patterns have the same shape, and offsets. Unless all is trusted, there is no result if the
+/// columns are not right, or if this back end's merge cannot tell.
+std::optional<PatternUnion> pattern_union(Space space, const Pattern& a, const Pattern& b,
+                                          Trust trust, Lifetime lifetime);
 
 }  // namespace reprosparse::impl
