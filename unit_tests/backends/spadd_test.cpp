@@ -38,6 +38,15 @@ TEST_P(Spadd, TilesMayHoldNoEntries) {
   EXPECT_TRUE(agrees(SpaddProblem{a, inputs.revalued(a)}));
 }
 
+TEST_P(Spadd, SpareRoomIsNotMerged) {
+  for (const Index lead : {0, 3}) {
+    SpaddProblem problem{inputs.stencil(tile, {-1, 0, 1}), inputs.stencil(tile, {0, 2})};
+    problem.storage.lead = lead;
+    problem.storage.spare = 3 - lead;
+    EXPECT_TRUE(agrees(problem));
+  }
+}
+
 TEST_P(Spadd, AColumnOutOfRangeNamesItsMatrix) {
   SpaddProblem problem{inputs.stencil(tile, {-1, 0, 1}), inputs.stencil(tile, {0, 2})};
   problem.b.rows[tile - 1].back().column = tile;

@@ -36,7 +36,7 @@ class CheckedPattern {
  public:
   CheckedPattern(Space space, const char* name, const Matrix& a, Depth depth, Lifetime lifetime);
 
-  /// For a result that the library wrote, from the start of its arrays.
+  /// For a pattern that is known to be valid, from the start of its arrays.
   CheckedPattern(const Matrix& result, Index nnz)
       : pattern_{result.rows, result.cols, nnz, result.offsets, result.columns} {}
 

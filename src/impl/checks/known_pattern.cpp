@@ -27,11 +27,11 @@ void check_planned(const char* name, const Shape& given, const Shape& planned,
   }
 }
 
-KnownPattern::KnownPattern(Space space, const char* name, const Matrix& a, Lifetime lifetime,
-                           Depth depth)
+KnownPattern::KnownPattern(Space space, const char* name, const Matrix& a, Lifetime lifetime)
     : name_(name),
       arrays_(a),
-      checked_(space, name, a, lifetime == Lifetime::plan ? Depth::hash : depth, lifetime) {
+      checked_(space, name, a, lifetime == Lifetime::plan ? Depth::hash : Depth::columns,
+               lifetime) {
   if (lifetime == Lifetime::plan) {
     hash_ = checked_.stats().hash;
   }

@@ -17,13 +17,12 @@ void check_planned(const char* name, const Shape& given, const Shape& planned,
 
 class KnownPattern {
  public:
-  /// Validates `a`. The pattern of a plan that serves a single call is read only to `depth`, and
-  /// known by its addresses alone.
-  KnownPattern(Space space, const char* name, const Matrix& a, Lifetime lifetime,
-               Depth depth = Depth::columns);
+  /// Validates `a`. The pattern of a plan that serves a single call is known by its addresses
+  /// alone.
+  KnownPattern(Space space, const char* name, const Matrix& a, Lifetime lifetime);
   /// For another operand in the arrays of `twin`.
   KnownPattern(const char* name, const KnownPattern& twin);
-  /// For a result that the library wrote. Without a hash, it is known by its addresses alone.
+  /// For a pattern that is known to be valid. Without a hash, it is known by its addresses alone.
   KnownPattern(const char* name, const Matrix& a, Index nnz, std::optional<std::uint64_t> hash);
 
   /// Throws unless `a` has this pattern and value type. The planned arrays pass unread, except

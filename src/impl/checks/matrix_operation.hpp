@@ -23,9 +23,9 @@ class MatrixOperation final : public detail::ResultState<In> {
  public:
   template <class Options>
   MatrixOperation(Space space, const In& in, const Options& options, detail::Owner owner,
-                  Lifetime lifetime)
+                  Lifetime lifetime, bool are_canonical = false)
       : owner_(std::move(owner)),
-        checks_(space, Operation::list(in), lifetime),
+        checks_(space, Operation::list(in), lifetime, are_canonical),
         operation_(space, in, checks_.planned(Operation::list(in)), options, lifetime) {
     if (lifetime == Lifetime::plan) {
       // The plan may now be used on any instance.

@@ -44,14 +44,17 @@ std::optional<std::uint64_t> hash_of_result(Space space, const Matrix& out) {
 
 }  // namespace
 
-ResultChecks::ResultChecks(Space space, const OperandList& in, Lifetime lifetime)
+ResultChecks::ResultChecks(Space space, const OperandList& in, Lifetime lifetime,
+                           bool are_canonical)
     : backend_(space.backend), scalar_(in.scalar), lifetime_(lifetime) {
   for (const auto& [name, a] : in.matrices) {
     check_scalar(name, a.scalar, scalar_);
-    if (!inputs_.empty() && same_pattern_arrays(a, in.matrices.front().matrix)) {
+    if (are_canonical) {
+      inputs_.emplace_back(name, a, a.columns.size, std::nullopt);
+    } else if (!inputs_.empty() && same_pattern_arrays(a, in.matrices.front().matrix)) {
       inputs_.emplace_back(name, inputs_.front());
     } else {
-      bytes_ += inputs_.emplace_back(space, name, a, lifetime, in.depth).planned().bytes();
+      bytes_ += inputs_.emplace_back(space, name, a, lifetime).planned().bytes();
     }
   }
 }

@@ -20,8 +20,6 @@ struct OperandList {
   std::vector<Named> matrices;
   /// Arrays that the operation checks itself.
   std::vector<Region> others = {};
-  /// How far the matrices of a one-shot call are validated. The rest is left to the operation.
-  Depth depth = Depth::columns;
 };
 
 /// One of a call's `matrices`, validated.
@@ -38,8 +36,9 @@ enum class Pass { fill, refresh };
 
 class ResultChecks {
  public:
-  /// Validates the matrices.
-  ResultChecks(Space space, const OperandList& in, Lifetime lifetime);
+  /// Validates the matrices, unless a one-shot call has found that they fill their arrays with
+  /// sorted rows and no duplicates.
+  ResultChecks(Space space, const OperandList& in, Lifetime lifetime, bool are_canonical);
 
   std::size_t bytes() const { return bytes_; }
   Inputs planned(const OperandList& in) const;

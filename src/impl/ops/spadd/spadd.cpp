@@ -18,17 +18,16 @@ Shape shape_under(Mode mode, const Pattern& a) {
 
 class PreparedAddend {
  public:
-  explicit PreparedAddend(Mode mode) : mode_(mode) {}
-
-  void prepare(Space space, const Input& a, const PatternStats& stats, Lifetime lifetime) {
+  PreparedAddend(Space space, const Input& a, Mode mode, Lifetime lifetime)
+      : conjugate_(conjugates(mode)) {
     if (a.pattern.nnz == 0) {  // Its offsets may be absent.
-      derived_ = DerivedPattern::with_shape(space, shape_under(mode_, a.pattern), lifetime);
-    } else if (transposes(mode_)) {
+      derived_ = DerivedPattern::with_shape(space, shape_under(mode, a.pattern), lifetime);
+    } else if (transposes(mode)) {
       derived_ = transposed(space, a.pattern, lifetime);
-    } else if (!stats.sorted) {
-      derived_ = with_sorted_rows(space, a.pattern, stats.longest_row, lifetime);
+    } else if (!a.stats().sorted) {
+      derived_ = with_sorted_rows(space, a.pattern, a.stats().longest_row, lifetime);
     }
-    if (stats.sorted ? stats.has_repeats : pattern_stats(space, pattern(a)).has_repeats) {
+    if (a.stats().sorted ? a.stats().has_repeats : pattern_stats(space, pattern(a)).has_repeats) {
       merge_duplicates(space, pattern(a), lifetime);
     }
   }
@@ -40,7 +39,7 @@ class PreparedAddend {
   Addend<Scalar> with(const Input& a, const Number& factor) const {
     return {
         pattern(a).columns, static_cast<const Scalar*>(a.values),          bit_cast<Scalar>(factor),
-        conjugates(mode_),  derived_ ? derived_->order.view() : Indices{}, starts_.view()};
+        conjugate_,         derived_ ? derived_->order.view() : Indices{}, starts_.view()};
   }
 
  private:
@@ -60,41 +59,43 @@ class PreparedAddend {
     starts_ = runs.starts;
   }
 
-  Mode mode_;
+  bool conjugate_;
   std::optional<DerivedPattern> derived_;
   IndexBuffer starts_;
 };
+
+struct Settings : SpaddOptions {
+  std::optional<PatternUnion> known_union;
+};
+
+/// A GPU tries to merge a one-shot call's operands as they come, and validates them on the way.
+std::optional<PatternUnion> try_union(Space space, const Matrix& a, const Matrix& b) {
+  check_sizes("A", a);
+  check_sizes("B", b);
+  const auto may_be_canonical = [&](const Matrix& m) {
+    return m.rows == a.rows && m.cols == a.cols && m.rows > 0 && m.offsets.size > 1 &&
+           m.num_values > 0 && is_plain(m);
+  };
+  return !space.backend->is_host() && may_be_canonical(a) && may_be_canonical(b)
+             ? pattern_union(space, pattern_of(a), pattern_of(b), Trust::nothing, Lifetime::call)
+             : std::nullopt;
+}
 
 class Spadd {
  public:
   using In = detail::SpaddOperands;
 
-  static OperandList list(const In& in) {
-    return {in.a.scalar, {{"A", in.a}, {"B", in.b}}, {}, Depth::offsets};
-  }
+  static OperandList list(const In& in) { return {in.a.scalar, {{"A", in.a}, {"B", in.b}}}; }
 
-  Spadd(Space space, const In& in, const Inputs& inputs, const SpaddOptions& options,
+  Spadd(Space space, const In& /*in*/, const Inputs& inputs, const Settings& options,
         Lifetime lifetime)
-      : shape_(common_shape(inputs, options)), a_(options.mode_a), b_(options.mode_b) {
-    const Pattern& a = inputs[0].pattern;
-    const Pattern& b = inputs[1].pattern;
-    const bool is_one_shot = lifetime == Lifetime::call;
-    std::optional<PatternUnion> c;
-    if (is_one_shot && !space.backend->is_host() && a.nnz > 0 && b.nnz > 0 &&
-        !transposes(options.mode_a) && !transposes(options.mode_b)) {
-      c = pattern_union(space, a, b, Trust::offsets, lifetime);
-    }
-    if (!c) {
-      const auto stats = [&](const char* name, const Matrix& matrix, const Input& input) {
-        return is_one_shot ? CheckedPattern(space, name, matrix, Depth::columns, lifetime).stats()
-                           : input.stats();
-      };
-      a_.prepare(space, inputs[0], stats("A", in.a, inputs[0]), lifetime);
-      b_.prepare(space, inputs[1], stats("B", in.b, inputs[1]), lifetime);
-      c = pattern_union(space, a_.pattern(inputs[0]), b_.pattern(inputs[1]), Trust::all, lifetime);
-    }
-    c_ = c.value();
-  }
+      : shape_(common_shape(inputs, options)),
+        a_(space, inputs[0], options.mode_a, lifetime),
+        b_(space, inputs[1], options.mode_b, lifetime),
+        c_(options.known_union ? *options.known_union
+                               : pattern_union(space, a_.pattern(inputs[0]), b_.pattern(inputs[1]),
+                                               Trust::all, lifetime)
+                                     .value()) {}
 
   Shape shape() const { return {shape_.rows, shape_.cols, c_.nnz}; }
   std::size_t memory_bytes() const {
@@ -155,8 +156,11 @@ detail::ResultPointer<detail::SpaddOperands> detail::plan_result(Space space,
                                                                  const SpaddOperands& in,
                                                                  const SpaddOptions& options,
                                                                  Owner owner, Lifetime lifetime) {
+  const bool tries = lifetime == Lifetime::call && !impl::transposes(options.mode_a) &&
+                     !impl::transposes(options.mode_b);
+  const impl::Settings settings{options, tries ? impl::try_union(space, in.a, in.b) : std::nullopt};
   return std::make_unique<impl::MatrixOperation<impl::Spadd, SpaddOperands>>(
-      space, in, options, std::move(owner), lifetime);
+      space, in, settings, std::move(owner), lifetime, settings.known_union.has_value());
 }
 
 }  // namespace reprosparse

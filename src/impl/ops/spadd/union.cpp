@@ -48,7 +48,7 @@ struct MergeItems {
 template <class Launcher>
 bool merge_items(const Launcher& launcher, const WholeMerge& merge, const MergedItems& items,
                  Trust trust) {
-  if (trust == Trust::offsets) {
+  if (trust == Trust::nothing) {
     return false;
   }
   const Space space = launcher.space;
@@ -68,7 +68,7 @@ bool merge_items(const gpu::Launcher<Gpu>& launcher, const WholeMerge& merge,
   if (merge.a.cols > largest_int32 || items.count == 0) {
     return merge_items<gpu::Launcher<Gpu>>(launcher, merge, items, trust);
   }
-  const Buffer faults = gpu::merge_tiles<Gpu>(launcher.space, merge, items);
+  const Buffer faults = gpu::merge_tiles<Gpu>(launcher.space, merge, items, trust);
   return trust == Trust::all || read(launcher.space, faults.as<int>()) == 0;
 }
 

@@ -33,11 +33,11 @@ struct PatternUnion {
   Buffer words;
 };
 
-/// What is known to be right. `all` means that the columns are in range and rise in each row.
-enum class Trust { offsets, all };
+/// `all`: the offsets rise from 0 to `nnz`, and the columns are in range and rise in each row.
+enum class Trust { nothing, all };
 
-/// Both patterns have the same shape, and offsets. Unless all is trusted, there is no result if the
-/// columns are not right, or if this back end's merge cannot tell.
+/// Both patterns have the same shape, and offsets. If nothing is trusted, there is a result only
+/// where the merge finds all that to hold. Only a GPU's merge can tell.
 std::optional<PatternUnion> pattern_union(Space space, const Pattern& a, const Pattern& b,
                                           Trust trust, Lifetime lifetime);
 

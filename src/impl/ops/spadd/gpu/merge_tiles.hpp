@@ -21,20 +21,42 @@ struct TileStart {
   Index previous_column;
 };
 
+/// A pass of its own, since the searches would follow broken offsets out of the arrays.
+template <class Gpu>
+struct CheckOffsets {
+  static constexpr const char* label = "ReproSparse::spadd::check_offsets";
+  WholeMerge merge;
+  int* faults;
+
+  REPROSPARSE_DEVICE void operator()(Index row) const {
+    const auto is_broken = [row](const Pattern& a) {
+      const Range entries{a.offsets[row], a.offsets[row + 1]};
+      return entries.begin > entries.end || (row == 0 && entries.begin != 0) ||
+             (row + 1 == a.rows && entries.end != a.nnz);
+    };
+    const bool in_a = is_broken(merge.a);
+    if (is_broken(merge.b) || in_a) {
+      Gpu::atomic_or(faults, 1);
+    }
+  }
+};
+
+/// After broken offsets, it makes each tile end before it starts.
 struct FindTiles {
   static constexpr const char* label = "ReproSparse::spadd::tiles";
   WholeMerge merge;
   TileStart* starts;
-  int* faults;
+  const int* faults;
 
   REPROSPARSE_INLINE void operator()(Index tile) const {
+    if (*faults != 0) {
+      starts[tile] = {0, -tile, 0, 0};
+      return;
+    }
     const Index step = smaller(tile * tile_steps, merge.steps());
     const Cursor<WholeMerge> cursor(merge, step,
                                     row_of_step(merge, step, Index{0}, merge.a.rows + 1));
     starts[tile] = {cursor.row(), cursor.in_a(), cursor.in_b(), cursor.previous()};
-    if (tile == 0) {
-      *faults = 0;
-    }
   }
 };
 
@@ -90,7 +112,7 @@ struct MergeTiles {
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
     const TileStart first = starts[team.index()];
     const TileStart last = starts[team.index() + 1];
-    if (last.a < first.a || last.b < first.b) {  // Only unsorted rows mislead the searches so.
+    if (last.a < first.a || last.b < first.b) {  // Unsorted rows can mislead the searches so.
       Gpu::atomic_or(faults, 1);
       return;
     }
@@ -175,11 +197,14 @@ struct MergeTiles {
 
 /// Returns a number in the device's memory that will be 0 if the items hold.
 template <class Gpu>
-Buffer merge_tiles(Space space, const WholeMerge& merge, const MergedItems& items) {
+Buffer merge_tiles(Space space, const WholeMerge& merge, const MergedItems& items, Trust trust) {
   const auto tiles = divide_up<Index>(merge.steps(), tile_steps);
   const Buffer starts =
       allocate<TileStart>(space, "ReproSparse::spadd::tiles", tiles + 1, Lifetime::call);
-  Buffer faults = allocate<int>(space, "ReproSparse::spadd::faults", 1, Lifetime::call);
+  Buffer faults = zeroed_counters(space, "ReproSparse::spadd::faults", 1);
+  if (trust == Trust::nothing) {
+    for_each<Gpu>(space, merge.a.rows, CheckOffsets<Gpu>{merge, faults.as<int>()});
+  }
   for_each<Gpu>(space, tiles + 1, FindTiles{merge, starts.as<TileStart>(), faults.as<int>()});
   Gpu::launch(space, tiles,
               MergeTiles<Gpu>{merge, starts.as<TileStart>(), items, faults.as<int>()});
