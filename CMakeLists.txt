@@ -5,7 +5,7 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR AND NOT CMAKE_BUILD_TYPE)
 endif()
 
 project(ReproSparse
-  VERSION 0.2.0
+  VERSION 0.3.0
   DESCRIPTION "Sparse kernels on Kokkos that give the same bits on every CPU and GPU"
   LANGUAGES CXX)
 

@@ -24,6 +24,7 @@ enum class Operation {
   axpby,
   scale,
   multiply_entries,
+  divide_entries,
   reciprocal,
   gemv,
   gemv_t
@@ -70,6 +71,7 @@ inline constexpr OperationInfo operations[] = {
     {"axpby", Form::in_place, Operation::axpby},
     {"scale", Form::in_place, Operation::scale, false},
     {"multiply_entries", Form::by_rows, Operation::multiply_entries},
+    {"divide_entries", Form::by_rows, Operation::divide_entries},
     {"reciprocal", Form::by_rows, Operation::reciprocal, false},
     {"gemv", Form::by_rows, Operation::gemv},
     {"gemv_t", Form::by_columns, Operation::gemv_t},

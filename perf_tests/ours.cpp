@@ -210,6 +210,8 @@ class VectorKernel : public Solver {
         return scale(exec_, alpha_value, z);
       case Operation::multiply_entries:
         return multiply_entries(exec_, y, x, z);
+      case Operation::divide_entries:
+        return divide_entries(exec_, x, y, z);
       case Operation::reciprocal:
         return reciprocal(exec_, x, z);
       case Operation::gemv:

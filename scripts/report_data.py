@@ -16,7 +16,8 @@ MILLISECONDS = {"ns": 1e-6, "us": 1e-3, "ms": 1.0, "s": 1e3}
 EXACT = ("spmv_exact", "dot", "dots", "sum", "norm1", "norm2", "gemv_t")
 OPERATIONS = (
     "spmv", "spmv_oneshot", "spmv_t", "spmm", "spgemm", "spgemm_reuse", "spadd", "spadd_reuse",
-    "axpby", "scale", "multiply_entries", "reciprocal", "norm_inf", "gemv", *EXACT,
+    "axpby", "scale", "multiply_entries", "divide_entries", "reciprocal", "norm_inf", "gemv",
+    *EXACT,
 )  # fmt: skip
 
 # A matrix's name starts with its group, unless it is in the main suite.

@@ -34,6 +34,7 @@ write_headers() {
 }
 
 # One file with every GPU source, for every value type: Kokkos' headers are then parsed only once.
+# So names in their unnamed namespaces must not clash.
 write_all_kernels() {
   local source scalar
   for source in src/impl/runtime/gpu_backend.cpp src/impl/{launch,checks,ops/*,ops/*/gpu}/*.cpp; do

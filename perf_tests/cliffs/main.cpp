@@ -5,13 +5,11 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
-#include <limits>
 #include <numeric>
 #include <string>
 #include <vector>
 
-#include "cliffs/shapes.hpp"
-#include "reprosparse/reprosparse.hpp"
+#include "cliffs/entries.hpp"
 #include "selftest/multigrid/problem.hpp"
 #include "selftest/spmv/problem.hpp"
 
@@ -23,24 +21,6 @@ struct Settings {
   std::string filter;
   bool on_host = false;
 };
-
-struct HostCsr {
-  std::vector<int> offsets{0};
-  std::vector<int> columns;
-  std::vector<double> values;
-};
-
-HostCsr flattened(const HostMatrix& a) {
-  HostCsr flat;
-  for (const checking::Row& row : a.rows) {
-    for (const checking::Entry& entry : row) {
-      flat.columns.push_back(static_cast<int>(entry.column));
-      flat.values.push_back(entry.value.re);
-    }
-    flat.offsets.push_back(static_cast<int>(flat.columns.size()));
-  }
-  return flat;
-}
 
 /// The textbook transpose, which allocates its result in zero-filled vectors.
 HostCsr transposed_by_counting(const HostCsr& a, Index cols) {
@@ -99,6 +79,10 @@ class Cliffs {
     for_each_shape("transpose", transpose_shapes(settings_.size), &Cliffs::transpose_row);
     std::puts("\njacobi\trepeated_ms\tproduct_ms\tratio\tplan_mb\tproduct_plan_mb");
     for_each_shape("jacobi", jacobi_shapes(settings_.size), &Cliffs::jacobi_row);
+    std::puts(
+        "\nentries\tdiagonal_ms\tscale_rows_ms\tscale_columns_ms\tsort_rows_ms\tassemble_ms"
+        "\tassemble_exact_ms");
+    for_each_shape("entries", spmv_shapes(settings_.size), &Cliffs::entries_row);
   }
 
  private:
@@ -120,19 +104,19 @@ class Cliffs {
   }
 
   void spgemm_row(const Factors& in) {
-    const auto a = upload(in.a);
-    const auto b = in.b_is_a ? a : upload(in.b);
+    const auto a = bench_.upload(in.a);
+    const auto b = in.b_is_a ? a : bench_.upload(in.b);
     const Factors plain = without_modes(reference_, in);
     const std::uint64_t expected =
         reference_.fingerprint(reference_product(reference_, plain.a, plain.b));
-    require_bits(spgemm(exec_, a, b, in.options), expected);
-    const double once = milliseconds([&] { spgemm(exec_, a, b, in.options); });
+    bench_.require_bits(spgemm(exec_, a, b, in.options), expected);
+    const double once = bench_.milliseconds([&] { spgemm(exec_, a, b, in.options); });
     SpgemmPlan plan(exec_, a, b, in.options);
     const auto c = plan.numeric(exec_, a, b);
-    const double repeated = milliseconds([&] { plan.numeric(exec_, a, b, c); });
+    const double repeated = bench_.milliseconds([&] { plan.numeric(exec_, a, b, c); });
     Kokkos::deep_copy(c.values, 0);
     plan.numeric(exec_, a, b, c);
-    require_bits(c, expected);
+    bench_.require_bits(c, expected);
     Index products = 0;
     for (const checking::Row& row : plain.a.rows) {
       for (const checking::Entry& entry : row) {
@@ -145,49 +129,56 @@ class Cliffs {
   template <Summation Kind>
   void spmv_row(const HostMatrix& host) {
     const SpmvOptions options{Mode::normal, Kind};
-    const auto a = upload(host);
-    const auto x = upload(std::vector<double>(a.cols, 0.3));
-    const auto y = upload(std::vector<double>(a.rows));
+    const auto a = bench_.upload(host);
+    const auto x = bench_.upload(std::vector<double>(a.cols, 0.3));
+    const auto y = bench_.upload(std::vector<double>(a.rows));
     const checking::Vectors host_x(1, checking::Vector(a.cols, 0.3));
     const checking::Vectors host_y(1, checking::Vector(a.rows));
     const std::uint64_t expected = reference_.fingerprint(reference_result(
         reference_.scalar(), checking::SpmvProblem{host, host_x, host_y, 1, 0, options, {}}));
-    const double once = milliseconds([&] { spmv(exec_, a, x, y, options); });
-    require_bits(y, expected);
+    const double once = bench_.milliseconds([&] { spmv(exec_, a, x, y, options); });
+    bench_.require_bits(y, expected);
     Kokkos::deep_copy(y, 0);
     SpmvPlan plan(exec_, a, options);
-    const double planned = milliseconds([&] { plan.apply(exec_, a, x, y); });
-    require_bits(y, expected);
+    const double planned = bench_.milliseconds([&] { plan.apply(exec_, a, x, y); });
+    bench_.require_bits(y, expected);
     print_against_usual(static_cast<Index>(a.values.size()), {once, planned});
   }
 
   void transpose_row(const HostMatrix& host) {
-    const auto a = upload(host);
+    const auto a = bench_.upload(host);
     const HostCsr flat = flattened(host);
     HostCsr t;
-    const double loop = milliseconds([&] { t = transposed_by_counting(flat, a.cols); });
-    require_bits(transpose(exec_, a), fingerprint(exec_, upload(t, a.rows)));
-    const double ours = milliseconds([&] { transpose(exec_, a); });
+    const double loop = bench_.milliseconds([&] { t = transposed_by_counting(flat, a.cols); });
+    bench_.require_bits(transpose(exec_, a), fingerprint(exec_, bench_.upload(t, a.rows)));
+    const double ours = bench_.milliseconds([&] { transpose(exec_, a); });
     std::printf("\t%.3f\t%.3f\t%.2f\n", ours, loop, ours / loop);
   }
 
   void jacobi_row(const Factors& in) {
-    const auto a = upload(in.a);
-    const auto t = upload(in.b);
-    const auto d = upload(std::vector<double>(a.rows, 0.3));
+    const auto a = bench_.upload(in.a);
+    const auto t = bench_.upload(in.b);
+    const auto d = bench_.upload(std::vector<double>(a.rows, 0.3));
     JacobiPlan smoothing(exec_, a, t);
     const auto p = smoothing.numeric(exec_, 0.7, d, a, t);
-    const double ours = milliseconds([&] { smoothing.numeric(exec_, 0.7, d, a, t, p); });
-    require_bits(
+    const double ours = bench_.milliseconds([&] { smoothing.numeric(exec_, 0.7, d, a, t, p); });
+    bench_.require_bits(
         p, reference_.fingerprint(
                checking::JacobiProblem{in.a, in.b, 0.7, checking::Vector(a.rows, 0.3)}.reference(
                    reference_)));
     SpgemmPlan plan(exec_, a, t);
     const auto c = plan.numeric(exec_, a, t);
-    const double product = milliseconds([&] { plan.numeric(exec_, a, t, c); });
+    const double product = bench_.milliseconds([&] { plan.numeric(exec_, a, t, c); });
     std::printf("\t%.3f\t%.3f\t%.2f\t%.1f\t%.1f\n", ours, product, ours / product,
                 static_cast<double>(smoothing.memory_bytes()) / 1e6,
                 static_cast<double>(plan.memory_bytes()) / 1e6);
+  }
+
+  void entries_row(const HostMatrix& host) {
+    for (const double time : time_entry_kernels(bench_, reference_, host)) {
+      std::printf("\t%.3f", time);
+    }
+    std::puts("");
   }
 
   /// The first row of a table sets the usual time for a scalar product.
@@ -203,45 +194,9 @@ class Cliffs {
     std::puts("");
   }
 
-  /// The best of seven runs, or of as many as start within a second.
-  template <class Work>
-  double milliseconds(const Work& work) const {
-    double best = std::numeric_limits<double>::infinity();
-    const Kokkos::Timer all;
-    for (int run = 0; run < 7 && all.seconds() < 1; ++run) {
-      const Kokkos::Timer one;
-      work();
-      exec_.fence();
-      best = std::min(best, one.seconds());
-    }
-    return 1e3 * best;
-  }
-
-  template <class Result>
-  void require_bits(const Result& result, std::uint64_t expected) const {
-    if (fingerprint(exec_, result) != expected) {
-      throw Error("the result differs from the reference");
-    }
-  }
-
-  template <class T>
-  static Kokkos::View<T*, typename Exec::device_type> upload(const std::vector<T>& host) {
-    Kokkos::View<T*, typename Exec::device_type> view("ReproSparse::cliffs::input", host.size());
-    Kokkos::deep_copy(view, Kokkos::View<const T*, Kokkos::HostSpace>(host.data(), host.size()));
-    return view;
-  }
-
-  static CsrMatrix<double, Exec> upload(const HostCsr& a, Index cols) {
-    return {checking::length(a.offsets) - 1, cols, upload(a.offsets), upload(a.columns),
-            upload(a.values)};
-  }
-
-  static CsrMatrix<double, Exec> upload(const HostMatrix& a) {
-    return upload(flattened(a), a.cols);
-  }
-
   Settings settings_;
   Exec exec_;
+  Bench<Exec> bench_{exec_};
   checking::Reference reference_{detail::ScalarKind::real64};
   std::vector<double> usual_;
 };

@@ -138,7 +138,8 @@ class Suite {
     Tasks tasks;
     for (const Operation operation :
          {Operation::dot, Operation::sum, Operation::norm1, Operation::norm2, Operation::norm_inf,
-          Operation::axpby, Operation::scale, Operation::multiply_entries, Operation::reciprocal}) {
+          Operation::axpby, Operation::scale, Operation::multiply_entries,
+          Operation::divide_entries, Operation::reciprocal}) {
       tasks.push_back({operation});
     }
     const std::int64_t size = std::max<std::int64_t>(scaled(64e6), most_vectors);

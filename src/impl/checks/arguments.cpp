@@ -23,7 +23,7 @@ const char* scalar_name(ScalarKind scalar) {
 }
 
 /// `count` runs of `length` bytes, `period` bytes apart.
-struct Runs {
+struct Stripes {
   Index first;
   Index count;
   Index length;
@@ -43,7 +43,7 @@ struct Runs {
 /// A region as `count` copies of `runs`, `period` bytes apart. One copy is enough unless neither
 /// stride is 1; then there is one for each column.
 struct Lattice {
-  Runs runs;
+  Stripes runs;
   Index count;
   Index period;
 
@@ -58,18 +58,18 @@ struct Lattice {
     const Index row_step = std::max<Index>(d.row_stride * bytes, 1);
     const Index col_step = std::max<Index>(d.col_stride * bytes, 1);
     const bool contiguous = d.row_stride == 1 || d.rows == 1;
-    runs = contiguous ? Runs{first, d.cols, d.rows * bytes, col_step}
-                      : Runs{first, d.rows, bytes, row_step};
+    runs = contiguous ? Stripes{first, d.cols, d.rows * bytes, col_step}
+                      : Stripes{first, d.rows, bytes, row_step};
     count = contiguous ? 1 : d.cols;
     period = col_step;
   }
 
-  Runs copy(Index i) const {
+  Stripes copy(Index i) const {
     return {runs.first + i * period, runs.count, runs.length, runs.period};
   }
 };
 
-bool meet(Runs a, Runs b) {
+bool meet(Stripes a, Stripes b) {
   if (a.end() <= b.first || b.end() <= a.first) {
     return false;
   }

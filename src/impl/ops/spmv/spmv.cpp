@@ -56,7 +56,7 @@ void update_without_matrix(Space space, const SpmvOperands& in) {
   });
 }
 
-void multiply(Space space, const SpmvCall& call) {
+void run_checked(Space space, const SpmvCall& call) {
   with_launcher(space, [&](auto launcher) { run_spmv(launcher, call); });
 }
 
@@ -111,7 +111,7 @@ class PlannedSpmv final : public detail::SpmvState {
       call.values = values_.memory.get();
       call.value_order = {};
     }
-    kernel_ ? kernel_->apply(space, call) : multiply(space, call);
+    kernel_ ? kernel_->apply(space, call) : run_checked(space, call);
   }
 
   void update_values(Space space, const Matrix& a) override {
@@ -153,7 +153,7 @@ void multiply_once(Space space, const Factor& a, const SpmvOperands& in,
   }
   const DerivedPattern transpose =
       transposes(options.mode) ? transposed(space, a.pattern, Lifetime::call) : DerivedPattern{};
-  multiply(space, call_for(a, in, options, transpose));
+  run_checked(space, call_for(a, in, options, transpose));
 }
 
 /// Modes N and C trust the columns, whose check would cost a third of the product. On a device they
