@@ -57,8 +57,7 @@ Totals reduce(Space space, Index count, const Body& body) {
 }
 
 /// The contract's sum of each row: `body.store(row, vector, sum)`, where the sum is a
-/// `Body::Scalar` and adds `body.terms(row, vector)(k)` for every k in the range
-/// `body.entries(row)`.
+/// `Body::Scalar` and adds `body.terms(row, vector)(k)` for every k in `body.entries(row)`.
 template <Summation How, class Body>
 void sum_rows(Space space, const RowCounts& counts, const Body& body) {
   if (counts.rows > 0 && counts.vectors > 0) {

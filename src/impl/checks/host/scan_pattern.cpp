@@ -102,17 +102,17 @@ bool scan_sound_range(const ScanPattern& scan, Range range, Totals& totals) {
 
 }  // namespace
 
-Totals scan_pattern(const Launcher& launcher, const ScanPattern& shared) {
+Totals scan_pattern(const Launcher& launcher, const ScanPattern& scan) {
   Totals all{};
-  const Index count = shared.count(shared.entries().end - shared.entries().begin);
+  const Index count = scan.count(scan.entries().end - scan.entries().begin);
   const Workers workers(launcher.space,
-                        shared.depth == Depth::offsets ? count / offsets_per_work : count);
+                        scan.depth == Depth::offsets ? count / offsets_per_work : count);
   workers.run_ranges(ScanPattern::label, count, [&](Range range, int /*worker*/) {
-    const ScanPattern scan = shared;
+    const ScanPattern own = scan;
     Totals totals{};
-    if (!scan_sound_range(scan, range, totals)) {
+    if (!scan_sound_range(own, range, totals)) {
       for (Index i = range.begin; i < range.end; ++i) {
-        scan(i, totals);
+        own(i, totals);
       }
     }
     join_atomically(all, totals);

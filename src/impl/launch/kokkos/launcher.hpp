@@ -1,5 +1,4 @@
-// The functions of launch.hpp on any execution space. They need a `RangePolicy` and integer
-// atomics.
+// The functions of launch.hpp on any execution space, with a `RangePolicy` and integer atomics.
 #pragma once
 
 #include "impl/launch/kokkos/shares.hpp"

@@ -1,6 +1,5 @@
 // The merge of two patterns. It takes a step for each entry of A, each entry of B and each end of a
-// row. A cursor finds where it stands at any step by two binary searches, for the row and within
-// it.
+// row. A cursor finds its place at any step by two binary searches: for the row, and within it.
 //
 // A `Merge` has the patterns `a` and `b`, with `offsets` and `columns` that yield a `Position`.
 #pragma once

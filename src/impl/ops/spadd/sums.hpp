@@ -13,8 +13,8 @@ struct Addend {
   const Scalar* values;
   Scalar factor;
   bool conjugate;
-  /// Entry k of the pattern stands for `values[order[i]]`, for i from `starts[k]` to `starts[k +
-  /// 1]`. Either may be absent.
+  /// Entry k of the pattern stands for every `values[order[i]]` with i from `starts[k]` up to
+  /// `starts[k + 1]`. Either may be absent.
   Indices order;
   Indices starts;
 

@@ -112,8 +112,7 @@ UpdateOperands flattened(UpdateOperands in) {
 }  // namespace
 }  // namespace impl
 
-void detail::update(Space space, const UpdateOperands& given) {
-  UpdateOperands in = given;
+void detail::update(Space space, UpdateOperands in) {
   in.d = impl::reads_d(in.term) ? in.d : in.x;
   const char* const name = impl::same_elements(in.y, in.z) ? "y" : "z";
   const impl::Region out = impl::region_of(name, in.z);

@@ -27,7 +27,7 @@ struct UpdateOperands {
   Dense z;
 };
 
-void update(Space space, const UpdateOperands& in);
+void update(Space space, UpdateOperands in);
 
 /// y = alpha * op(A) * x + beta * y
 struct GemvOperands {

@@ -7,14 +7,16 @@
 
 namespace reprosparse::impl::gpu {
 
-struct CountEntries {
-  static constexpr const char* label = "ReproSparse::spgemm::sorted_rows::count_entries";
-  Indices a_offsets;
+/// How many slices of `Entries` entries each listed row has.
+template <Index Entries>
+struct CountSlices {
+  static constexpr const char* label = "ReproSparse::spgemm::count_slices";
   RowList rows;
-  Indices counts;
+  Indices offsets;
+  Indices slices;
 
   REPROSPARSE_DEVICE void operator()(Index i) const {
-    counts.set(i, a_offsets[rows[i] + 1] - a_offsets[rows[i]]);
+    slices.set(i, divide_up(offsets[rows[i] + 1] - offsets[rows[i]], Entries));
   }
 };
 
@@ -160,7 +162,7 @@ ExpandedProducts expand_products(Space space, const Pattern& a, const Pattern& b
     return allocate_indices(space, label, count, largest, Lifetime::call);
   };
   const IndexBuffer first_entries = indices(rows.count + 1, a.nnz);
-  for_each<Gpu>(space, rows.count, CountEntries{a.offsets, rows, first_entries.view()});
+  for_each<Gpu>(space, rows.count, CountSlices<1>{rows, a.offsets, first_entries.view()});
   const Index entries = prefix_sums(space, first_entries.view(), rows.count);
   const ListedEntries listed{Factors(a, b), rows, first_entries.view()};
   const IndexBuffer first_products = indices(entries + 1, product_bound);

@@ -129,17 +129,6 @@ struct CountedByShape {
   }
 };
 
-struct CountSlices {
-  static constexpr const char* label = "ReproSparse::spgemm::count_slices";
-  RowList rows;
-  Indices offsets;
-  Indices slices;
-
-  REPROSPARSE_DEVICE void operator()(Index i) const {
-    slices.set(i, divide_up<Index>(offsets[rows[i] + 1] - offsets[rows[i]], tuning::slice_entries));
-  }
-};
-
 inline Index saturated_product(Index a, Index b) {
   return b != 0 && a > std::numeric_limits<Index>::max() / b ? std::numeric_limits<Index>::max()
                                                              : a * b;
@@ -210,7 +199,8 @@ void slice_heavy_rows(Space space, ProductStructure& structure) {
   structure.first_slices = allocate_indices(space, "ReproSparse::spgemm::first_slices",
                                             heavy.count + 1, structure.nnz, lifetime);
   const Indices firsts = structure.first_slices.view();
-  for_each<Gpu>(space, heavy.count, CountSlices{heavy, structure.offsets.view(), firsts});
+  for_each<Gpu>(space, heavy.count,
+                CountSlices<tuning::slice_entries>{heavy, structure.offsets.view(), firsts});
   structure.slices = prefix_sums(space, firsts, heavy.count);
   structure.slice_owners = allocate_indices(space, "ReproSparse::spgemm::slice_owners",
                                             structure.slices, heavy.count, lifetime);
