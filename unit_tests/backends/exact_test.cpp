@@ -6,6 +6,7 @@
 
 #include "impl/ops/spmv/gpu/tuning.hpp"
 #include "selftest/reference.hpp"
+#include "selftest/vectors/problem.hpp"
 #include "support/backend_test.hpp"
 #include "support/hard_sums.hpp"
 
@@ -51,6 +52,18 @@ TEST_P(Exact, DotRoundsHardSumsOnce) {
       verify_reductions(target, {Vector(terms.begin(), terms.end())}, {Vector(terms.size(), 1)});
     })) << testing::PrintToString(terms);
   }
+}
+
+TEST_P(Exact, GemvMayHaveADotForEachWaveOfAGpu) {
+  if (target.space.backend->is_host() || load() < Load::heavy) {
+    GTEST_SKIP() << "it is sized for a GPU; the self-test has it for the others";
+  }
+  EXPECT_TRUE(agrees(GemvProblem{Mode::conjugate_transpose,
+                                 {},
+                                 inputs.vectors(1030, 2200),
+                                 inputs.vectors(1030, 1),
+                                 inputs.vectors(2200, 1),
+                                 {false, false, false, Layout::left}}));
 }
 
 TEST_P(Exact, NormsAreRightWhereTheSquaresLeaveTheRange) {

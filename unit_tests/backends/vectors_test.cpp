@@ -149,7 +149,6 @@ TEST_P(VectorKernels, OperandsMayOutgrowTheWorkspace) {
                        {false, false, false, layout}};
   };
   EXPECT_TRUE(agrees(gemv(Mode::transpose, 260, 7500, Layout::right)));
-  EXPECT_TRUE(agrees(gemv(Mode::transpose, 1030, 2200, Layout::left)));
   const Vectors x = inputs.vectors(3, 4000);
   EXPECT_TRUE(succeeds([&] { verify_reductions(target, x, {inputs.vector(3)}); }));
   if (load() == Load::heavy && huge_tests_wanted()) {

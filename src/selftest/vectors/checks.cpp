@@ -63,11 +63,11 @@ void verify_gemv_shapes(const Target& target) {
     verify_gemv(target, Mode::conjugate, 5, 13, layout, Values::special);
     verify_gemv(target, Mode::transpose, 5, 3, layout, Values::special);
   }
+  verify_gemv(target, Mode::transpose, 1024, 64, Layout::left, Values::spread);
 }
 
-/// Rows with three levels of chunks, and many long dots.
+/// Rows with three levels of chunks.
 void verify_wide_gemv(const Target& target) {
-  verify_gemv(target, Mode::transpose, 1024, 64, Layout::left, Values::spread);
   for (const Layout layout : {Layout::left, Layout::right}) {
     verify_gemv(target, Mode::normal, 2, 65'537, layout, Values::plain);
   }
