@@ -50,9 +50,11 @@ unpack_release() {
   echo "$folder"
 }
 
+# Compiles a target's sources as one file, which reads each header once. The stage tests does not.
+unity=(-DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0)
 # Options for a build whose speed is of no concern.
 # shellcheck disable=SC2034 # for the stages
-unoptimised=(-DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-O0 -DREPROSPARSE_WERROR=ON)
+unoptimised=(-DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-O0 -DREPROSPARSE_WERROR=ON "${unity[@]}")
 # shellcheck disable=SC2034
 library_only=(-DREPROSPARSE_ENABLE_{PROGRAM,TESTS,PERF_TESTS}"=OFF")
 # shellcheck disable=SC2034

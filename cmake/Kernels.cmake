@@ -37,43 +37,47 @@ function(reprosparse_add_kokkos_sources name)
     "${PROJECT_SOURCE_DIR}/src/impl/launch/${REPROSPARSE_LAUNCHER}")
 endfunction()
 
-# Calls `add` like reprosparse_add_plain_sources, on the sources of a folder that launch kernels on
-# a device: its own and, `with_gpu`, those in gpu/. There per_type.cpp is compiled for each type.
-function(reprosparse_device_sources folder with_gpu add)
-  cmake_path(GET folder FILENAME name)
-  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+# Sets `result` to the files of all folders of kernels that match the pattern.
+function(reprosparse_glob_kernels result pattern)
+  get_property(folders GLOBAL PROPERTY REPROSPARSE_KERNEL_FOLDERS)
+  list(TRANSFORM folders APPEND "/${pattern}")
+  file(GLOB files CONFIGURE_DEPENDS ${folders})
+  set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
+# Calls `add` like reprosparse_add_plain_sources, on the sources that launch kernels on a device:
+# each folder's own and, `with_gpu`, those in its gpu/. There per_type.cpp is compiled for each type.
+function(reprosparse_device_sources with_gpu add)
+  reprosparse_glob_kernels(sources *.cpp)
   if(with_gpu)
-    file(GLOB gpu_sources CONFIGURE_DEPENDS "${folder}/gpu/*.cpp")
+    reprosparse_glob_kernels(gpu_sources gpu/*.cpp)
+    reprosparse_glob_kernels(per_type gpu/per_type.cpp)
+    list(REMOVE_ITEM gpu_sources ${per_type})
     list(APPEND sources ${gpu_sources})
-  endif()
-  if("${folder}/gpu/per_type.cpp" IN_LIST sources)
-    list(REMOVE_ITEM sources "${folder}/gpu/per_type.cpp")
     foreach(scalar IN LISTS REPROSPARSE_SCALARS)
       string(REPLACE complex_f ComplexF type ${scalar})
       string(REPLACE complex_d ComplexD type ${type})
-      cmake_language(CALL ${add} ${name}_${scalar} "${folder}/gpu/per_type.cpp"
-        DEFINITIONS REPROSPARSE_SCALAR=${type})
+      cmake_language(CALL ${add} ${scalar} ${per_type} DEFINITIONS REPROSPARSE_SCALAR=${type})
     endforeach()
   endif()
-  cmake_language(CALL ${add} ${name} ${sources})
+  cmake_language(CALL ${add} kernels ${sources})
 endfunction()
 
-# Adds a folder of kernels. In its host/, per_isa.cpp is compiled for each instruction set.
-function(reprosparse_add_kernels folder)
-  cmake_path(GET folder FILENAME name)
-  cmake_path(ABSOLUTE_PATH folder)
-  set_property(GLOBAL APPEND PROPERTY REPROSPARSE_KERNEL_FOLDERS "${folder}")
+# Adds the folders of kernels. In a folder's host/, per_isa.cpp is compiled for each instruction set.
+function(reprosparse_add_kernels)
+  list(TRANSFORM ARGN PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" OUTPUT_VARIABLE folders)
+  set_property(GLOBAL PROPERTY REPROSPARSE_KERNEL_FOLDERS ${folders})
   string(COMPARE EQUAL ${REPROSPARSE_LAUNCHER} gpu with_gpu)
-  reprosparse_device_sources("${folder}" ${with_gpu} reprosparse_add_kokkos_sources)
+  reprosparse_device_sources(${with_gpu} reprosparse_add_kokkos_sources)
 
-  file(GLOB sources CONFIGURE_DEPENDS "${folder}/host/*.cpp")
-  if(sources)
-    reprosparse_add_plain_sources(${name}_host ${sources})
-  endif()
-  if(REPROSPARSE_IS_X86 AND "${folder}/host/per_isa.cpp" IN_LIST sources)
+  reprosparse_glob_kernels(sources host/*.cpp)
+  reprosparse_add_plain_sources(host ${sources})
+  reprosparse_glob_kernels(per_isa host/per_isa.cpp)
+  # Each one switches the instruction set on after its shared headers, and off at its end.
+  set_source_files_properties(${per_isa} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  if(REPROSPARSE_IS_X86)
     foreach(set AVX2 AVX512)
-      reprosparse_add_plain_sources(${name}_${set} "${folder}/host/per_isa.cpp"
-        DEFINITIONS REPROSPARSE_ISA_${set})
+      reprosparse_add_plain_sources(${set} ${per_isa} DEFINITIONS REPROSPARSE_ISA_${set})
     endforeach()
   endif()
 endfunction()

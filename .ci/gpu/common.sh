@@ -6,12 +6,14 @@ source "$(dirname "${BASH_SOURCE[0]}")/../roots.sh"
 
 check_code=$checkout/.ci/gpu/check_code.py
 kokkos_headers=$cache/root-kokkos/usr/include/kokkos
+declare -A scalar_macros=([float]=REPROSPARSE_HAS_FLOAT [double]=REPROSPARSE_HAS_DOUBLE
+  [ComplexFloat]=REPROSPARSE_HAS_COMPLEX_FLOAT [ComplexDouble]=REPROSPARSE_HAS_COMPLEX_DOUBLE)
 
 # Debian's Kokkos has the GPU back ends' headers, but is configured for OpenMP. This writes the
 # headers that would differ, which is enough to compile against it.
 # write_headers FOLDER Cuda|HIP ARCHITECTURE_MACROS...
 write_headers() {
-  local folder=$1 backend=$2 kind
+  local folder=$1 backend=$2 kind is_built
   mkdir -p "$folder"/{desul/atomics,reprosparse}
   {
     echo '#pragma once'
@@ -29,17 +31,22 @@ write_headers() {
     echo "#define DESUL_ATOMICS_ENABLE_${backend^^}_SEPARABLE_COMPILATION" \
       >>"$folder/desul/atomics/Config.hpp"
   fi
-  sed -E 's/^#cmakedefine01 (\w+)/#define \1 1/' src/reprosparse/config.hpp.in \
-    >"$folder/reprosparse/config.hpp"
+  {
+    grep -v '^#cmakedefine01' src/reprosparse/config.hpp.in
+    for kind in "${!scalar_macros[@]}"; do
+      [[ " ${scalars[*]} " == *" $kind "* ]] && is_built=1 || is_built=0
+      echo "#define ${scalar_macros[$kind]} $is_built"
+    done
+  } >"$folder/reprosparse/config.hpp"
 }
 
-# One file with every GPU source, for every value type: Kokkos' headers are then parsed only once.
+# One file with every GPU source, for each of `scalars`: Kokkos' headers are then parsed only once.
 # So names in their unnamed namespaces must not clash.
 write_all_kernels() {
   local source scalar
   for source in src/impl/runtime/gpu_backend.cpp src/impl/{launch,checks,ops/*,ops/*/gpu}/*.cpp; do
     if grep -q REPROSPARSE_SCALAR "$source"; then
-      for scalar in float double ComplexFloat ComplexDouble; do
+      for scalar in "${scalars[@]}"; do
         printf '#define REPROSPARSE_SCALAR %s\n#include "%s"\n#undef REPROSPARSE_SCALAR\n' \
           "$scalar" "${source#src/}"
       done
@@ -73,11 +80,17 @@ check_strict_math() {
     "${strict[@]}"
 }
 
-# check_targets TARGET... calls the stage's `check TARGET` for each, side by side.
+# check_targets TARGET... calls the stage's `check TARGET` for each, side by side. The first gets
+# all value types. The others get both precisions, or as relocatable device code one.
 check_targets() {
-  local target status=0
+  local target scalars status=0
   declare -A process
   for target; do
+    case $target in
+      "$1") scalars=("${!scalar_macros[@]}") ;;
+      *-rdc) scalars=(double) ;;
+      *) scalars=(double ComplexFloat) ;;
+    esac
     check "$target" >"$work/$target.log" 2>&1 &
     process[$target]=$!
     if ((jobs == 1)); then wait $! || true; fi

@@ -6,21 +6,19 @@ if(REPROSPARSE_LAUNCHER STREQUAL "gpu")
   target_sources(reprosparse_spaces PRIVATE runtime/gpu_backend.cpp)
 endif()
 
-foreach(folder
-    launch checks
-    ops/assembly
-    ops/entries
-    ops/galerkin
-    ops/gemv
-    ops/inspect
-    ops/jacobi
-    ops/reductions
-    ops/reorder
-    ops/sort_rows
-    ops/spadd
-    ops/spgemm
-    ops/spmv
-    ops/transpose
-    ops/vectors)
-  reprosparse_add_kernels(${folder})
-endforeach()
+reprosparse_add_kernels(
+  launch checks
+  ops/assembly
+  ops/entries
+  ops/galerkin
+  ops/gemv
+  ops/inspect
+  ops/jacobi
+  ops/reductions
+  ops/reorder
+  ops/sort_rows
+  ops/spadd
+  ops/spgemm
+  ops/spmv
+  ops/transpose
+  ops/vectors)

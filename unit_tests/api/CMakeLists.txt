@@ -58,10 +58,10 @@ function(add_compile_test name)
   reprosparse_target_defaults(${name})
   target_compile_options(${name} PRIVATE -O0)
   target_link_libraries(${name} PRIVATE Kokkos::kokkos)
-  set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
   add_test(NAME ${name} COMMAND
            "${CMAKE_COMMAND}" --build "${CMAKE_BINARY_DIR}" --config $<CONFIG> --target ${name})
-  set_tests_properties(${name} PROPERTIES RESOURCE_LOCK build_tree)
+  set_tests_properties(${name} PROPERTIES RESOURCE_LOCK build_tree LABELS compile)
 endfunction()
 
 file(GLOB headers RELATIVE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/src/reprosparse/*.hpp")

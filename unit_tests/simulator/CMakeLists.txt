@@ -12,21 +12,19 @@ function(add_simulated_sources name)
   target_compile_definitions(${target} PRIVATE REPROSPARSE_SIMULATED_LANES=${lanes})
   target_include_directories(${target} PRIVATE . ..)
   target_link_libraries(test_simulator${lanes} PRIVATE ${target})
-  # clang-tidy reads the GPU's sources once.
-  if(lanes EQUAL 64)
-    set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
 # Each program is the library again, with the simulator for its device and no Kokkos. Selftest.*
 # runs the checks one by one, for debugging. CTest has them all in LaneSimulator.*.
-get_property(folders GLOBAL PROPERTY REPROSPARSE_KERNEL_FOLDERS)
 get_property(plain_objects GLOBAL PROPERTY REPROSPARSE_PLAIN_OBJECTS)
-foreach(lanes 32 64)
+# CI's further builds need one width, or none.
+if(NOT DEFINED REPROSPARSE_TEST_LANES)
+  set(REPROSPARSE_TEST_LANES 32 64)
+endif()
+foreach(lanes IN LISTS REPROSPARSE_TEST_LANES)
   reprosparse_add_test(simulator${lanes} SOURCES kernels_test.cpp ${plain_objects}
     LIBRARIES reprosparse_suite reprosparse_simulator FILTERS "-Selftest.*")
   add_simulated_sources(backend backend.cpp)
-  foreach(folder IN LISTS folders)
-    reprosparse_device_sources("${folder}" ON add_simulated_sources)
-  endforeach()
+  reprosparse_device_sources(ON add_simulated_sources)
 endforeach()

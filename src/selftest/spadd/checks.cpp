@@ -37,7 +37,7 @@ void verify_disorder(const Target& target) {
           a, inputs.random_matrix(25, 40, 12), -1, 1, {Mode::normal, Mode::conjugate_transpose}});
 }
 
-void verify_empty(const Target& target) {
+void verify_empty_sums(const Target& target) {
   const HostMatrix none{2, {{}, {}}};
   verify(target, SpaddProblem{none, filled(2, 2, -0.0)});
   verify(target, SpaddProblem{none, none});
@@ -49,7 +49,7 @@ void verify_empty(const Target& target) {
 void add_spadd_checks(Checks& checks) {
   checks.push_back({"spadd/sorted", verify_sorted});
   checks.push_back({"spadd/unsorted_and_duplicates", verify_disorder});
-  checks.push_back({"spadd/empty", verify_empty, false});
+  checks.push_back({"spadd/empty", verify_empty_sums, false});
 }
 
 }  // namespace reprosparse::checking

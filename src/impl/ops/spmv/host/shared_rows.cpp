@@ -7,8 +7,6 @@
 namespace reprosparse::impl::host {
 namespace {
 
-constexpr const char* label = "ReproSparse::spmv::shared_rows";
-
 /// The elements of y that one parallel region computes. Their partial sums fit on the stack.
 template <class Scalar>
 class Round {
@@ -56,7 +54,7 @@ class Round {
   /// Calls `body(element's number, piece, entries)`.
   template <class Body>
   void for_each_piece(const Body& body) const {
-    workers_.run(label, pieces_, [&](Index piece, int /*worker*/) {
+    workers_.run("ReproSparse::spmv::shared_rows", pieces_, [&](Index piece, int /*worker*/) {
       int e = 0;
       while (piece >= elements_[e].pieces.end) {
         ++e;
