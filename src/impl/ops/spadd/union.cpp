@@ -44,12 +44,13 @@ struct MergeItems {
   }
 };
 
-/// Returns whether the items hold. This one cannot tell, so it merges only trusted patterns.
+/// Leaves prefix sums in `items.entries`, and returns their total if the items hold. This one
+/// cannot tell, so it merges only trusted patterns.
 template <class Launcher>
-bool merge_items(const Launcher& launcher, const WholeMerge& merge, const MergedItems& items,
-                 Trust trust) {
+std::optional<Index> merge_items(const Launcher& launcher, const WholeMerge& merge,
+                                 const MergedItems& items, Trust trust) {
   if (trust == Trust::nothing) {
-    return false;
+    return std::nullopt;
   }
   const Space space = launcher.space;
   const Index guides = divide_up(items.count, guided_items) + 1;
@@ -59,17 +60,16 @@ bool merge_items(const Launcher& launcher, const WholeMerge& merge, const Merged
   for_each(space, guides, GuideToItems{merge, guide.view()});
   for_each(space, divide_up(items.count, per_thread),
            MergeItems{merge, per_thread, guide.view(), items}, merge.steps());
-  return true;
+  return prefix_sums(space, items.entries, items.count);
 }
 
 template <class Gpu>
-bool merge_items(const gpu::Launcher<Gpu>& launcher, const WholeMerge& merge,
-                 const MergedItems& items, Trust trust) {
+std::optional<Index> merge_items(const gpu::Launcher<Gpu>& launcher, const WholeMerge& merge,
+                                 const MergedItems& items, Trust trust) {
   if (merge.a.cols > largest_int32 || items.count == 0) {
     return merge_items<gpu::Launcher<Gpu>>(launcher, merge, items, trust);
   }
-  const Buffer faults = gpu::merge_tiles<Gpu>(launcher.space, merge, items, trust);
-  return trust == Trust::all || read(launcher.space, faults.as<int>()) == 0;
+  return gpu::merge_tiles<Gpu>(launcher.space, merge, items, trust);
 }
 
 /// Adds to each row's end the entries of the items before the one that found it.
@@ -126,11 +126,12 @@ std::optional<PatternUnion> pattern_union(Space space, const Pattern& a, const P
   const Buffer items =
       allocate<UnionWord>(space, "ReproSparse::spadd::items", count, Lifetime::call);
   const MergedItems found{count, items.as<UnionWord>(), starts.view(), c.offsets.view()};
-  if (!with_launcher(space,
-                     [&](auto launcher) { return merge_items(launcher, merge, found, trust); })) {
+  const std::optional<Index> nnz = with_launcher(
+      space, [&](auto launcher) { return merge_items(launcher, merge, found, trust); });
+  if (!nnz) {
     return std::nullopt;
   }
-  c.nnz = prefix_sums(space, starts.view(), count);
+  c.nnz = *nnz;
   c.words = allocate<UnionWord>(space, "ReproSparse::spadd::words",
                                 divide_up<Index>(c.nnz, UnionWord::entries), lifetime);
   for_each(space, a.rows + 1, PlaceRows{merge, starts.view(), c.offsets.view()});

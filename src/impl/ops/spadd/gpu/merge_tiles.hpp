@@ -6,7 +6,10 @@
 // finds rise in each row, so do those of A and of B.
 #pragma once
 
+#include <optional>
+
 #include "impl/launch/gpu/primitives.hpp"
+#include "impl/launch/indices.hpp"
 #include "impl/ops/spadd/cursor.hpp"
 
 namespace reprosparse::impl::gpu {
@@ -112,7 +115,11 @@ struct MergeTiles {
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
     const TileStart first = starts[team.index()];
     const TileStart last = starts[team.index() + 1];
+    const Index item = team.index() * team_size + team.rank();
     if (last.a < first.a || last.b < first.b) {  // Unsorted rows can mislead the searches so.
+      if (item < items.count) {
+        items.set(item, {});
+      }
       Gpu::atomic_or(faults, 1);
       return;
     }
@@ -132,7 +139,6 @@ struct MergeTiles {
     }
     team.barrier();
 
-    const Index item = team.index() * team_size + team.rank();
     const auto own_step = [&](Index number) {
       return static_cast<int>(larger<Index>(
           smaller(number * item_steps, whole.steps()) - first.row - first.a - first.b, 0));
@@ -195,20 +201,31 @@ struct MergeTiles {
   }
 };
 
-/// Returns a number in the device's memory that will be 0 if the items hold.
+/// Merges, and takes the prefix sums of `items.entries`. Returns their total if the items hold.
 template <class Gpu>
-Buffer merge_tiles(Space space, const WholeMerge& merge, const MergedItems& items, Trust trust) {
+std::optional<Index> merge_tiles(Space space, const WholeMerge& merge, const MergedItems& items,
+                                 Trust trust) {
+  // One wait fetches both.
+  struct Outcome {
+    Index total;
+    int faults;
+  };
   const auto tiles = divide_up<Index>(merge.steps(), tile_steps);
   const Buffer starts =
       allocate<TileStart>(space, "ReproSparse::spadd::tiles", tiles + 1, Lifetime::call);
-  Buffer faults = zeroed_counters(space, "ReproSparse::spadd::faults", 1);
+  const Buffer counters =
+      zeroed_counters(space, "ReproSparse::spadd::outcome", sizeof(Outcome) / sizeof(Index));
+  auto* const outcome = counters.as<Outcome>();
   if (trust == Trust::nothing) {
-    for_each<Gpu>(space, merge.a.rows, CheckOffsets<Gpu>{merge, faults.as<int>()});
+    for_each<Gpu>(space, merge.a.rows, CheckOffsets<Gpu>{merge, &outcome->faults});
   }
-  for_each<Gpu>(space, tiles + 1, FindTiles{merge, starts.as<TileStart>(), faults.as<int>()});
+  for_each<Gpu>(space, tiles + 1, FindTiles{merge, starts.as<TileStart>(), &outcome->faults});
   Gpu::launch(space, tiles,
-              MergeTiles<Gpu>{merge, starts.as<TileStart>(), items, faults.as<int>()});
-  return faults;
+              MergeTiles<Gpu>{merge, starts.as<TileStart>(), items, &outcome->faults});
+  queue_prefix_sums<Gpu>(space, items.entries, items.count);
+  gather_indices(space, {&outcome->total, true}, 1, items.entries.from(items.count));
+  const Outcome found = read(space, outcome);
+  return trust == Trust::all || found.faults == 0 ? std::optional(found.total) : std::nullopt;
 }
 
 }  // namespace reprosparse::impl::gpu
