@@ -53,7 +53,8 @@ struct Pieces {
   }
 
   REPROSPARSE_INLINE auto terms(Index r, Index /*vector*/) const {
-    const Scalar* const row = &Strided<const Scalar>(a)(piece_sums == nullptr ? r : r % a.rows, 0);
+    const Index i = piece_sums == nullptr ? r : r % a.rows;
+    const Scalar* const row = a.cols == 0 ? nullptr : &Strided<const Scalar>(a)(i, 0);
     // With no branch around the loads, a GPU starts those of several terms at once.
     const bool has_x = x.data != nullptr;
     const Scalar* const vector = has_x ? static_cast<const Scalar*>(x.data) : row;
