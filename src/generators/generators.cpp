@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstdlib>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "generators/patterns.hpp"
@@ -19,15 +21,39 @@ std::int64_t given_or(std::int64_t size, std::int64_t otherwise) {
   return size > 0 ? size : otherwise;
 }
 
-Matrix poisson7(std::int64_t n) {
-  Matrix a = laplace7(n);
+/// Gives entry (i, j) of a pattern the value `value(|i - j|)`.
+template <class Value>
+Matrix by_distance(Matrix a, const Value& value) {
   a.values.resize(a.columns.size());
   for_each(a.rows, row_grain, [&](std::int64_t i) {
     for (std::int64_t k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
-      a.values[k] = a.columns[k] == i ? 6 : -1;
+      a.values[k] = value(std::abs(a.columns[k] - i));
     }
   });
   return a;
+}
+
+Matrix poisson(Matrix pattern, double diagonal) {
+  return by_distance(std::move(pattern),
+                     [diagonal](std::int64_t distance) { return distance == 0 ? diagonal : -1; });
+}
+
+Matrix anisotropic7(std::int64_t n) {
+  return by_distance(laplace7(n), [n](std::int64_t distance) {
+    return distance == 0 ? 4.002 : distance == n * n ? -0.001 : -1;
+  });
+}
+
+Matrix tet_prolongator(std::int64_t n, Random random) {
+  return smoothed_aggregates(tet_pattern(n, 1, random));
+}
+
+/// The pattern of A * P, or with `restricted` that of P^T * (A * P).
+Matrix tet_product(std::int64_t n, bool restricted, Random random) {
+  const Matrix a = tet_pattern(n, 1, random);
+  const Matrix p = smoothed_aggregates(a);
+  Matrix ap = product_pattern(a, p);
+  return restricted ? product_pattern(transposed_pattern(p), ap) : std::move(ap);
 }
 
 struct Generator {
@@ -43,11 +69,23 @@ constexpr Generator table[] = {
     {"laplace7:N", "7-point stencil on an N^3 grid",
      [](const Sizes& s, Random) { return laplace7(s[0]); }},
     {"poisson7:N", "the same with values 6 and -1, which is positive definite",
-     [](const Sizes& s, Random) { return poisson7(s[0]); }},
+     [](const Sizes& s, Random) { return poisson(laplace7(s[0]), 6); }},
+    {"anisotropic7:N", "the 7-point Laplacian with weights 1, 1 and 0.001 along x, y and z",
+     [](const Sizes& s, Random) { return anisotropic7(s[0]); }},
     {"brick27:N", "27-point stencil on an N^3 grid",
      [](const Sizes& s, Random) { return brick27(s[0], 1); }},
+    {"poisson27:N", "the same with values 26 and -1",
+     [](const Sizes& s, Random) { return poisson(brick27(s[0], 1), 26); }},
     {"elasticity:N", "brick27 with 3 coupled unknowns a node",
      [](const Sizes& s, Random) { return brick27(s[0], 3); }},
+    {"tet:N", "Laplacian on the inner nodes of an unstructured mesh of N^3 points",
+     [](const Sizes& s, Random r) { return tet_laplacian(s[0], r); }},
+    {"tet_jumps:N", "the same with a coefficient from 0.001 to 1000 on each 8^3 cells",
+     [](const Sizes& s, Random r) { return tet_jumps(s[0], r); }},
+    {"tet_elasticity:N", "linear elasticity on that mesh, with one face clamped",
+     [](const Sizes& s, Random r) { return tet_elasticity(s[0], r); }},
+    {"tet_blocks:N[:K]", "the pattern of tet:N with K (3) coupled unknowns a node",
+     [](const Sizes& s, Random r) { return tet_pattern(s[0], given_or(s[1], 3), r); }},
     {"geometric:ROWS", "random points in a cube, each joined to about 20 neighbours",
      [](const Sizes& s, Random r) { return geometric(s[0], r); }},
     {"rmat:SCALE", "power-law graph with 2^SCALE vertices and 16 edges a vertex",
@@ -70,6 +108,14 @@ constexpr Generator table[] = {
      [](const Sizes& s, Random) { return smoothed_aggregation(s[0], 2); }},
     {"rap:N", "the pattern of P^T times ap:N",
      [](const Sizes& s, Random) { return coarse_operator(s[0]); }},
+    {"tet_prolongator:N", "P, the pattern of tet:N times distance-2 aggregation",
+     [](const Sizes& s, Random r) { return tet_prolongator(s[0], r); }},
+    {"tet_restrictor:N", "the pattern of that P^T",
+     [](const Sizes& s, Random r) { return transposed_pattern(tet_prolongator(s[0], r)); }},
+    {"tet_ap:N", "the pattern of tet:N times that P",
+     [](const Sizes& s, Random r) { return tet_product(s[0], false, r); }},
+    {"tet_rap:N", "the pattern of that P^T times tet_ap:N",
+     [](const Sizes& s, Random r) { return tet_product(s[0], true, r); }},
 };
 
 const Generator* find(std::string_view text) {

@@ -1,5 +1,6 @@
 // Test matrices by name, like "brick27:40". A name and a seed fix every bit of a matrix, on any
-// platform and with any number of OpenMP threads. Values are uniform in (-1, 1).
+// platform and with any number of OpenMP threads. Values are uniform in (-1, 1), unless the
+// matrix is that of a differential operator.
 #pragma once
 
 #include <cstdint>
@@ -20,7 +21,9 @@ std::string usage();
 /// Throws `reprosparse::Error` for an unknown name, bad sizes, or 2^31 or more rows or entries.
 Matrix generate(const std::string& name, std::uint64_t seed = default_seed);
 
-/// `copies` of a matrix along the diagonal, with its values.
+/// `copies` of a matrix along the diagonal, with its values. Each lacks a different 1% of the rows
+/// and of the columns, rounded down, so that none repeats another. If the matrix is square, a copy
+/// lacks the same rows as columns.
 Matrix tile(const Matrix& block, std::int64_t copies);
 
 /// The number of scalar products in A * B.

@@ -143,6 +143,16 @@ class NearColumns {
 
 }  // namespace
 
+Matrix transposed_pattern(const Matrix& a) {
+  Array<Edge> edges(a.nnz());
+  for_each(a.rows, row_grain, [&](std::int64_t i) {
+    for (std::int64_t k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
+      edges[k] = {a.columns[k], static_cast<std::int32_t>(i)};
+    }
+  });
+  return from_edges(a.cols, a.rows, edges);
+}
+
 Matrix geometric(std::int64_t points, Random random) {
   const auto size = static_cast<double>(points);
   require_size(size, size, size * (neighbours + 1));

@@ -66,27 +66,17 @@ void lengths_to_offsets(Array<std::int32_t>& offsets) {
   }
 }
 
-Matrix tile(const Matrix& block, std::int64_t copies) {
-  if (copies < 1) {
-    throw Error("tiling needs at least one copy, not " + std::to_string(copies));
-  }
-  const auto times = [copies](std::int64_t n) {
-    return static_cast<double>(n) * static_cast<double>(copies);
-  };
-  require_size(times(block.rows), times(block.cols), times(block.nnz()));
-  const std::int64_t nnz = block.nnz();
-  Matrix a{block.rows * copies, block.cols * copies, Array<std::int32_t>(block.rows * copies + 1),
-           Array<std::int32_t>(nnz * copies), Array<double>(nnz * copies)};
-  a.offsets.back() = static_cast<std::int32_t>(nnz * copies);
-  for_each(copies, 1, [&](std::int64_t copy) {
-    for (std::int64_t i = 0; i < block.rows; ++i) {
-      a.offsets[copy * block.rows + i] = static_cast<std::int32_t>(copy * nnz + block.offsets[i]);
-    }
-    for (std::int64_t k = 0; k < nnz; ++k) {
-      a.columns[copy * nnz + k] = static_cast<std::int32_t>(copy * block.cols + block.columns[k]);
-    }
-    std::copy(block.values.begin(), block.values.end(), a.values.begin() + copy * nnz);
-  });
+Matrix with_unknowns(const Matrix& graph, std::int64_t unknowns) {
+  Matrix a =
+      build_pattern(graph.rows * unknowns, graph.cols * unknowns, [&](std::int64_t row, auto emit) {
+        const std::int64_t i = row / unknowns;
+        for (std::int64_t k = graph.offsets[i]; k < graph.offsets[i + 1]; ++k) {
+          for (std::int64_t unknown = 0; unknown < unknowns; ++unknown) {
+            emit(graph.columns[k] * unknowns + unknown);
+          }
+        }
+      });
+  a.coordinates = graph.coordinates;
   return a;
 }
 

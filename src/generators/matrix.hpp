@@ -42,6 +42,8 @@ struct Matrix {
   Array<std::int32_t> offsets;
   Array<std::int32_t> columns;
   Array<double> values;
+  /// If it comes from a mesh, x, y and z of each node in turn. A node's unknowns follow each other.
+  Array<double> coordinates = {};
 
   std::int64_t nnz() const { return static_cast<std::int64_t>(columns.size()); }
 };

@@ -1,4 +1,4 @@
-// The generators' patterns, as matrices that have no values yet.
+// The generators' matrices. A pattern is a matrix that has no values yet.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,11 @@
 #include "generators/random.hpp"
 
 namespace reprosparse::generators {
+
+inline double cubed(std::int64_t n) {
+  const auto side = static_cast<double>(n);
+  return side * side * side;
+}
 
 /// Throws unless a matrix of about this size fits 32-bit indices and this machine's memory.
 void require_size(double rows, double cols, double entries);
@@ -42,6 +47,14 @@ Matrix build_pattern(std::int64_t rows, std::int64_t cols, const Visit& visit) {
       });
 }
 
+/// A full block of `unknowns` rows and columns in the place of each entry.
+Matrix with_unknowns(const Matrix& graph, std::int64_t unknowns);
+Matrix transposed_pattern(const Matrix& a);
+/// For products with short rows: its time grows with the square of their length.
+Matrix product_pattern(const Matrix& a, const Matrix& b);
+/// The pattern of a prolongator, for a symmetric graph with a full diagonal.
+Matrix smoothed_aggregates(const Matrix& graph);
+
 // On an n^3 grid, numbered with x running fastest.
 Matrix laplace7(std::int64_t n);
 Matrix brick27(std::int64_t n, std::int64_t unknowns);
@@ -49,6 +62,12 @@ Matrix brick27(std::int64_t n, std::int64_t unknowns);
 Matrix smoothed_aggregation(std::int64_t n, std::int64_t smoothings);
 Matrix restrictor(std::int64_t n);
 Matrix coarse_operator(std::int64_t n);
+
+// On the mesh of tet_mesh.hpp. All but the first have values.
+Matrix tet_pattern(std::int64_t n, std::int64_t unknowns, Random random);
+Matrix tet_laplacian(std::int64_t n, Random random);
+Matrix tet_jumps(std::int64_t n, Random random);
+Matrix tet_elasticity(std::int64_t n, Random random);
 
 Matrix geometric(std::int64_t points, Random random);
 Matrix rmat(std::int64_t scale, Random random);

@@ -12,11 +12,6 @@ constexpr std::int64_t aggregate = 3;
 
 std::int64_t coarse_size(std::int64_t n) { return (n + aggregate - 1) / aggregate; }
 
-double cubed(std::int64_t n) {
-  const auto side = static_cast<double>(n);
-  return side * side * side;
-}
-
 struct Interval {
   std::int64_t first;
   std::int64_t last;

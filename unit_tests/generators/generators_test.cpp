@@ -15,36 +15,41 @@
 #include <omp.h>
 #endif
 
+#include "entries.hpp"
 #include "generators/random.hpp"
 #include "reprosparse/error.hpp"
 
 namespace reprosparse::generators {
 namespace {
 
-using Entries = std::set<std::pair<int, int>>;
-
 struct Pinned {
   const char* name;
   std::uint64_t fingerprint;
 };
 
-const Pinned pinned[] = {
-    {"laplace7:11", 0x20c909dd9f46acf4U},    {"poisson7:11", 0xd6c27014cdabac0cU},
-    {"brick27:25", 0x7b7465d8cc237813U},     {"elasticity:5", 0x6589e1df0beb5130U},
-    {"geometric:3000", 0x9f0894e9be968925U}, {"rmat:15", 0xa970341ee1cfff1cU},
-    {"uniform:900:7", 0x115e9ef525590efbU},  {"wide:70:5000:300", 0xd9e31624dd879fb1U},
-    {"circuit:5000", 0xf9e8435162cde513U},   {"prolongator:10", 0x6118cf2550d059d8U},
-    {"restrictor:10", 0x0c20ee3a0d040281U},  {"ap:10", 0x9423539696a47666U},
-    {"rap:20", 0x8701ff455ad1a99aU}};
-
-template <class Visit>
-void for_entries(const Matrix& a, const Visit& visit) {
-  for (int i = 0; i < a.rows; ++i) {
-    for (int k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
-      visit(i, a.columns[k], a.values[k]);
-    }
-  }
-}
+const Pinned pinned[] = {{"laplace7:11", 0x20c909dd9f46acf4U},
+                         {"poisson7:11", 0xd6c27014cdabac0cU},
+                         {"brick27:25", 0x7b7465d8cc237813U},
+                         {"elasticity:5", 0x6589e1df0beb5130U},
+                         {"geometric:3000", 0x9f0894e9be968925U},
+                         {"rmat:15", 0xa970341ee1cfff1cU},
+                         {"uniform:900:7", 0x115e9ef525590efbU},
+                         {"wide:70:5000:300", 0xd9e31624dd879fb1U},
+                         {"circuit:5000", 0xf9e8435162cde513U},
+                         {"prolongator:10", 0x6118cf2550d059d8U},
+                         {"restrictor:10", 0x0c20ee3a0d040281U},
+                         {"ap:10", 0x9423539696a47666U},
+                         {"rap:20", 0x8701ff455ad1a99aU},
+                         {"poisson27:9", 0x75ddf65b62b894f8U},
+                         {"anisotropic7:9", 0x1706ebb021095478U},
+                         {"tet:21", 0x4cb7bbf4b43e7441U},
+                         {"tet_jumps:20", 0x4d421746e446a09bU},
+                         {"tet_elasticity:9", 0x02acfa56ba77a1beU},
+                         {"tet_blocks:8:5", 0x08e1ab3c6ff9a4cbU},
+                         {"tet_prolongator:14", 0x37d0f79930930966U},
+                         {"tet_restrictor:14", 0xf88d2cf13b8a96a0U},
+                         {"tet_ap:14", 0x78271022c59dd95bU},
+                         {"tet_rap:20", 0xc08bb8f83d8d92cfU}};
 
 std::uint64_t fingerprint(const Matrix& a) {
   std::uint64_t sum = 0;
@@ -54,32 +59,6 @@ std::uint64_t fingerprint(const Matrix& a) {
     sum += mix(mix(mix(i) + j) + bits);
   });
   return sum;
-}
-
-Entries entries(const Matrix& a) {
-  Entries all;
-  for_entries(a, [&](int i, int j, double) { all.emplace(i, j); });
-  return all;
-}
-
-Entries transposed_entries(const Matrix& a) {
-  Entries all;
-  for_entries(a, [&](int i, int j, double) { all.emplace(j, i); });
-  return all;
-}
-
-Entries product_entries(const Matrix& a, const Matrix& b) {
-  Entries all;
-  for_entries(a, [&](int i, int k, double) {
-    for (int l = b.offsets[k]; l < b.offsets[k + 1]; ++l) {
-      all.emplace(i, b.columns[l]);
-    }
-  });
-  return all;
-}
-
-std::vector<int> row(const Matrix& a, int i) {
-  return {a.columns.begin() + a.offsets[i], a.columns.begin() + a.offsets[i + 1]};
 }
 
 bool is_sorted_csr(const Matrix& a) {
@@ -127,7 +106,7 @@ TEST(Generators, GiveSortedRowsAtEverySize) {
   for (const Pinned& pin : pinned) {
     const std::string name = pin.name;
     EXPECT_TRUE(is_sorted_csr(generate(name))) << name;
-    for (int size = 1; size <= 9; ++size) {
+    for (int size = name.rfind("tet", 0) == 0 ? 3 : 1; size <= 9; ++size) {
       const std::string tiny = name.substr(0, name.find(':') + 1) + std::to_string(size);
       EXPECT_TRUE(is_sorted_csr(generate(tiny))) << tiny;
     }
@@ -136,6 +115,7 @@ TEST(Generators, GiveSortedRowsAtEverySize) {
 
 TEST(Generators, FollowTheSeed) {
   EXPECT_NE(generate("rmat:6", 1).columns, generate("rmat:6", 2).columns);
+  EXPECT_NE(generate("tet:6", 1).columns, generate("tet:6", 2).columns);
   EXPECT_NE(generate("brick27:3", 1).values, generate("brick27:3", 2).values);
 }
 
@@ -153,6 +133,15 @@ TEST(Stencils, CoupleTheNeighboursOfANode) {
   EXPECT_EQ(generate("elasticity:10").nnz(), 9 * 28 * 28 * 28);
   for_entries(generate("poisson7:3"),
               [](int i, int j, double value) { EXPECT_EQ(value, i == j ? 6 : -1); });
+  EXPECT_TRUE(entries(generate("poisson27:3")) == entries(generate("brick27:3")));
+  for_entries(generate("poisson27:3"),
+              [](int i, int j, double value) { EXPECT_EQ(value, i == j ? 26 : -1); });
+}
+
+TEST(Stencils, AnisotropicIsWeakAlongZ) {
+  const Matrix a = generate("anisotropic7:3");
+  EXPECT_EQ(std::vector(a.values.begin() + a.offsets[13], a.values.begin() + a.offsets[14]),
+            (std::vector<double>{-0.001, -1, -1, 4.002, -1, -1, -0.001}));
 }
 
 TEST(Stencils, OfMultigridAreThePatternsOfTheirProducts) {
@@ -208,7 +197,7 @@ TEST(Graphs, CircuitIsBandedButForEightLongRows) {
   EXPECT_EQ(long_rows, 8);
 }
 
-TEST(Tiling, RepeatsABlockAlongTheDiagonal) {
+TEST(Tiling, RepeatsASmallBlockAlongTheDiagonal) {
   const Matrix block{2, 3, {0, 0, 2}, {0, 2}, {5, 7}};
   const Matrix a = tile(block, 2);
   EXPECT_EQ(std::pair(a.rows, a.cols), (std::pair<std::int64_t, std::int64_t>(4, 6)));
@@ -217,6 +206,37 @@ TEST(Tiling, RepeatsABlockAlongTheDiagonal) {
   EXPECT_EQ(a.values, (Array<double>{5, 7, 5, 7}));
   EXPECT_THROW(tile(block, 0), Error);
   EXPECT_THROW(tile(block, std::int64_t{1} << 62), Error);
+}
+
+/// Entry (i, j) has the value `i * cols + j`.
+Matrix full_matrix(int rows, int cols) {
+  Matrix a = generate("wide:" + std::to_string(rows) + ":" + std::to_string(cols) + ":" +
+                      std::to_string(cols));
+  std::iota(a.values.begin(), a.values.end(), 0.0);
+  return a;
+}
+
+TEST(Tiling, DropsOtherRowsAndColumnsFromEachCopy) {
+  constexpr int rows = 300;
+  constexpr int copies = 4;
+  for (const int cols : {rows, 250}) {
+    const Matrix a = tile(full_matrix(rows, cols), copies);
+    const int kept_rows = rows - rows / 100;
+    const int kept_cols = cols - cols / 100;
+    ASSERT_TRUE(is_sorted_csr(a));
+    ASSERT_EQ(a.nnz(), copies * kept_rows * kept_cols);
+    std::vector<std::set<int>> rows_of(copies);
+    std::vector<std::set<int>> cols_of(copies);
+    for_entries(a, [&](int i, int j, double value) {
+      ASSERT_EQ(i / kept_rows, j / kept_cols);
+      rows_of[i / kept_rows].insert(static_cast<int>(value) / cols);
+      cols_of[i / kept_rows].insert(static_cast<int>(value) % cols);
+    });
+    EXPECT_EQ(std::set(rows_of.begin(), rows_of.end()).size(), copies);
+    EXPECT_EQ(std::set(cols_of.begin(), cols_of.end()).size(), copies);
+    EXPECT_EQ(rows_of == cols_of, rows == cols);
+  }
+  EXPECT_EQ(fingerprint(tile(generate("rmat:9"), 5)), 0xb88d221822900e03U);
 }
 
 TEST(Products, AreCountedWithoutMultiplying) {
@@ -246,6 +266,12 @@ TEST(Names, ThatAreWrongGetAnErrorWithTheCause) {
       {"brick27:500", "more than 2147483647 entries"},
       {"laplace7:2147483647", "more than 2147483647 rows"},
       {"rmat:2147483647", "more than 2147483647 rows"},
+      {"tet:2", "tet:2: the mesh has no free node unless N is 3 or more"},
+      {"tet_rap:1", "unless N is 3 or more"},
+      {"tet_elasticity:1", "unless N is 2 or more"},
+      {"tet_jumps:600", "more than 2147483647 entries"},
+      {"tet_elasticity:2147483647", "more than 2147483647 rows"},
+      {"tet_blocks:3:100000", "more than 2147483647 entries"},
       {"uniform:4:5", "uniform:4:5: a row cannot have 5 entries in 4 columns"}};
   for (const auto& [name, cause] : cases) {
     EXPECT_NE(error_of(name).find(cause), std::string::npos) << error_of(name);
