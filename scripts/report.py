@@ -11,7 +11,8 @@ import sys
 from pathlib import Path
 
 from report_chart import chart
-from report_data import BadFile, Comparison, Machine, compare, load, mismatches
+from report_contests import Comparison, compare
+from report_data import BadFile, Machine, load, mismatches
 from report_tables import markdown
 
 

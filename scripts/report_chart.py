@@ -6,10 +6,11 @@ import math
 from html import escape
 from typing import Sequence
 
-from report_data import COPIED, MAIN, BadFile, Comparison, Machine
+from report_contests import Comparison, Measure
+from report_data import MAIN, BadFile, Machine
 
-WIDTH = 820
-LEFT = 180
+WIDTH = 960
+LEFT = 420
 RIGHT = WIDTH - 140
 ROW = 30
 MARGIN = 16
@@ -58,7 +59,8 @@ def panel(title: str, rows: Sequence[Comparison], axis: Axis, top: int) -> list[
         parts.append(text(axis.x(tick), bottom + 16, f"{tick:.3g}x", "middle", faint))
     for index, row in enumerate(rows):
         y = first + ROW * index + ROW // 2
-        parts.append(text(MARGIN, y + 4, row.title))
+        label = row.title if row.group == MAIN else f"{row.title}: {row.group}"
+        parts.append(text(MARGIN, y + 4, label))
         for number, pair in enumerate(row.pairs):
             # Dots sit on five levels, so that equal ratios do not hide each other.
             level = (2 * number + 2) % 5 - 2
@@ -74,9 +76,9 @@ def panel(title: str, rows: Sequence[Comparison], axis: Axis, top: int) -> list[
 
 
 def is_charted(row: Comparison) -> bool:
-    """No peer stores a transpose, so it is no contest for a plan that does."""
-    is_fair = (row.operation, row.variant) != ("spmv_t", COPIED)
-    return bool(row.pairs) and is_fair and not row.is_exact and row.group in (MAIN, "files")
+    """Contests with peers in which both sides had the same freedom, on large double matrices."""
+    is_main = row.is_subset or row.group in (MAIN, "files")
+    return bool(row.pairs) and row.contest.measure is Measure.PEERS and row.is_fair and is_main
 
 
 def chart(panels: Sequence[tuple[Machine, Sequence[Comparison]]]) -> str:

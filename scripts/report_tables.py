@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Callable, Optional, Sequence
 
-from report_data import MAIN, OURS, Case, Comparison, Machine, results_by_input
+from report_contests import Comparison, Measure
+from report_data import CACHE_MULTIPLE, MAIN, OURS, SKIPPED, Case, Machine, results_by_input
 
 Figure = Callable[[Case], Optional[float]]
 
@@ -15,36 +16,30 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
     return [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)] + [""]
 
 
-def summary(comparisons: Sequence[Comparison], exact: bool) -> list[str]:
-    def show(speed_up: float) -> str:
-        return f"{1 / speed_up if exact else speed_up:.2f}x"
-
+def summary(comparisons: Sequence[Comparison], measure: Measure) -> list[str]:
+    chosen = [row for row in comparisons if row.contest.measure is measure]
     rows = [
         [
             row.title,
             row.group,
             str(len(row.pairs)),
-            show(row.mean),
-            f"{show(row.worst.speed_up)} `{row.worst.ours.matrix}`",
+            measure.show(row.mean),
+            f"{measure.show(row.worst.speed_up)} `{row.worst.ours.matrix}`",
         ]
-        for row in comparisons
-        if row.pairs and row.is_exact == exact
+        for row in chosen
+        if row.pairs
     ]
-    if not rows:
-        return []
-    caption = (
-        "Time of exact sums, over that of our ordered `spmv` or of the peer's rounded sum:"
-        if exact
-        else "Speed-up over the fastest peer on each matrix:"
-    )
+    notes = []
+    for row in (row for row in chosen if not row.repeats_cases):
+        for cause, pairs in (
+            ("since the best peer failed", row.apart),
+            (f"since smaller than {CACHE_MULTIPLE} times the last-level cache", row.near_cache),
+        ):
+            if pairs:
+                cases = [f"`{pair.ours.name}`, {measure.show(pair.speed_up)}" for pair in pairs]
+                notes += [f"Left out of {row.title}, {cause}: {'; '.join(cases)}.", ""]
     header = ["operation", "matrices", "cases", "geometric mean", "worst"]
-    apart = [
-        f"Left out, since the best peer failed: `{pair.ours.name}`, {show(pair.speed_up)}.\n"
-        for row in comparisons
-        if row.is_exact == exact
-        for pair in row.apart
-    ]
-    return [caption, ""] + table(header, rows) + apart
+    return [measure.value, ""] + table(header, rows) + notes if rows or notes else []
 
 
 def memory(machine: Machine) -> list[str]:
@@ -88,14 +83,17 @@ def time_of(case: Case) -> str:
 
 
 def details(row: Comparison) -> list[str]:
-    rate = "GFLOP/s" if row.operation.startswith("spgemm") else "GB/s"
-    space = "peak_workspace_bytes" if row.operation == "spgemm" else "kept_bytes"
+    operation, measure = row.contest.operation, row.contest.measure
+    rate = "GFLOP/s" if operation.startswith("spgemm") else "GB/s"
+    space = "peak_workspace_bytes" if operation == "spgemm" else "kept_bytes"
 
     def megabytes(case: Case) -> str:
         return f"{case.counters[space] / 1e6:.1f}"
 
     def our_cells(case: Case) -> list[str]:
-        return [f"`{case.matrix}`", time_of(case), f"{case.counters[rate]:.1f}", megabytes(case)]
+        is_plain = (case.operation, case.variant) == (operation, OURS)
+        matrix = f"`{case.matrix}`" + ("" if is_plain else f" ({case.operation}/{case.variant})")
+        return [matrix, time_of(case), f"{case.counters[rate]:.1f}", megabytes(case)]
 
     rows = [
         our_cells(pair.ours)
@@ -103,12 +101,12 @@ def details(row: Comparison) -> list[str]:
             f"{pair.other.variant} {pair.other.remark}".strip(),
             time_of(pair.other),
             megabytes(pair.other),
-            f"{1 / pair.speed_up if row.is_exact else pair.speed_up:.2f}x",
+            measure.show(pair.speed_up) + ("" if pair in row.pairs else ", left out"),
         ]
-        for pair in row.pairs + row.apart
+        for pair in row.pairs + row.apart + row.near_cache
     ] + [our_cells(case) + ["none", "", "", ""] for case in row.alone]
-    size = "peak MB" if row.operation == "spgemm" else "kept MB"
-    last = "time ratio" if row.is_exact else "speed-up"
+    size = "peak MB" if operation == "spgemm" else "kept MB"
+    last = "time ratio" if measure is Measure.COST else "speed-up"
     header = ["matrix", "ms", rate, size, "against", "its ms", f"its {size}", last]
     return [f"### {row.title}: {row.group}", ""] + table(header, rows)
 
@@ -142,16 +140,18 @@ def section(machine: Machine, comparisons: Sequence[Comparison], brief: bool) ->
     ]
     for name in machine.cut_short:
         lines += [f"**{name} was cut short, so cases are missing.**", ""]
-    lines += summary(comparisons, exact=False) + summary(comparisons, exact=True)
+    for measure in Measure:
+        lines += summary(comparisons, measure)
     lines += memory(machine) + repeatability(machine)
     failures = [
         [f"**`{case.name}`**" if case.is_ours else f"`{case.name}`", " ".join(case.remark.split())]
         for case in machine.failures.values()
     ]
     lines += table(["failed, and not in the ratios", "cause"], failures)
+    skips = [[f"`{name}`", c.remark.removeprefix(SKIPPED)] for name, c in machine.skips.items()]
+    lines += table(["skipped variant", "cause"], skips)
     if not brief:
-        for row in comparisons:
-            lines += details(row)
+        lines += [line for row in comparisons if not row.repeats_cases for line in details(row)]
     return lines
 
 
