@@ -4,7 +4,7 @@ add_library(reprosparse_generators STATIC
 reprosparse_target_defaults(reprosparse_generators)
 # GCC 12's vectoriser fuses some products with their sums in spite of -ffp-contract=off.
 target_compile_options(reprosparse_generators PRIVATE
-  "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-vectorize;-fno-tree-slp-vectorize>")
+  $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>)
 target_include_directories(reprosparse_generators INTERFACE "${PROJECT_SOURCE_DIR}/src")
 
 find_package(OpenMP QUIET COMPONENTS CXX)
