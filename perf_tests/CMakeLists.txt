@@ -2,14 +2,15 @@ find_package(benchmark 1.7 REQUIRED)
 find_package(OpenMP QUIET COMPONENTS CXX)
 
 # The few sources that need Kokkos, and with it the GPU compiler.
-add_library(perf_kokkos OBJECT ours.cpp harness/device.cpp harness/tolerance.cpp)
+add_library(perf_kokkos OBJECT ours.cpp ours_spmv.cpp harness/device.cpp harness/tolerance.cpp)
 target_link_libraries(perf_kokkos PRIVATE reprosparse)
 # GCC warns of these files' private types when it meets them in an included file.
 set_target_properties(perf_kokkos PROPERTIES UNITY_BUILD OFF)
 
 add_library(perf_harness STATIC
-  harness/inputs.cpp harness/measure.cpp harness/output.cpp
-  harness/settings.cpp harness/stage.cpp harness/suite.cpp $<TARGET_OBJECTS:perf_kokkos>)
+  harness/formats.cpp harness/inputs.cpp harness/measure.cpp harness/operands.cpp
+  harness/output.cpp harness/schedule.cpp harness/settings.cpp harness/stage.cpp harness/suite.cpp
+  $<TARGET_OBJECTS:perf_kokkos>)
 target_link_libraries(perf_harness
   PUBLIC reprosparse_link_only reprosparse_generators benchmark::benchmark
   PRIVATE reprosparse_io $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
@@ -38,7 +39,7 @@ endif()
 
 if(REPROSPARSE_ENABLE_TESTS AND REPROSPARSE_HAS_DOUBLE)
   find_package(GTest REQUIRED)
-  add_executable(test_perf_harness harness_test.cpp)
+  add_executable(test_perf_harness formats_test.cpp harness_test.cpp)
   reprosparse_target_defaults(test_perf_harness)
   target_link_libraries(test_perf_harness PRIVATE perf_harness GTest::gtest)
   add_test(NAME perf_harness COMMAND test_perf_harness)

@@ -21,7 +21,18 @@ constexpr std::size_t size_of(Scalar scalar) {
   return scalar == Scalar::complex64 ? 2 * sizeof(double) : sizeof(double);
 }
 
-/// A CSR matrix with sorted rows. It owns nothing.
+enum class Format {
+  csr,
+  /// Offsets and columns count square blocks, whose values lie row after row.
+  bsr,
+  /// An offset for each slice of `slice_rows` rows, whose entries lie column after column. Rows are
+  /// padded to the slice's longest with zeros in column -1.
+  sliced_ell
+};
+
+constexpr int slice_rows = 32;
+
+/// A matrix with sorted rows. Its sizes count scalars, in any format. It owns nothing.
 struct Sparse {
   int rows = 0;
   int cols = 0;
@@ -30,6 +41,10 @@ struct Sparse {
   int* columns = nullptr;
   void* values = nullptr;
   Scalar scalar = Scalar::real64;
+  Format format = Format::csr;
+  int block = 1;
+  /// Entries that are stored beyond `nnz`.
+  int padding = 0;
 };
 
 /// A vector or a multivector without padding. It owns nothing.
@@ -41,6 +56,9 @@ struct Dense {
   Scalar scalar = Scalar::real64;
 };
 
+std::size_t bytes_of(const Sparse& a);
+std::size_t bytes_of(const Dense& x);
+
 /// On arrays of the default execution space. The operation's `Form` says which there are.
 struct Problem {
   Operation operation = Operation::spmv;
@@ -48,7 +66,11 @@ struct Problem {
   Sparse b;
   Dense x;
   Dense y;
+  /// Also the one number that `spmv_dot` gives.
   Dense z = {};
+  /// The b and d of the fused steps.
+  Dense rhs = {};
+  Dense diagonal = {};
 };
 
 /// One library's way to solve one problem. Constructing it is the untimed preprocessing; where a
@@ -86,6 +108,10 @@ struct Variant {
   std::vector<Operation> operations;
   std::function<std::unique_ptr<Solver>(const Problem&)> prepare;
   std::vector<Scalar> scalars = {Scalar::real64};
+  /// The harness converts A to it, and does not time that.
+  Format format = Format::csr;
+  /// If so, the harness turns `spmv_t` into `spmv` on a stored transpose.
+  bool stores_transpose = false;
 };
 
 struct Library {

@@ -13,21 +13,13 @@
 #include "harness/device.hpp"
 #include "harness/measure.hpp"
 #include "harness/output.hpp"
+#include "harness/schedule.hpp"
 #include "harness/settings.hpp"
-#include "harness/stage.hpp"
 #include "harness/suite.hpp"
 #include "libraries.hpp"
 
 namespace reprosparse::perf {
 namespace {
-
-struct Case {
-  std::string name;
-  const Workload* workload;
-  const Task* task;
-  const Library* library;
-  const Variant* variant;
-};
 
 template <class T>
 bool contains(const std::vector<T>& all, T value) {
@@ -50,7 +42,8 @@ std::vector<Case> all_cases(const std::vector<Workload>& workloads,
       for (const Library& library : libraries) {
         for (const Variant& variant : library.variants) {
           if (contains(variant.operations, task.operation) &&
-              contains(variant.scalars, workload.scalar)) {
+              contains(variant.scalars, workload.scalar) &&
+              (variant.format != Format::bsr || workload.has_blocks())) {
             cases.push_back(
                 {case_name(task, variant, workload), &workload, &task, &library, &variant});
           }
@@ -81,47 +74,54 @@ std::vector<Case> filtered(std::vector<Case> cases, const std::string& filter) {
 
 class Runner {
  public:
-  explicit Runner(const Settings& settings)
-      : settings_(settings), console_(settings.json_to_stdout ? std::cerr : std::cout) {}
+  Runner(const std::vector<Case>& cases, const Settings& settings)
+      : cases_(cases),
+        settings_(settings),
+        console_(settings.json_to_stdout ? std::cerr : std::cout),
+        schedule_(cases, settings, !on_gpu(), console_) {}
 
   /// Returns whether all of ReproSparse's own cases passed.
-  bool run(const std::vector<Case>& cases, const std::vector<Library>& libraries) {
+  bool run(const std::vector<Library>& libraries) {
     console_ << record_context(libraries, settings_) << std::endl;
-    for (const Case& c : cases) {
-      benchmark::RegisterBenchmark(c.name.c_str(),
-                                   [this, &c](benchmark::State& state) { run_case(state, c); })
+    for (std::size_t index = 0; index < cases_.size(); ++index) {
+      benchmark::RegisterBenchmark(cases_[index].name.c_str(),
+                                   [this, index](benchmark::State& state) {
+                                     while (state.KeepRunning()) {
+                                       run_case(state, index);
+                                     }
+                                   })
           ->Iterations(1)
           ->UseManualTime()
           ->Unit(benchmark::kMillisecond);
     }
     const double seconds = seconds_of([&] { run_benchmarks(settings_); });
-    console_ << cases.size() << " cases in " << std::fixed << std::setprecision(1) << seconds
+    console_ << cases_.size() << " cases in " << std::fixed << std::setprecision(1) << seconds
              << " s; failed: " << our_failures_ << " of ReproSparse's, " << peer_failures_
              << " of peers'" << std::endl;
     return our_failures_ == 0;
   }
 
  private:
-  void run_case(benchmark::State& state, const Case& c) {
-    // The name goes out first, so that it shows where a library crashes or hangs.
-    console_ << std::left << std::setw(46) << c.name << std::flush;
-    while (state.KeepRunning()) {
-      try {
-        stage_.set(*c.workload, *c.task);
-        const Measurement result = measure(stage_, *c.library, *c.variant, settings_);
-        record(state, stage_, result);
-        console_ << summary(stage_, result) << std::endl;
-      } catch (const std::exception& error) {
-        ++(is_ours(*c.library) ? our_failures_ : peer_failures_);
-        state.SkipWithError(error.what());
-        console_ << " FAILED: " << error.what() << std::endl;
-      }
+  void run_case(benchmark::State& state, std::size_t index) {
+    const Case& c = cases_[index];
+    const Outcome outcome = schedule_.outcome_of(index);
+    if (outcome.status == Outcome::Status::measured) {
+      record(state, *c.workload, outcome.result);
+      console_ << summary(outcome.result, settings_) << std::endl;
+      return;
     }
+    state.SkipWithError(outcome.cause.c_str());
+    if (outcome.status == Outcome::Status::failed) {
+      ++(is_ours(*c.library) ? our_failures_ : peer_failures_);
+      console_ << " FAILED:";
+    }
+    console_ << ' ' << outcome.cause << std::endl;
   }
 
+  const std::vector<Case>& cases_;
   const Settings& settings_;
   std::ostream& console_;
-  Stage stage_;
+  Schedule schedule_;
   int our_failures_ = 0;
   int peer_failures_ = 0;
 };
@@ -141,7 +141,7 @@ int run(int argc, char** argv) {
     }
     return 0;
   }
-  return Runner(settings).run(cases, libraries) ? 0 : 1;
+  return Runner(cases, settings).run(libraries) ? 0 : 1;
 }
 
 }  // namespace

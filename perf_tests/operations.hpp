@@ -10,6 +10,11 @@ enum class Operation {
   spmv_t,
   spmv_oneshot,
   spmv_exact,
+  bsr_spmv,
+  spmv_mixed,
+  spmv_residual,
+  spmv_update,
+  spmv_dot,
   spmm,
   spgemm,
   spgemm_reuse,
@@ -57,6 +62,11 @@ inline constexpr OperationInfo operations[] = {
     {"spmv_t", Form::times_vectors, Operation::spmv_t},
     {"spmv_oneshot", Form::times_vectors, Operation::spmv},
     {"spmv_exact", Form::times_vectors, Operation::spmv_exact},
+    {"bsr_spmv", Form::times_vectors, Operation::spmv},
+    {"spmv_mixed", Form::times_vectors, Operation::spmv_mixed},
+    {"spmv_residual", Form::times_vectors, Operation::spmv_residual},
+    {"spmv_update", Form::times_vectors, Operation::spmv_update},
+    {"spmv_dot", Form::times_vectors, Operation::spmv_dot},
     {"spmm", Form::times_vectors, Operation::spmm},
     {"spgemm", Form::product, Operation::spgemm},
     {"spgemm_reuse", Form::product, Operation::spgemm},
@@ -86,7 +96,20 @@ constexpr bool reuses_matrix(Operation operation) {
   return info(operation).makes_matrix() && info(operation).like != operation;
 }
 
-/// The coefficients of SpAdd and the vector updates.
+/// Whether it is a product with one more step: y = b - A x, y = alpha d .* (b - A x) + beta x, or
+/// y = A x and the dot of x and y.
+constexpr bool is_fused(Operation operation) {
+  return operation == Operation::spmv_residual || operation == Operation::spmv_update ||
+         operation == Operation::spmv_dot;
+}
+
+/// Whether the report sets its times against those of `spmv`.
+constexpr bool meets_spmv(Operation operation) {
+  return operation == Operation::spmv || operation == Operation::spmv_exact ||
+         operation == Operation::bsr_spmv || operation == Operation::spmv_mixed;
+}
+
+/// The coefficients of SpAdd and the updates.
 constexpr double alpha_value = 0.75;
 constexpr double beta_value = -1.25;
 

@@ -6,111 +6,10 @@
 #include <type_traits>
 #include <vector>
 
-#include "reprosparse/config.hpp"
-#include "reprosparse/reprosparse.hpp"
+#include "ours_views.hpp"
 
 namespace reprosparse::perf {
 namespace {
-
-using Exec = Kokkos::DefaultExecutionSpace;
-
-#ifdef KOKKOS_ENABLE_SERIAL
-using Witness = std::conditional_t<std::is_same_v<Exec, Kokkos::DefaultHostExecutionSpace>,
-                                   Kokkos::Serial, Kokkos::DefaultHostExecutionSpace>;
-#else
-using Witness = Kokkos::DefaultHostExecutionSpace;
-#endif
-
-/// Calls `function` with a value of each scalar type that the library was built for, and its name.
-template <class Function>
-void for_built_scalars(const Function& function) {
-#if REPROSPARSE_HAS_FLOAT
-  function(float{}, Scalar::real32);
-#endif
-#if REPROSPARSE_HAS_DOUBLE
-  function(double{}, Scalar::real64);
-#endif
-#if REPROSPARSE_HAS_COMPLEX_FLOAT
-  function(Kokkos::complex<float>{}, Scalar::complex32);
-#endif
-#if REPROSPARSE_HAS_COMPLEX_DOUBLE
-  function(Kokkos::complex<double>{}, Scalar::complex64);
-#endif
-}
-
-template <class Result, class Function>
-Result with_type_of(Scalar scalar, const Function& function) {
-  Result result{};
-  bool built = false;
-  for_built_scalars([&](auto type, Scalar name) {
-    if (name == scalar) {
-      result = function(type);
-      built = true;
-    }
-  });
-  if (!built) {
-    throw std::runtime_error("this value type is not in REPROSPARSE_SCALARS");
-  }
-  return result;
-}
-
-template <class T, class Space>
-CsrMatrix<T, Space> wrap(const Sparse& a) {
-  return {a.rows, a.cols, Kokkos::View<int*, Space>(a.offsets, a.rows + 1),
-          Kokkos::View<int*, Space>(a.columns, a.nnz),
-          Kokkos::View<T*, Space>(static_cast<T*>(a.values), a.nnz)};
-}
-
-template <class T, class Space>
-Kokkos::View<T*, Space> wrap_vector(const Dense& x) {
-  return Kokkos::View<T*, Space>(static_cast<T*>(x.data), x.rows);
-}
-
-template <class T, class Space>
-using Multivector = Kokkos::View<T**, Kokkos::LayoutStride, Space>;
-
-template <class T, class Space>
-Multivector<T, Space> wrap_multivector(const Dense& x) {
-  const Kokkos::LayoutStride layout(x.rows, x.row_major ? x.cols : 1, x.cols,
-                                    x.row_major ? 1 : x.rows);
-  return Multivector<T, Space>(static_cast<T*>(x.data), layout);
-}
-
-template <class T, class Space>
-class Spmv : public Solver {
- public:
-  Spmv(const Problem& problem, bool copy_values)
-      : planned_(problem.operation != Operation::spmv_oneshot),
-        a_(wrap<T, Space>(problem.a)),
-        x_(wrap_multivector<T, Space>(problem.x)),
-        y_(wrap_multivector<T, Space>(problem.y)) {
-    if (planned_) {
-      SpmvOptions options;
-      options.mode = problem.operation == Operation::spmv_t ? Mode::transpose : Mode::normal;
-      options.summation =
-          problem.operation == Operation::spmv_exact ? Summation::exact : Summation::ordered;
-      options.copy_values = copy_values;
-      options.vectors = problem.x.cols;
-      plan_ = SpmvPlan(exec_, a_, options);
-    }
-  }
-
-  void run() override {
-    if (planned_) {
-      plan_.apply(exec_, a_, x_, y_);
-    } else {
-      reprosparse::spmv(exec_, a_, x_, y_);
-    }
-  }
-
- private:
-  Space exec_;
-  bool planned_;
-  CsrMatrix<T, Space> a_;
-  Multivector<T, Space> x_;
-  Multivector<T, Space> y_;
-  SpmvPlan plan_;
-};
 
 /// An operation that makes a matrix, in one call or on a `Plan`.
 template <class T, class Space, class Plan>
@@ -237,13 +136,11 @@ class VectorKernel : public Solver {
 };
 
 template <class Space>
-std::unique_ptr<Solver> prepare(const Problem& problem, bool copy_values) {
+std::unique_ptr<Solver> prepare_other(const Problem& problem) {
   return with_type_of<std::unique_ptr<Solver>>(
       problem.a.scalar, [&](auto type) -> std::unique_ptr<Solver> {
         using T = decltype(type);
         switch (info(problem.operation).form) {
-          case Form::times_vectors:
-            return std::make_unique<Spmv<T, Space>>(problem, copy_values);
           case Form::product:
             return std::make_unique<MakesMatrix<T, Space, SpgemmPlan>>(problem);
           case Form::addition:
@@ -271,35 +168,73 @@ std::uint64_t fingerprint_in(const Dense& y) {
   });
 }
 
+template <class Space>
+std::uint64_t result_fingerprint(const Problem& problem, Solver& solver) {
+  solver.publish();
+  const OperationInfo& operation = info(problem.operation);
+  if (operation.makes_matrix()) {
+    return fingerprint_in<Space>(solver.product());
+  }
+  const std::uint64_t of_y = operation.is_dense() ? 0 : fingerprint_in<Space>(problem.y);
+  return of_y ^ (problem.z.rows > 0 ? fingerprint_in<Space>(problem.z) : 0);
+}
+
+auto spmv_solver(SpmvVariant variant) {
+  return [variant](const Problem& problem) { return prepare_spmv(problem, variant, false); };
+}
+
+std::unique_ptr<Solver> prepare_any(const Problem& problem) {
+  return info(problem.operation).form == Form::times_vectors
+             ? prepare_spmv(problem, SpmvVariant::plain, false)
+             : prepare_other<Exec>(problem);
+}
+
+/// The types of the vectors for which both precisions were built.
+std::vector<Scalar> mixed_scalars() {
+  std::vector<Scalar> scalars;
+#if REPROSPARSE_HAS_FLOAT && REPROSPARSE_HAS_DOUBLE
+  scalars.push_back(Scalar::real64);
+#endif
+#if REPROSPARSE_HAS_COMPLEX_FLOAT && REPROSPARSE_HAS_COMPLEX_DOUBLE
+  scalars.push_back(Scalar::complex64);
+#endif
+  return scalars;
+}
+
 }  // namespace
 
 Library reprosparse_library() {
   std::vector<Scalar> built;
   for_built_scalars([&](auto /*type*/, Scalar name) { built.push_back(name); });
-  std::vector<Operation> all;
+  std::vector<Operation> unmixed;
   for (std::size_t k = 0; k < std::size(operations); ++k) {
-    all.push_back(static_cast<Operation>(k));
+    if (static_cast<Operation>(k) != Operation::spmv_mixed) {
+      unmixed.push_back(static_cast<Operation>(k));
+    }
   }
   return {"reprosparse",
           REPROSPARSE_VERSION,
-          {{"reprosparse", all, [](const Problem& p) { return prepare<Exec>(p, false); }, built},
+          {{"reprosparse", unmixed, prepare_any, built},
+           {"reprosparse", {Operation::spmv_mixed}, prepare_any, mixed_scalars()},
            {"reprosparse_copied",
-            {Operation::spmv, Operation::spmv_t},
-            [](const Problem& p) { return prepare<Exec>(p, true); },
-            built}}};
+            {Operation::spmv, Operation::spmv_t, Operation::bsr_spmv},
+            spmv_solver(SpmvVariant::copied),
+            built},
+           {"reprosparse_unfused",
+            {Operation::spmv_residual, Operation::spmv_update, Operation::spmv_dot},
+            spmv_solver(SpmvVariant::unfused)}}};
 }
 
-std::uint64_t fingerprint_of(const Sparse& c) { return fingerprint_in<Exec>(c); }
-
-std::uint64_t fingerprint_of(const Dense& y) { return fingerprint_in<Exec>(y); }
+std::uint64_t fingerprint_of(const Problem& problem, Solver& solver) {
+  return result_fingerprint<Exec>(problem, solver);
+}
 
 std::uint64_t fingerprint_on_host(const Problem& host) {
-  const std::unique_ptr<Solver> solver = prepare<Witness>(host, false);
+  const std::unique_ptr<Solver> solver = info(host.operation).form == Form::times_vectors
+                                             ? prepare_spmv(host, SpmvVariant::unfused, true)
+                                             : prepare_other<Witness>(host);
   solver->run();
-  solver->publish();
-  const OperationInfo& operation = info(host.operation);
-  return operation.makes_matrix() ? fingerprint_in<Witness>(solver->product())
-                                  : fingerprint_in<Witness>(operation.is_dense() ? host.z : host.y);
+  return result_fingerprint<Witness>(host, *solver);
 }
 
 }  // namespace reprosparse::perf

@@ -9,12 +9,11 @@ namespace reprosparse::perf {
 
 Library reprosparse_library();
 
-/// Of arrays on the device.
-std::uint64_t fingerprint_of(const Sparse& c);
-std::uint64_t fingerprint_of(const Dense& y);
+/// Of the result that any library's solver has left on the device.
+std::uint64_t fingerprint_of(const Problem& problem, Solver& solver);
 
-/// The same solver as `reprosparse_library` has, for arrays on the host: on Serial, if the
-/// benchmarks themselves run on the CPU. Runs it, and returns the fingerprint of its result.
+/// Solves a problem on host arrays: on Serial, if the benchmarks themselves run on the CPU. A fused
+/// operation takes its separate steps. Returns the fingerprint of the result.
 std::uint64_t fingerprint_on_host(const Problem& host);
 
 }  // namespace reprosparse::perf

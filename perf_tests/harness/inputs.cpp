@@ -1,15 +1,16 @@
 #include "harness/inputs.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <complex>
 #include <cstring>
-#include <numeric>
 #include <stdexcept>
 #include <type_traits>
 #include <utility>
 
 #include "generators/generators.hpp"
 #include "generators/parallel.hpp"
+#include "harness/formats.hpp"
 #include "reprosparse/io.hpp"
 
 namespace reprosparse::perf {
@@ -69,34 +70,14 @@ HostMatrix read_file(const std::string& path) {
   return a;
 }
 
-HostMatrix transposed(const Sparse& a) {
-  const std::size_t width = size_of(a.scalar);
-  HostMatrix t{std::make_shared<Matrix>(), a.scalar, std::make_shared<Bytes>(a.nnz * width)};
-  Matrix& pattern = *t.real;
-  pattern.rows = a.cols;
-  pattern.cols = a.rows;
-  pattern.offsets.assign(a.cols + std::size_t{1}, 0);
-  pattern.columns.resize(a.nnz);
-  std::for_each(a.columns, a.columns + a.nnz, [&](int j) { ++pattern.offsets[j + 1]; });
-  std::partial_sum(pattern.offsets.begin(), pattern.offsets.end(), pattern.offsets.begin());
-  generators::Array<std::int32_t> next = pattern.offsets;
-  for (int i = 0; i < a.rows; ++i) {
-    for (int k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
-      const int place = next[a.columns[k]]++;
-      pattern.columns[place] = i;
-      std::memcpy(&(*t.other_values)[place * width], static_cast<char*>(a.values) + k * width,
-                  width);
-    }
-  }
-  return t;
-}
-
 HostMatrix tiled(const Workload& workload) {
   const std::shared_ptr<Matrix> block = read_file<double>(workload.a).real;
-  const std::int64_t each = workload.source == Source::tiled_to_entries
-                                ? block->nnz()
-                                : std::max<std::int64_t>(count_products(*block, *block), 1);
-  return {std::make_shared<Matrix>(tile(*block, (workload.size + each - 1) / each))};
+  // A copy keeps 99% of the indices. An entry needs two of them, and a product three.
+  const double each = workload.source == Source::tiled_to_entries
+                          ? 0.98 * static_cast<double>(block->nnz())
+                          : 0.97 * static_cast<double>(count_products(*block, *block));
+  const double copies = std::ceil(static_cast<double>(workload.size) / std::max(each, 1.0));
+  return {std::make_shared<Matrix>(tile(*block, static_cast<std::int64_t>(copies)))};
 }
 
 Bytes make_x(const Workload& workload, std::int64_t size) {
@@ -114,13 +95,16 @@ Sparse HostMatrix::view() const {
   if (!real) {
     return {};
   }
-  return {static_cast<int>(real->rows),
-          static_cast<int>(real->cols),
-          static_cast<int>(real->nnz()),
+  return {static_cast<int>(real->rows * block),
+          static_cast<int>(real->cols * block),
+          static_cast<int>(real->nnz() * block * block - padding),
           real->offsets.data(),
           real->columns.data(),
           other_values ? static_cast<void*>(other_values->data()) : real->values.data(),
-          scalar};
+          scalar,
+          format,
+          block,
+          padding};
 }
 
 Inputs load_inputs(const Workload& workload, std::shared_ptr<Matrix> generated) {
@@ -139,7 +123,7 @@ Inputs load_inputs(const Workload& workload, std::shared_ptr<Matrix> generated) 
     case Source::file:
       in.a = is_complex(workload.scalar) ? read_file<std::complex<double>>(workload.a)
                                          : read_file<double>(workload.a);
-      in.b = in.a.real->rows == in.a.real->cols ? in.a : transposed(in.a.view());
+      in.b = in.a.real->rows == in.a.real->cols ? in.a : transposed(in.a);
       break;
     case Source::tiled_to_entries:
     case Source::tiled_to_products:
@@ -148,30 +132,6 @@ Inputs load_inputs(const Workload& workload, std::shared_ptr<Matrix> generated) 
   }
   in.x = make_x(workload, std::max(in.a.real->rows, in.a.real->cols) + most_vectors);
   return in;
-}
-
-HostMatrix lower_triangle(const Sparse& a) {
-  const std::size_t width = size_of(a.scalar);
-  HostMatrix lower{std::make_shared<Matrix>(), a.scalar};
-  Matrix& pattern = *lower.real;
-  pattern.rows = a.rows;
-  pattern.cols = a.cols;
-  pattern.offsets.assign(a.rows + std::size_t{1}, 0);
-  for (int i = 0; i < a.rows; ++i) {
-    const int* const row = a.columns + a.offsets[i];
-    const int* const end = a.columns + a.offsets[i + 1];
-    pattern.offsets[i + 1] =
-        pattern.offsets[i] + static_cast<int>(std::upper_bound(row, end, i) - row);
-  }
-  pattern.columns.resize(pattern.offsets.back());
-  lower.other_values = std::make_shared<Bytes>(pattern.columns.size() * width);
-  generators::for_each(a.rows, generators::row_grain, [&](std::int64_t i) {
-    const std::size_t count = pattern.offsets[i + 1] - pattern.offsets[i];
-    std::copy_n(a.columns + a.offsets[i], count, pattern.columns.data() + pattern.offsets[i]);
-    std::copy_n(static_cast<unsigned char*>(a.values) + a.offsets[i] * width, count * width,
-                lower.other_values->data() + pattern.offsets[i] * width);
-  });
-  return lower;
 }
 
 }  // namespace reprosparse::perf

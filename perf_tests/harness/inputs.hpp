@@ -17,6 +17,10 @@ struct HostMatrix {
   Scalar scalar = Scalar::real64;
   /// The values, unless they are doubles and so those of `real`.
   std::shared_ptr<Bytes> other_values = {};
+  /// As in `Sparse`. With blocks, `real` has a row and a column for each.
+  Format format = Format::csr;
+  int block = 1;
+  int padding = 0;
 
   Sparse view() const;
 };
@@ -30,8 +34,5 @@ struct Inputs {
 
 /// `generated` is the matrix `workload.a` if it is at hand, and otherwise null.
 Inputs load_inputs(const Workload& workload, std::shared_ptr<generators::Matrix> generated);
-
-/// With the diagonal.
-HostMatrix lower_triangle(const Sparse& a);
 
 }  // namespace reprosparse::perf

@@ -1,11 +1,7 @@
 #include "harness/measure.hpp"
 
 #include <algorithm>
-#include <chrono>
-#include <memory>
-#include <set>
 #include <stdexcept>
-#include <vector>
 
 #include "harness/device.hpp"
 
@@ -16,38 +12,12 @@ constexpr std::size_t compared_runs = 20;
 constexpr std::size_t quick_runs = 5;
 /// Short cases go on for this long, so that their median is steady.
 constexpr double least_seconds = 0.004;
+/// Long enough that a case which fits in the cache finds its data there in most runs.
+constexpr double turn_seconds = 0.01;
 
 double median(std::vector<double> times) {
   std::sort(times.begin(), times.end());
   return (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
-}
-
-void time_runs(const Stage& stage, Solver& solver, const Settings& settings, Measurement& result) {
-  const auto start = std::chrono::steady_clock::now();
-  const auto elapsed = [start] {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  };
-  const std::size_t least_runs = settings.quick ? quick_runs : compared_runs;
-  std::vector<double> times;
-  double timed = 0;
-  std::multiset<std::uint64_t> results = {result.fingerprint};
-  do {
-    solver.drop_product();
-    stage.reset_output();
-    times.push_back(seconds_of([&] { solver.run(); }));
-    timed += times.back();
-    if (!settings.quick && results.size() < compared_runs) {
-      results.insert(stage.fingerprint(solver));
-    }
-  } while ((times.size() < least_runs || timed < least_seconds) &&
-           elapsed() < settings.max_seconds);
-
-  result.seconds = median(times);
-  result.runs = static_cast<int>(times.size());
-  if (!settings.quick) {
-    result.compared_runs = static_cast<int>(results.size());
-    result.distinct_results = static_cast<int>(std::set(results.begin(), results.end()).size());
-  }
 }
 
 /// The first plan of a process also pays for loading its kernels, so build some more.
@@ -62,47 +32,92 @@ double time_planning(const Problem& problem, const Variant& variant) {
 
 }  // namespace
 
-Measurement measure(Stage& stage, const Library& library, const Variant& variant,
-                    const Settings& settings) {
-  const Problem& problem = stage.problem();
-  Measurement result;
-  std::unique_ptr<Solver> solver;
+Trial::Trial(const Stage& stage, const Library& library, const Variant& variant,
+             const Settings& settings)
+    : stage_(stage),
+      library_(library),
+      variant_(variant),
+      settings_(settings),
+      problem_(stage.problem_for(variant)) {
+  result_.problem = stage.problem();
+  result_.products = stage.products();
   const Meter meter = library.meter ? library.meter : meter_kokkos;
   const Usage usage = meter([&] {
-    result.setup_seconds = seconds_of([&] { solver = variant.prepare(problem); });
-    stage.poison_output(*solver);
-    solver->run();
+    result_.setup_seconds = seconds_of([&] { solver_ = variant.prepare(problem_); });
+    stage.poison_output(*solver_);
+    solver_->run();
     fence();
   });
 
-  stage.check_to_rounding(*solver);
-  result.fingerprint = stage.fingerprint(*solver);
+  stage.check_to_rounding(*solver_);
+  result_.fingerprint = stage.fingerprint(*solver_);
+  fingerprints_.insert(result_.fingerprint);
   if (is_ours(library)) {
-    stage.check_bits(result.fingerprint);
+    stage.check_bits(result_.fingerprint);
   }
+  count_bytes(usage);
+  solver_->drop_product();
+}
 
-  const std::size_t product_bytes = stage.makes_matrix() ? bytes_of(solver->product()) : 0;
-  result.peak_workspace_bytes = usage.peak - std::min(usage.peak, product_bytes);
-  result.kept_bytes = usage.left - std::min(usage.left, product_bytes);
-  if (stage.makes_matrix()) {
-    result.matrix_bytes = bytes_of(problem.a) + bytes_of(problem.b) + product_bytes;
-  } else if (!info(problem.operation).is_dense()) {
-    result.matrix_bytes = bytes_of(problem.a);
+void Trial::count_bytes(const Usage& usage) {
+  const Problem& given = stage_.problem();
+  const OperationInfo& operation = info(given.operation);
+  const Sparse& a = given.operation == Operation::bsr_spmv ? problem_.a : given.a;
+  // The harness has made this copy on the library's behalf.
+  const std::size_t copy_bytes = problem_.a.values == a.values ? 0 : bytes_of(problem_.a);
+  const std::size_t product_bytes = operation.makes_matrix() ? bytes_of(solver_->product()) : 0;
+  result_.peak_workspace_bytes = copy_bytes + usage.peak - std::min(usage.peak, product_bytes);
+  result_.kept_bytes = copy_bytes + usage.left - std::min(usage.left, product_bytes);
+  if (operation.makes_matrix()) {
+    result_.matrix_bytes = bytes_of(a) + bytes_of(given.b) + product_bytes;
+  } else if (!operation.is_dense()) {
+    result_.matrix_bytes = bytes_of(a);
   }
-  result.moved_bytes = result.matrix_bytes + bytes_of(problem.x) + bytes_of(problem.z) +
-                       (info(problem.operation).has_two_inputs ? bytes_of(problem.y) : 0);
+  result_.moved_bytes = result_.matrix_bytes + bytes_of(given.x) + bytes_of(given.z) +
+                        bytes_of(given.rhs) + bytes_of(given.diagonal) +
+                        (operation.has_two_inputs ? bytes_of(given.y) : 0);
+}
 
-  time_runs(stage, *solver, settings, result);
-  result.remark = solver->remark();
-  if (is_ours(library) && result.distinct_results > 1) {
-    throw std::runtime_error(std::to_string(result.distinct_results) + " distinct results in " +
-                             std::to_string(result.compared_runs) + " runs");
+bool Trial::needs_runs() const {
+  const std::size_t least_runs = settings_.quick ? quick_runs : compared_runs;
+  return (times_.size() < least_runs || timed_seconds_ < least_seconds) &&
+         spent_seconds_ < settings_.max_seconds;
+}
+
+bool Trial::take_turn() {
+  const double end = timed_seconds_ + turn_seconds;
+  do {
+    spent_seconds_ += seconds_of([&] {
+      stage_.reset_output();
+      times_.push_back(seconds_of([&] { solver_->run(); }));
+      if (!settings_.quick && fingerprints_.size() < compared_runs) {
+        fingerprints_.insert(stage_.fingerprint(*solver_));
+      }
+      solver_->drop_product();
+    });
+    timed_seconds_ += times_.back();
+  } while (needs_runs() && timed_seconds_ < end);
+  return needs_runs();
+}
+
+Measurement Trial::finish() {
+  result_.seconds = median(times_);
+  result_.runs = static_cast<int>(times_.size());
+  if (!settings_.quick) {
+    result_.compared_runs = static_cast<int>(fingerprints_.size());
+    result_.distinct_results =
+        static_cast<int>(std::set(fingerprints_.begin(), fingerprints_.end()).size());
   }
-  if (variant.name == "reprosparse" && problem.operation == Operation::spmv) {
-    solver.reset();
-    result.setup_seconds = time_planning(problem, variant);
+  result_.remark = solver_->remark();
+  solver_.reset();
+  if (is_ours(library_) && result_.distinct_results > 1) {
+    throw std::runtime_error(std::to_string(result_.distinct_results) + " distinct results in " +
+                             std::to_string(result_.compared_runs) + " runs");
   }
-  return result;
+  if (variant_.name == "reprosparse" && problem_.operation == Operation::spmv) {
+    result_.setup_seconds = time_planning(problem_, variant_);
+  }
+  return result_;
 }
 
 }  // namespace reprosparse::perf

@@ -35,10 +35,10 @@ double gigabytes_a_second(const Measurement& result) {
   return static_cast<double>(result.moved_bytes) / result.seconds * 1e-9;
 }
 
-double gigaflops(const Stage& stage, const Measurement& result) {
-  const Scalar scalar = stage.problem().a.scalar;
+double gigaflops(const Measurement& result) {
+  const Scalar scalar = result.problem.a.scalar;
   const double flops = scalar == Scalar::complex32 || scalar == Scalar::complex64 ? 8 : 2;
-  return flops * static_cast<double>(stage.products()) / result.seconds * 1e-9;
+  return flops * static_cast<double>(result.products) / result.seconds * 1e-9;
 }
 
 /// Leaves "/iterations:1/manual_time" out of the names.
@@ -78,6 +78,7 @@ std::string record_context(const std::vector<Library>& libraries, const Settings
   add("architecture", on_gpu() ? info.architecture : info.device);
   if (!on_gpu()) {
     add("threads", std::to_string(info.threads));
+    add("cache_bytes", formatted("%.0f", settings.cache_bytes));
   }
   const auto bytes = static_cast<std::size_t>(std::max(settings.scale * 512e6, 1e6));
   add("copy_bandwidth_gb_s", formatted("%.1f", copy_bandwidth(bytes) * 1e-9));
@@ -91,22 +92,24 @@ std::string record_context(const std::vector<Library>& libraries, const Settings
   return line;
 }
 
-void record(benchmark::State& state, const Stage& stage, const Measurement& result) {
+void record(benchmark::State& state, const Workload& workload, const Measurement& result) {
   const auto set = [&](const char* name, auto value) {
     state.counters[name] = static_cast<double>(value);
   };
-  const Problem& problem = stage.problem();
+  const Problem& problem = result.problem;
   state.SetIterationTime(result.seconds);
   state.SetLabel(hexadecimal(result.fingerprint) + (result.remark.empty() ? "" : " ") +
                  result.remark);
   set("GB/s", gigabytes_a_second(result));
-  set("GFLOP/s", gigaflops(stage, result));
+  set("GFLOP/s", gigaflops(result));
   set("rows", info(problem.operation).is_dense() ? problem.x.rows : problem.a.rows);
   set("entries", problem.a.nnz);
-  set("products", stage.products());
+  set("products", result.products);
+  set("unknowns", workload.unknowns);
   set("runs", result.runs);
   set("setup_ms", result.setup_seconds * 1e3);
   set("matrix_bytes", result.matrix_bytes);
+  set("moved_bytes", result.moved_bytes);
   set("peak_workspace_bytes", result.peak_workspace_bytes);
   set("kept_bytes", result.kept_bytes);
   if (result.compared_runs > 0) {
@@ -115,18 +118,22 @@ void record(benchmark::State& state, const Stage& stage, const Measurement& resu
   }
 }
 
-std::string summary(const Stage& stage, const Measurement& result) {
+std::string summary(const Measurement& result, const Settings& settings) {
+  const bool makes_matrix = info(result.problem.operation).makes_matrix();
   std::string line = formatted("%9.4f ms", result.seconds * 1e3);
-  line += stage.makes_matrix() ? formatted(" %6.1f GFLOP/s", gigaflops(stage, result))
-                               : formatted(" %6.1f GB/s", gigabytes_a_second(result));
+  line += makes_matrix ? formatted(" %6.1f GFLOP/s", gigaflops(result))
+                       : formatted(" %6.1f GB/s", gigabytes_a_second(result));
   if (result.compared_runs > 0) {
     line += formatted(" %d/%d", result.distinct_results, result.compared_runs);
   }
-  const bool is_one_shot = stage.makes_matrix() && !reuses_matrix(stage.problem().operation);
+  const bool is_one_shot = makes_matrix && !reuses_matrix(result.problem.operation);
   const std::size_t bytes = is_one_shot ? result.peak_workspace_bytes : result.kept_bytes;
   if (bytes > 0 && result.matrix_bytes > 0) {
     line += formatted(" %s %.0f%%", is_one_shot ? "peak" : "kept",
                       100 * static_cast<double>(bytes) / static_cast<double>(result.matrix_bytes));
+  }
+  if (static_cast<double>(result.moved_bytes) < cache_multiple * settings.cache_bytes) {
+    line += " near cache";
   }
   return result.remark.empty() ? line : line + " " + result.remark;
 }

@@ -21,10 +21,10 @@ std::string hexadecimal(std::uint64_t fingerprint);
 /// Returns the same as one line.
 std::string record_context(const std::vector<Library>& libraries, const Settings& settings);
 
-void record(benchmark::State& state, const Stage& stage, const Measurement& result);
+void record(benchmark::State& state, const Workload& workload, const Measurement& result);
 
 /// One line, less the case's name.
-std::string summary(const Stage& stage, const Measurement& result);
+std::string summary(const Measurement& result, const Settings& settings);
 
 /// Runs the registered benchmarks.
 void run_benchmarks(const Settings& settings);

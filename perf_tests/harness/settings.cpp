@@ -54,17 +54,22 @@ double number(const std::string& argument, const std::string& text, double least
   return value;
 }
 
-double default_scale() {
-  // At scale 1 the smallest matrix of the suite, and the smallest product, take this many bytes.
-  constexpr double smallest_case = 380e6;
-  constexpr double step = 0.125;
+double last_level_cache_bytes() {
   const benchmark::CPUInfo& cpu = benchmark::CPUInfo::Get();
   if (on_gpu() || cpu.caches.empty()) {
-    return 1;
+    return 0;
   }
   const auto& last = cpu.caches.back();
-  const double bytes = last.size * std::ceil(1.0 * cpu.num_cpus / std::max(last.num_sharing, 1));
-  return step * std::ceil(4 * bytes / smallest_case / step);
+  return last.size * std::ceil(1.0 * cpu.num_cpus / std::max(last.num_sharing, 1));
+}
+
+double default_scale(double cache_bytes) {
+  // At scale 1 the smallest large cases, `float_rmat` and `tet` in mixed precision, move 280 MB.
+  // The rest is room for the rounding of their sizes.
+  constexpr double smallest_case = 270e6;
+  constexpr double step = 0.125;
+  return cache_bytes == 0 ? 1
+                          : step * std::ceil(cache_multiple * cache_bytes / smallest_case / step);
 }
 
 }  // namespace
@@ -111,8 +116,9 @@ Settings read_settings(int argc, char** argv) {
     }
   });
   settings.max_seconds = max_seconds.value_or(settings.quick ? 0.05 : 10);
+  settings.cache_bytes = last_level_cache_bytes();
   if (settings.scale == 0) {
-    settings.scale = default_scale();
+    settings.scale = default_scale(settings.cache_bytes);
   }
   return settings;
 }

@@ -5,6 +5,9 @@
 
 namespace reprosparse::perf {
 
+/// A time on a CPU counts only if the case moves this many times the last-level cache.
+constexpr double cache_multiple = 4;
+
 struct Settings {
   /// Whether to skip the comparison of repeated runs.
   bool quick = false;
@@ -12,6 +15,8 @@ struct Settings {
   double max_seconds = 0;
   /// The size of the suite's matrices, where 1 is that for a GPU.
   double scale = 0;
+  /// All the last-level caches of a CPU together. It is 0 on a GPU, or if unknown.
+  double cache_bytes = 0;
   /// The user's Matrix Market files, to run in place of the suite.
   std::string matrices;
   /// The files that the suite tiles.

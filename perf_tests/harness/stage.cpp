@@ -20,114 +20,93 @@ std::vector<double> downloaded(const Dense& z) {
 
 }  // namespace
 
-std::size_t bytes_of(const Sparse& a) {
-  return (a.rows + std::size_t{1}) * sizeof(int) + a.nnz * (sizeof(int) + size_of(a.scalar));
-}
-
-std::size_t bytes_of(const Dense& x) { return size_of(x.scalar) * x.rows * x.cols; }
-
-void Stage::set(const Workload& workload, const Task& task) {
-  if (&workload != workload_) {
-    try {
-      load(workload);
-    } catch (const std::exception& error) {
-      load_error_ = error.what();
-    }
-  }
-  if (!load_error_.empty()) {
-    throw std::runtime_error(load_error_);
-  }
-  if (&task == task_) {
+Stage::Stage(Operands& operands, const Task& task)
+    : operands_(operands),
+      task_(task),
+      a_(task.operation == Operation::spmv_mixed ? operands.narrow() : operands.a()),
+      problem_{task.operation, a_.device, {}, {}, {}} {
+  const OperationInfo& operation = info(task.operation);
+  if (operation.is_dense()) {
+    add_dense_operands();
     return;
   }
-
-  tolerance_.reset();
-  task_arrays_.clear();
-  task_ = &task;
-  try {
-    const OperationInfo& operation = info(task.operation);
-    problem_ = {task.operation, a_, {}, {}, {}};
-    if (operation.form == Form::product) {
-      problem_.b = b_;
-      products_ = count_products(*host_.a.real, *host_.b.real);
-    } else if (operation.form == Form::addition) {
-      if (!host_lower_.real) {
-        host_lower_ = lower_triangle(host_.a.view());
-        lower_ = upload_matrix(host_lower_.view());
-      }
-      problem_.b = lower_;
-      products_ = std::int64_t{a_.nnz} + lower_.nnz;
-    } else {
-      add_vectors();
-    }
-    if (!operation.is_dense()) {
-      tolerance_.emplace(problem_);
-    }
-  } catch (const std::exception&) {
-    task_ = nullptr;
-    throw;
+  if (operation.form == Form::product) {
+    b_ = operands.b();
+    products_ = count_products(*a_.host.real, *b_.host.real);
+  } else if (operation.form == Form::addition) {
+    b_ = operands.lower();
+    products_ = std::int64_t{a_.device.nnz} + b_.device.nnz;
+  } else {
+    add_spmv_vectors();
   }
+  problem_.b = b_.device;
+  tolerance_.emplace(problem_);
 }
 
-void Stage::load(const Workload& workload) {
-  const bool same_matrix =
-      workload_ != nullptr && workload.source == Source::generator && workload.a == workload_->a;
-  const auto generated = same_matrix ? host_.a.real : nullptr;
-  *this = Stage();
-  workload_ = &workload;
-  host_ = load_inputs(workload, generated);
-  if (host_.a.real) {
-    a_ = upload_matrix(host_.a.view());
-    b_ = host_.b.real == host_.a.real ? a_ : upload_matrix(host_.b.view());
+Problem Stage::problem_for(const Variant& variant) const {
+  Problem problem = problem_;
+  const Format format = task_.operation == Operation::bsr_spmv ? Format::bsr : variant.format;
+  if (format != Format::csr || variant.stores_transpose) {
+    problem.a = operands_.stored_as(format, variant.stores_transpose);
   }
-  x_ = arrays_.place(device(), host_.x.data(), host_.x.size());
-}
-
-Sparse Stage::upload_matrix(const Sparse& host) {
-  Sparse a = host;
-  a.offsets = static_cast<int*>(
-      arrays_.place(device(), host.offsets, (host.rows + std::size_t{1}) * sizeof(int)));
-  a.columns = static_cast<int*>(arrays_.place(device(), host.columns, host.nnz * sizeof(int)));
-  a.values = arrays_.place(device(), host.values, host.nnz * size_of(host.scalar));
-  return a;
+  if (variant.stores_transpose) {
+    problem.operation = Operation::spmv;
+  }
+  return problem;
 }
 
 Dense Stage::with_array(Dense x) {
-  x.data = task_arrays_.emplace_back(allocate("ReproSparse::perf::vectors", bytes_of(x))).get();
+  x.data = arrays_.emplace_back(allocate("ReproSparse::perf::vectors", bytes_of(x))).get();
   return x;
 }
 
-void Stage::add_vectors() {
-  const Operation operation = task_->operation;
-  const int columns = task_->vectors;
-  if (info(operation).is_dense()) {
-    const auto rows = static_cast<int>(workload_->size / columns);
-    problem_.x = {rows, columns, false, x_};
-    problem_.y = {operation == Operation::gemv ? columns : rows, 1, false,
-                  static_cast<double*>(x_) + workload_->size};
-    problem_.z = with_array({info(operation).form == Form::by_columns ? columns : rows});
-    products_ = std::int64_t{rows} * columns;
-    return;
-  }
+void Stage::add_dense_operands() {
+  const std::int64_t size = operands_.workload().size;
+  const int columns = task_.vectors;
+  const auto rows = static_cast<int>(size / columns);
+  problem_.x = {rows, columns, false, operands_.x()};
+  problem_.y = {task_.operation == Operation::gemv ? columns : rows, 1, false,
+                static_cast<double*>(operands_.x()) + size};
+  problem_.z = with_array({info(task_.operation).form == Form::by_columns ? columns : rows});
+  products_ = std::int64_t{rows} * columns;
+}
+
+void Stage::add_spmv_vectors() {
+  const Operation operation = task_.operation;
+  const Sparse& a = a_.device;
+  const Scalar scalar = operands_.workload().scalar;
+  const auto vectors = [&](int rows) {
+    return with_array({rows, task_.vectors, task_.row_major, nullptr, scalar});
+  };
+  const auto input = [&](int rows, std::size_t shift) {
+    const Dense x = vectors(rows);
+    fill_multivector(x, static_cast<char*>(operands_.x()) + shift * size_of(scalar));
+    return x;
+  };
   const bool transposes = operation == Operation::spmv_t;
-  problem_.x =
-      with_array({transposes ? a_.rows : a_.cols, columns, task_->row_major, nullptr, a_.scalar});
-  problem_.y =
-      with_array({transposes ? a_.cols : a_.rows, columns, task_->row_major, nullptr, a_.scalar});
-  fill_multivector(problem_.x, x_);
-  products_ = std::int64_t{a_.nnz} * columns;
+  problem_.x = input(transposes ? a.rows : a.cols, 0);
+  problem_.y = vectors(transposes ? a.cols : a.rows);
+  if (operation == Operation::spmv_residual || operation == Operation::spmv_update) {
+    problem_.rhs = input(a.rows, 1);
+  }
+  if (operation == Operation::spmv_update) {
+    problem_.diagonal = input(a.rows, 2);
+  } else if (operation == Operation::spmv_dot) {
+    problem_.z = vectors(1);
+  }
+  products_ = std::int64_t{a.nnz} * task_.vectors;
 }
 
 Problem Stage::on_host(impl::OwnedDense& arrays) const {
   Problem host = problem_;
   const OperationInfo& operation = info(host.operation);
   host.operation = operation.like;
-  host.a = host_.a.view();
-  host.b = (operation.form == Form::addition ? host_lower_ : host_.b).view();
+  host.a = a_.host.view();
+  host.b = b_.host.view();
   if (operation.form == Form::in_place) {
     host.z.data = host.y.data;
   }
-  for (Dense* dense : {&host.x, &host.y, &host.z}) {
+  for (Dense* dense : {&host.x, &host.y, &host.z, &host.rhs, &host.diagonal}) {
     const std::size_t bytes = bytes_of(*dense);
     void* const copy = arrays.keep(Bytes(bytes));
     device().backend->download(device(), copy, dense->data, bytes);
@@ -135,45 +114,43 @@ Problem Stage::on_host(impl::OwnedDense& arrays) const {
   }
   // The host must compute its own result.
   if (operation.form != Form::in_place) {
-    const Dense& output = operation.is_dense() ? host.z : host.y;
-    std::fill_n(static_cast<char*>(output.data), bytes_of(output), 0x7e);
+    std::fill_n(static_cast<char*>(host.z.data), bytes_of(host.z), 0x7e);
+  }
+  if (!operation.is_dense()) {
+    std::fill_n(static_cast<char*>(host.y.data), bytes_of(host.y), 0x7e);
   }
   return host;
 }
 
 void Stage::poison_output(Solver& solver) const {
-  if (reuses_matrix(task_->operation)) {
+  if (reuses_matrix(task_.operation)) {
     const Sparse c = solver.product();
     poison(c.values, c.nnz * size_of(c.scalar));
   } else if (!makes_matrix()) {
-    const Dense& output = info(task_->operation).is_dense() ? problem_.z : problem_.y;
-    poison(output.data, bytes_of(output));
+    if (!info(task_.operation).is_dense()) {
+      poison(problem_.y.data, bytes_of(problem_.y));
+    }
+    poison(problem_.z.data, bytes_of(problem_.z));
     reset_output();
   }
 }
 
 void Stage::reset_output() const {
-  if (info(task_->operation).form == Form::in_place) {
+  if (info(task_.operation).form == Form::in_place) {
     copy_on_device(problem_.z.data, problem_.y.data, bytes_of(problem_.z));
   }
 }
 
-std::uint64_t Stage::fingerprint(Solver& solver) const {
-  solver.publish();
-  if (makes_matrix()) {
-    return fingerprint_of(solver.product());
-  }
-  return fingerprint_of(info(task_->operation).is_dense() ? problem_.z : problem_.y);
-}
+std::uint64_t Stage::fingerprint(Solver& solver) const { return fingerprint_of(problem_, solver); }
 
-void Stage::check_to_rounding(Solver& solver) {
+void Stage::check_to_rounding(Solver& solver) const {
   if (tolerance_) {
     return makes_matrix() ? tolerance_->check(solver.product()) : tolerance_->check(problem_.y);
   }
   solver.publish();
   impl::OwnedDense arrays;
   const Problem host = on_host(arrays);
-  expected_[{host.operation, task_->vectors}] = fingerprint_on_host(host);
+  operands_.expected[{host.operation, task_.vectors}] = fingerprint_on_host(host);
   const auto* const expected = static_cast<const double*>(host.z.data);
   const std::vector<double> found = downloaded(problem_.z);
   // The entries are below 1, so this leaves room for the rounding of another order of a sum's
@@ -186,15 +163,15 @@ void Stage::check_to_rounding(Solver& solver) {
   }
 }
 
-void Stage::check_bits(std::uint64_t found) {
-  const std::pair key(info(task_->operation).like, task_->vectors);
-  if (expected_.count(key) == 0) {
+void Stage::check_bits(std::uint64_t found) const {
+  const std::pair key(info(task_.operation).like, task_.vectors);
+  if (operands_.expected.count(key) == 0) {
     impl::OwnedDense arrays;
-    expected_[key] = fingerprint_on_host(on_host(arrays));
+    operands_.expected[key] = fingerprint_on_host(on_host(arrays));
   }
-  if (found != expected_[key]) {
+  if (found != operands_.expected[key]) {
     throw std::runtime_error("wrong bits: fingerprint " + hexadecimal(found) + ", expected " +
-                             hexadecimal(expected_[key]));
+                             hexadecimal(operands_.expected[key]));
   }
 }
 

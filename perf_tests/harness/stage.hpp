@@ -1,33 +1,28 @@
-// Holds one workload's operands on the device, and checks the results of one task at a time.
+// One task's problem on the device, and the checks of its results.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <optional>
-#include <string>
-#include <utility>
 #include <vector>
 
 #include "contender.hpp"
-#include "harness/inputs.hpp"
+#include "harness/operands.hpp"
 #include "harness/suite.hpp"
 #include "harness/tolerance.hpp"
-#include "impl/runtime/owned.hpp"
 
 namespace reprosparse::perf {
 
-std::size_t bytes_of(const Sparse& a);
-std::size_t bytes_of(const Dense& x);
-
 class Stage {
  public:
-  /// Does nothing for what is on stage already. Throws if the operands cannot be had.
-  void set(const Workload& workload, const Task& task);
+  /// The operands must outlive it.
+  Stage(Operands& operands, const Task& task);
 
+  /// With A in CSR.
   const Problem& problem() const { return problem_; }
-  bool makes_matrix() const { return task_->makes_matrix(); }
+  /// With A as the variant takes it. Throws `Skipped` if that does not suit the matrix.
+  Problem problem_for(const Variant& variant) const;
+  bool makes_matrix() const { return task_.makes_matrix(); }
   /// The number of scalar products.
   std::int64_t products() const { return products_; }
 
@@ -37,34 +32,23 @@ class Stage {
   void reset_output() const;
   std::uint64_t fingerprint(Solver& solver) const;
   /// These throw if the solver's last result is wrong.
-  void check_to_rounding(Solver& solver);
-  void check_bits(std::uint64_t found);
+  void check_to_rounding(Solver& solver) const;
+  void check_bits(std::uint64_t found) const;
 
  private:
-  void load(const Workload& workload);
-  Sparse upload_matrix(const Sparse& host);
-  /// Gives the problem the dense operands of a task on vectors, or on a matrix and vectors.
-  void add_vectors();
+  void add_dense_operands();
+  void add_spmv_vectors();
   Dense with_array(Dense x);
   /// The problem on host arrays, which `arrays` keeps.
   Problem on_host(impl::OwnedDense& arrays) const;
 
-  const Workload* workload_ = nullptr;
-  const Task* task_ = nullptr;
-  std::string load_error_;
-
-  Inputs host_;
-  Sparse a_;
-  Sparse b_;
-  HostMatrix host_lower_;
-  Sparse lower_;
-  void* x_ = nullptr;
-  impl::OwnedMatrix arrays_;
-  std::map<std::pair<Operation, int>, std::uint64_t> expected_;
-
+  Operands& operands_;
+  Task task_;
+  PlacedMatrix a_;
+  PlacedMatrix b_;
   Problem problem_;
   std::int64_t products_ = 0;
-  std::vector<std::shared_ptr<void>> task_arrays_;
+  std::vector<std::shared_ptr<void>> arrays_;
   std::optional<Tolerance> tolerance_;
 };
 

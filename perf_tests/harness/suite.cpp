@@ -15,17 +15,23 @@ namespace {
 namespace fs = std::filesystem;
 using Tasks = std::vector<Task>;
 
+/// The tasks that `meets_spmv` names must follow each other, so that they can take turns.
 Tasks spmv_tasks() {
   return {{Operation::spmv},
+          {Operation::spmv_mixed},
+          {Operation::spmv_exact},
           {Operation::spmv_oneshot},
           {Operation::spmv_t},
-          {Operation::spmv_exact},
           {Operation::spmm, 4, false},
           {Operation::spmm, 4, true},
           {Operation::spmm, most_vectors, false},
           {Operation::spmm, most_vectors, true},
           {Operation::spadd},
           {Operation::spadd_reuse}};
+}
+
+Tasks fused_tasks() {
+  return {{Operation::spmv_residual}, {Operation::spmv_update}, {Operation::spmv_dot}};
 }
 
 Tasks spgemm_tasks() { return {{Operation::spgemm}, {Operation::spgemm_reuse}}; }
@@ -39,6 +45,7 @@ class Suite {
  public:
   explicit Suite(const Settings& settings) : scale_(settings.scale), data_(settings.data) {
     add_spmv();
+    add_block_sizes();
     add_spgemm();
     add_small();
     add_vectors();
@@ -61,9 +68,14 @@ class Suite {
     return ":" + std::to_string(std::max(std::llround(n * std::cbrt(scale)), 2LL));
   }
 
+  /// The side of a mesh with `scale` times n^3 inner nodes.
+  static std::string mesh_side(double n, double scale) {
+    return ":" + std::to_string(std::max(std::llround(n * std::cbrt(scale)), 2LL) + 2);
+  }
+
   /// R-MAT, whose work grows by a factor of `growth` with each level.
   std::string rmat(int levels, double growth) const {
-    const long long more = std::llround(std::ceil(std::log(scale_) / std::log(growth) - 0.25));
+    const long long more = std::llround(std::ceil(std::log2(scale_) / std::log2(growth)));
     return "rmat:" + std::to_string(std::max(levels + more, 2LL));
   }
 
@@ -91,6 +103,7 @@ class Suite {
       const fs::path path = fs::exists(plain) ? plain : data_ / (name + ".mtx.gz");
       if (fs::exists(path)) {
         add("tiled_" + name, tasks, path, source).size = scaled(size);
+        all_.back().unknowns = name == "pkustk02" ? 6 : 1;
       } else {
         missing_.append(" ").append(name);
       }
@@ -99,14 +112,20 @@ class Suite {
 
   void add_spmv() {
     const Tasks tasks = spmv_tasks();
-    add("laplace7", tasks, "laplace7" + side(200, scale_));
+    add("laplace7", joined(tasks, fused_tasks()), "laplace7" + side(200, scale_));
     add_other_scalars({{Operation::spmv}});
     add("flat_poisson7", {{Operation::spmv}, {Operation::spmv_exact}},
         "poisson7" + side(200, scale_))
         .nearly_constant_x = true;
     add("brick27", tasks, "brick27" + side(128, scale_));
     add_other_scalars({{Operation::spmv}});
-    add("elasticity", tasks, "elasticity" + side(64, scale_));
+    // The last of those is in complex double.
+    all_.back().tasks.push_back({Operation::spmv_mixed});
+    const Tasks on_blocks = joined({{Operation::bsr_spmv}}, tasks);
+    add("elasticity", on_blocks, "elasticity" + side(64, scale_)).unknowns = 3;
+    add("tet", joined(tasks, fused_tasks()), "tet" + mesh_side(128, scale_));
+    add("tet_elasticity", joined(on_blocks, fused_tasks()), "tet_elasticity" + side(77, scale_))
+        .unknowns = 3;
     add("geometric", tasks, "geometric" + rows(3e6));
     add("rmat", tasks, rmat(21, 2));
     add_other_scalars({{Operation::spmv}});
@@ -116,16 +135,32 @@ class Suite {
     add_tiled(tasks, Source::tiled_to_entries, 40e6);
   }
 
+  /// About 40 million entries each, at 15 blocks a node.
+  void add_block_sizes() {
+    for (const int size : {2, 4, 5, 6}) {
+      const std::string k = std::to_string(size);
+      add("block_tet" + k, {{Operation::bsr_spmv}, {Operation::spmv}, {Operation::spmv_mixed}},
+          "tet_blocks" +
+              mesh_side(std::cbrt(40e6 / 15 / size / size), scale_).append(":").append(k))
+          .unknowns = size;
+    }
+  }
+
   void add_spgemm() {
     const Tasks tasks = spgemm_tasks();
     add("laplace7", tasks, "laplace7" + side(128, scale_));
     add_other_scalars(tasks);
     add("brick27", tasks, "brick27" + side(80, scale_));
     add_other_scalars(tasks);
-    add("elasticity", tasks, "elasticity" + side(32, scale_));
+    add("elasticity", tasks, "elasticity" + side(32, scale_)).unknowns = 3;
+    add("tet", tasks, "tet" + mesh_side(100, scale_));
+    add("tet_elasticity", tasks, "tet_elasticity" + side(42, scale_)).unknowns = 3;
     const std::string n = side(120, scale_);
     add("ap", tasks, "brick27" + n).b = "prolongator" + n;
     add("rap", tasks, "restrictor" + n).b = "ap" + n;
+    const std::string mesh = mesh_side(128, scale_);
+    add("tet_ap", tasks, "tet" + mesh).b = "tet_prolongator" + mesh;
+    add("tet_rap", tasks, "tet_restrictor" + mesh).b = "tet_ap" + mesh;
     add("geometric", tasks, "geometric" + rows(1e6));
     add("uniform", tasks, "uniform" + rows(1e6) + ":8");
     add("rmat", tasks, rmat(16, 2.8));
@@ -153,8 +188,11 @@ class Suite {
 
   /// Named after their numbers of entries.
   void add_small() {
-    const Tasks tasks =
-        joined({{Operation::spmv}, {Operation::spmv_oneshot}, {Operation::spmv_t}}, spgemm_tasks());
+    const Tasks tasks = joined({{Operation::spmv},
+                                {Operation::spmv_mixed},
+                                {Operation::spmv_oneshot},
+                                {Operation::spmv_t}},
+                               spgemm_tasks());
     const std::pair<const char*, const char*> matrices[] = {
         {"laplace7_10k", "laplace7:12"},      {"brick27_10k", "brick27:8"},
         {"geometric_10k", "geometric:620"},   {"rmat_10k", "rmat:10"},
@@ -163,7 +201,9 @@ class Suite {
         {"laplace7_1m", "laplace7:53"},       {"brick27_1m", "brick27:34"},
         {"geometric_1m", "geometric:51000"}};
     for (const auto& [name, generator] : matrices) {
-      add(std::string("small_") + name, tasks, generator);
+      const std::string full_name = std::string("small_") + name;
+      const bool fuses = full_name == "small_laplace7_10k" || full_name == "small_geometric_1m";
+      add(full_name, fuses ? joined(tasks, fused_tasks()) : tasks, generator);
     }
   }
 

@@ -39,6 +39,11 @@ struct Workload {
   std::int64_t size = 0;
   Scalar scalar = Scalar::real64;
   bool nearly_constant_x = false;
+  /// Coupled unknowns a node of its mesh.
+  int unknowns = 1;
+
+  /// Tiling drops single rows, and so breaks a file's blocks.
+  bool has_blocks() const { return unknowns > 1 && source == Source::generator; }
 };
 
 /// The suite or the user's files. Workloads on the same matrix follow each other.

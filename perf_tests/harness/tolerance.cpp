@@ -112,15 +112,33 @@ Estimates multiply(const Sparse& a, bool transposed, const Estimates& x) {
   return y;
 }
 
-/// alpha * a + beta * b, in the place of a.
+/// alpha * a + beta * b
+KOKKOS_INLINE_FUNCTION Estimate combined(Estimate a, Estimate b) {
+  const Estimate first = multiply_add({alpha_value, 0, magnitude(alpha_value, 0)}, a, {0, 0, 0});
+  return multiply_add({beta_value, 0, magnitude(beta_value, 0)}, b, first);
+}
+
+/// `combined` for each row, in the place of a.
 Estimates added(const Estimates& a, const Estimates& b) {
   Kokkos::parallel_for(
-      "ReproSparse::perf::add", Range(0, a.extent_int(0)), KOKKOS_LAMBDA(std::int64_t i) {
-        const Estimate first =
-            multiply_add({alpha_value, 0, magnitude(alpha_value, 0)}, a(i), {0, 0, 0});
-        a(i) = multiply_add({beta_value, 0, magnitude(beta_value, 0)}, b(i), first);
-      });
+      "ReproSparse::perf::add", Range(0, a.extent_int(0)),
+      KOKKOS_LAMBDA(std::int64_t i) { a(i) = combined(a(i), b(i)); });
   return a;
+}
+
+/// With a b, turns A x into b - A x, and with a d into alpha d .* (b - A x) + beta x.
+void apply_fused_step(const Estimates& rows, const Problem& problem) {
+  const Dense x = problem.x;
+  const Dense b = problem.rhs;
+  const Dense d = problem.diagonal;
+  Kokkos::parallel_for(
+      "ReproSparse::perf::fused_step", Range(0, b.rows), KOKKOS_LAMBDA(std::int64_t i) {
+        const Estimate residual = multiply_add({-1, 0, 1}, rows(i), load(b.data, b.scalar, i));
+        rows(i) = d.rows == 0
+                      ? residual
+                      : combined(multiply_add(load(d.data, d.scalar, i), residual, {0, 0, 0}),
+                                 load(x.data, x.scalar, i));
+      });
 }
 
 void compare(const Estimates& expected, const Estimates& found, Scalar scalar) {
@@ -162,6 +180,7 @@ Tolerance::Tolerance(const Problem& problem) {
                        : multiply(problem.b, false, weights(problem.b.cols));
   rows = form == Form::addition ? added(multiply(problem.a, false, weights(problem.a.cols)), rows)
                                 : multiply(problem.a, problem.operation == Operation::spmv_t, rows);
+  apply_fused_step(rows, problem);
   expectation_ = std::make_shared<Expectation>(Expectation{rows});
 }
 

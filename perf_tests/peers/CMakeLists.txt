@@ -32,7 +32,8 @@ if(NOT DEFINED REPROSPARSE_PEER_KOKKOS_KERNELS OR REPROSPARSE_PEER_KOKKOS_KERNEL
 endif()
 if(TARGET Kokkos::kokkoskernels AND Kokkos_VERSION VERSION_GREATER_EQUAL 4.3)
   add_peer(kokkos_kernels
-    SOURCES kokkos_kernels_spmv.cpp kokkos_kernels_spgemm.cpp kokkos_kernels_spadd.cpp
+    SOURCES kokkos_kernels_spmv.cpp kokkos_kernels_bsr.cpp kokkos_kernels_spgemm.cpp
+      kokkos_kernels_spadd.cpp
     LIBRARIES Kokkos::kokkoskernels)
 endif()
 

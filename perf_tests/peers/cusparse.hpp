@@ -33,9 +33,24 @@ using Matrix = std::shared_ptr<cusparseSpMatDescr>;
 
 inline Matrix describe(const Sparse& a) {
   cusparseSpMatDescr_t matrix = nullptr;
-  check(cusparseCreateCsr(&matrix, a.rows, a.cols, a.nnz, a.offsets, a.columns, a.values,
-                          CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO,
-                          data_type(a.scalar)));
+  constexpr cusparseIndexType_t index = CUSPARSE_INDEX_32I;
+  constexpr cusparseIndexBase_t base = CUSPARSE_INDEX_BASE_ZERO;
+  const cudaDataType type = data_type(a.scalar);
+  switch (a.format) {
+    case Format::csr:
+      check(cusparseCreateCsr(&matrix, a.rows, a.cols, a.nnz, a.offsets, a.columns, a.values, index,
+                              index, base, type));
+      break;
+    case Format::bsr:
+      check(cusparseCreateBsr(&matrix, a.rows / a.block, a.cols / a.block,
+                              a.nnz / a.block / a.block, a.block, a.block, a.offsets, a.columns,
+                              a.values, index, index, base, type, CUSPARSE_ORDER_ROW));
+      break;
+    case Format::sliced_ell:
+      check(cusparseCreateSlicedEll(&matrix, a.rows, a.cols, a.nnz, a.nnz + a.padding, slice_rows,
+                                    a.offsets, a.columns, a.values, index, index, base, type));
+      break;
+  }
   return {matrix, cusparseDestroySpMat};
 }
 

@@ -123,7 +123,8 @@ class Spgemm : public Product {
 /// Keeps only buffers 4 and 5, which the numeric step reads.
 class Reuse : public Product {
  public:
-  explicit Reuse(const Problem& problem) : Product(problem, false) {
+  Reuse(const Problem& problem, cusparseSpGEMMAlg_t algorithm) : Product(problem, false) {
+    algorithm_ = algorithm;
     begin();
     std::size_t size[6] = {};
     const auto take = [&](int number) { return workspace_.take(number, size[number]); };
@@ -148,7 +149,10 @@ class Reuse : public Product {
 std::vector<Variant> spgemm_variants() {
   return {{"cusparse", {Operation::spgemm}, solver<Spgemm>(false)},
           {"cusparse_pooled", {Operation::spgemm}, solver<Spgemm>(true)},
-          {"cusparse", {Operation::spgemm_reuse}, solver<Reuse>()}};
+          {"cusparse", {Operation::spgemm_reuse}, solver<Reuse>(CUSPARSE_SPGEMM_DEFAULT)},
+          {"cusparse_deterministic",
+           {Operation::spgemm_reuse},
+           solver<Reuse>(CUSPARSE_SPGEMM_CSR_ALG_DETERMINITIC)}};
 }
 
 }  // namespace reprosparse::perf::cusparse

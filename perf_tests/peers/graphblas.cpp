@@ -109,6 +109,13 @@ Matrix pack(const Sparse& a) {
   check(GxB_Matrix_pack_CSR(matrix.get(), &offsets.data, &columns.data,
                             reinterpret_cast<void**>(&values.data), offsets.bytes, columns.bytes,
                             values.bytes, false, false, nullptr));
+#if GxB_IMPLEMENTATION_MAJOR >= 10
+  // Packing takes 64-bit indices. These hints convert them; a product gets 32 bits by default.
+  for (const int field :
+       {GxB_OFFSET_INTEGER_HINT, GxB_ROWINDEX_INTEGER_HINT, GxB_COLINDEX_INTEGER_HINT}) {
+    check(GrB_Matrix_set_INT32(matrix.get(), 32, field));
+  }
+#endif
   return matrix;
 }
 

@@ -39,6 +39,7 @@ inline Sparse unwrap(const Crs& c) {
           c.values.data()};
 }
 
+std::vector<Variant> bsr_variants();
 std::vector<Variant> spgemm_variants();
 Variant spadd_variant();
 

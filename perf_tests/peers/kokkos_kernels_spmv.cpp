@@ -96,6 +96,9 @@ Library kokkos_kernels_library() {
                                 {Operation::spmv},
                                 solver<kk::Single>(KokkosSparse::SPMV_NATIVE, true)});
   }
+  for (const Variant& variant : kk::bsr_variants()) {
+    library.variants.push_back(variant);
+  }
   library.variants.push_back(kk::spadd_variant());
   return library;
 }

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <functional>
 #include <memory>
+#include <numeric>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "contender.hpp"
 
@@ -27,9 +29,29 @@ constexpr sparse_operation_t plain = SPARSE_OPERATION_NON_TRANSPOSE;
 
 Matrix describe(const Sparse& a) {
   sparse_matrix_t matrix = nullptr;
-  check(mkl_sparse_d_create_csr(&matrix, SPARSE_INDEX_BASE_ZERO, a.rows, a.cols, a.offsets,
-                                a.offsets + 1, a.columns, static_cast<double*>(a.values)));
+  auto* const values = static_cast<double*>(a.values);
+  check(a.format == Format::bsr
+            ? mkl_sparse_d_create_bsr(&matrix, SPARSE_INDEX_BASE_ZERO, SPARSE_LAYOUT_ROW_MAJOR,
+                                      a.rows / a.block, a.cols / a.block, a.block, a.offsets,
+                                      a.offsets + 1, a.columns, values)
+            : mkl_sparse_d_create_csr(&matrix, SPARSE_INDEX_BASE_ZERO, a.rows, a.cols, a.offsets,
+                                      a.offsets + 1, a.columns, values));
   return {matrix, mkl_sparse_destroy};
+}
+
+Sparse exported(const Matrix& matrix) {
+  Sparse c;
+  sparse_index_base_t base{};
+  int* ends = nullptr;
+  double* values = nullptr;
+  check(mkl_sparse_d_export_csr(matrix.get(), &base, &c.rows, &c.cols, &c.offsets, &ends,
+                                &c.columns, &values));
+  if (ends != c.offsets + 1) {
+    throw std::runtime_error("MKL: the product is not in three-array form");
+  }
+  c.nnz = c.offsets[c.rows];
+  c.values = values;
+  return c;
 }
 
 class Spmv : public Solver {
@@ -85,25 +107,69 @@ class Spgemm : public Solver {
 
   void drop_product() override { c_.reset(); }
 
-  Sparse product() override {
-    Sparse c;
-    sparse_index_base_t base{};
-    int* ends = nullptr;
-    double* values = nullptr;
-    check(mkl_sparse_d_export_csr(c_.get(), &base, &c.rows, &c.cols, &c.offsets, &ends, &c.columns,
-                                  &values));
-    if (ends != c.offsets + 1) {
-      throw std::runtime_error("MKL: the product is not in three-array form");
-    }
-    c.nnz = c.offsets[c.rows];
-    c.values = values;
-    return c;
-  }
+  Sparse product() override { return exported(c_); }
 
  private:
   Matrix a_;
   Matrix b_;
   Matrix c_;
+};
+
+/// The two stages of `mkl_sparse_sp2m`, of which a run repeats the second. That stage writes values
+/// in an order of its own, even after `mkl_sparse_order`. So C stays unsorted, in MKL's favour, and
+/// the harness checks a sorted copy.
+class Reuse : public Solver {
+ public:
+  explicit Reuse(const Problem& problem) : a_(describe(problem.a)), b_(describe(problem.b)) {
+    c_.reset(stage(SPARSE_STAGE_NNZ_COUNT), mkl_sparse_destroy);
+    stage(SPARSE_STAGE_FINALIZE_MULT);
+  }
+
+  void run() override { stage(SPARSE_STAGE_FINALIZE_MULT); }
+
+  Sparse product() override {
+    Sparse c = exported(c_);
+    if (sources_.empty()) {
+      sort_columns(c);
+    }
+#pragma omp parallel for
+    for (int k = 0; k < c.nnz; ++k) {
+      values_[k] = static_cast<const double*>(c.values)[sources_[k]];
+    }
+    c.columns = columns_.data();
+    c.values = values_.data();
+    return c;
+  }
+
+ private:
+  sparse_matrix_t stage(sparse_request_t request) {
+    sparse_matrix_t c = c_.get();
+    check(mkl_sparse_sp2m(plain, general, a_.get(), plain, general, b_.get(), request, &c));
+    return c;
+  }
+
+  void sort_columns(const Sparse& c) {
+    sources_.resize(c.nnz);
+    columns_.resize(c.nnz);
+    values_.resize(c.nnz);
+#pragma omp parallel for schedule(dynamic, 256)
+    for (int i = 0; i < c.rows; ++i) {
+      int* const first = sources_.data() + c.offsets[i];
+      int* const last = sources_.data() + c.offsets[i + 1];
+      std::iota(first, last, c.offsets[i]);
+      std::sort(first, last, [&](int k, int l) { return c.columns[k] < c.columns[l]; });
+      std::transform(first, last, columns_.data() + c.offsets[i],
+                     [&](int k) { return c.columns[k]; });
+    }
+  }
+
+  Matrix a_;
+  Matrix b_;
+  Matrix c_;
+  /// The sorted copy, and the place of each of its entries in C.
+  std::vector<int> columns_;
+  std::vector<double> values_;
+  std::vector<int> sources_;
 };
 
 class Dot : public Solver {
@@ -128,13 +194,16 @@ Usage meter(const std::function<void()>& work) {
   int buffers = 0;
   const MKL_INT64 before = mkl_mem_stat(&buffers);
   mkl_peak_mem_usage(MKL_PEAK_MEM_ENABLE);
+  // The peak has a count of its own, which misses what was freed while it was off.
+  mkl_peak_mem_usage(MKL_PEAK_MEM_RESET);
+  const MKL_INT64 peak_before = mkl_peak_mem_usage(MKL_PEAK_MEM);
   work();
-  const MKL_INT64 peak = mkl_peak_mem_usage(MKL_PEAK_MEM_RESET);
+  const MKL_INT64 peak = mkl_peak_mem_usage(MKL_PEAK_MEM);
   mkl_peak_mem_usage(MKL_PEAK_MEM_DISABLE);
-  const auto growth = [before](MKL_INT64 bytes) {
-    return static_cast<std::size_t>(std::max<MKL_INT64>(bytes - before, 0));
+  const auto growth = [](MKL_INT64 bytes) {
+    return static_cast<std::size_t>(std::max<MKL_INT64>(bytes, 0));
   };
-  return {growth(peak), growth(mkl_mem_stat(&buffers))};
+  return {growth(peak - peak_before), growth(mkl_mem_stat(&buffers) - before)};
 }
 
 }  // namespace
@@ -142,6 +211,7 @@ Usage meter(const std::function<void()>& work) {
 Library mkl_library() {
   MKLVersion version;
   mkl_get_version(&version);
+  const std::vector<Operation> on_blocks = {Operation::spmv, Operation::bsr_spmv};
   return {
       "mkl",
       std::to_string(version.MajorVersion) + "." + std::to_string(version.UpdateVersion) + ", " +
@@ -150,7 +220,10 @@ Library mkl_library() {
         {Operation::spmv, Operation::spmv_t, Operation::spmv_oneshot, Operation::spmm},
         solver<Spmv>(false)},
        {"mkl_optimized", {Operation::spmv, Operation::spmv_t, Operation::spmm}, solver<Spmv>(true)},
+       {"mkl_bsr", on_blocks, solver<Spmv>(false), {Scalar::real64}, Format::bsr},
+       {"mkl_bsr_optimized", on_blocks, solver<Spmv>(true), {Scalar::real64}, Format::bsr},
        {"mkl", {Operation::spgemm}, solver<Spgemm>()},
+       {"mkl", {Operation::spgemm_reuse}, solver<Reuse>()},
        {"mkl", {Operation::dot}, solver<Dot>()}},
       meter};
 }

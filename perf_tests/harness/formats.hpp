@@ -1,0 +1,27 @@
+// Other forms of a CSR matrix, made by the host's threads with code that no library shares.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#include "harness/inputs.hpp"
+
+namespace reprosparse::perf {
+
+/// A variant's format does not suit the matrix. That is no failure of its library.
+struct Skipped : std::runtime_error {
+  /// The report knows a skip by the first word of its message.
+  explicit Skipped(const std::string& reason) : std::runtime_error("skipped: " + reason) {}
+};
+
+HostMatrix transposed(const HostMatrix& a);
+/// With the diagonal.
+HostMatrix lower_triangle(const Sparse& a);
+/// The values of a double or complex double matrix, rounded to single precision.
+HostMatrix narrowed(const HostMatrix& a);
+/// Throws unless the matrix consists of whole blocks.
+HostMatrix in_blocks(const Sparse& a, int block);
+/// Throws `Skipped` if padding would make it much larger.
+HostMatrix in_slices(const Sparse& a);
+
+}  // namespace reprosparse::perf
