@@ -9,6 +9,7 @@ endif()
 reprosparse_add_kernels(
   launch checks
   ops/assembly
+  ops/blocks
   ops/entries
   ops/galerkin
   ops/gemv

@@ -28,6 +28,31 @@ using CsrMatrix = Csr<Kokkos::View<Offset*, typename Space::device_type>,
                       Kokkos::View<Ordinal*, typename Space::device_type>,
                       Kokkos::View<Scalar*, typename Space::device_type>>;
 
+/// Block sparse rows. `rows` and `cols` count scalars; the offsets and columns count blocks. Each
+/// block's values are contiguous, row after row. `KokkosSparse::Experimental::BsrMatrix` is
+/// accepted wherever a `Bsr` is.
+template <class Offsets, class Columns, class Values>
+struct Bsr {
+  std::int64_t rows = 0;
+  std::int64_t cols = 0;
+  int block_rows = 1;
+  int block_cols = 1;
+  Offsets offsets;
+  Columns columns;
+  Values values;
+};
+
+template <class Offsets, class Columns, class Values>
+Bsr(std::int64_t, std::int64_t, int, int, Offsets, Columns, Values)
+    -> Bsr<Offsets, Columns, Values>;
+
+/// A `Bsr` of managed Views.
+template <class Scalar, class Space = Kokkos::DefaultExecutionSpace, class Ordinal = int,
+          class Offset = int>
+using BsrMatrix = Bsr<Kokkos::View<Offset*, typename Space::device_type>,
+                      Kokkos::View<Ordinal*, typename Space::device_type>,
+                      Kokkos::View<Scalar*, typename Space::device_type>>;
+
 /// Entries in any order, duplicates allowed.
 template <class Rows, class Columns, class Values>
 struct Coo {

@@ -22,6 +22,9 @@ struct SpmvOptions {
   bool copy_values = false;
   /// Plans only: the widest multivector to keep workspace for. Wider ones work, more slowly.
   int vectors = 1;
+  /// Plans only: bytes that the plan may spend on a faster form of A, beyond those that it needs
+  /// anyway. The bits do not depend on it.
+  std::size_t memory_budget = 0;
 };
 
 struct SpgemmOptions {

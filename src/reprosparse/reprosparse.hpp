@@ -2,6 +2,7 @@
 #pragma once
 
 #include "reprosparse/assembly.hpp"
+#include "reprosparse/blocks.hpp"
 #include "reprosparse/entries.hpp"
 #include "reprosparse/error.hpp"
 #include "reprosparse/inspect.hpp"

@@ -35,7 +35,7 @@ class SimulatedBackend final : public impl::Backend {
  public:
   const char* name() const override { return lanes == 32 ? "simulator32" : "simulator64"; }
   impl::BackendInfo info(Space /*space*/) const override {
-    return {"lane simulator", "", lanes, true, 0};
+    return {"lane simulator", "", lanes, true, 0, std::size_t{1} << 20};
   }
 
   bool is_host() const override { return false; }

@@ -83,7 +83,7 @@ struct Gpu {
   };
 
   template <class Kernel>
-  static void launch(Space space, Index teams, const Kernel& kernel) {
+  static void launch(Space space, Index teams, const Kernel& kernel, int /*scratch_percent*/ = 0) {
     using Scratch = typename Kernel::Scratch;
     if (teams == 0) {
       return;
@@ -126,6 +126,16 @@ struct Gpu {
   template <class T>
   static T load_once(const T* address) {
     return *address;
+  }
+  template <class T>
+  static T load_ahead(const T* address) {
+    return *address;
+  }
+  /// These read, so that the sanitizers see an address that is out of range.
+  static void prefetch(const void* address) { prefetch(address, 1); }
+  static void prefetch(const void* address, int bytes) {
+    const auto* const first = static_cast<const volatile char*>(address);
+    [[maybe_unused]] const int ends = bytes > 0 ? first[0] + first[bytes - 1] : 0;
   }
   static void stage(void* scratch, const void* global) { simulator::stage(scratch, global); }
   static void stage_kept(void* scratch, const void* global) { simulator::stage(scratch, global); }

@@ -123,12 +123,38 @@ void check_shape(const char* name, Index rows, Index cols) {
 
 const Matrix& check_sizes(const char* name, const Matrix& a) {
   check_shape(name, a.rows, a.cols);
+  if (has_blocks(a)) {
+    fail(name, " has blocks of ", shape_text(a.block_rows, a.block_cols),
+         ", which this operation does not take: convert it with to_csr");
+  }
   const bool may_omit_offsets = (a.columns.size == 0 || a.rows == 0) && a.offsets.size <= 1;
   if (a.offsets.size - 1 != a.rows && !may_omit_offsets) {
     fail(name, " has ", a.rows, " rows and ", a.offsets.size,
          " row offsets; it needs one offset more than rows");
   }
   return a;
+}
+
+Matrix matrix_of_blocks(const Matrix& a) {
+  check_shape("A", a.rows, a.cols);
+  if (!has_blocks(a)) {
+    return a;
+  }
+  if (a.block_rows < 1 || a.block_cols < 1) {
+    fail("the block size is ", shape_text(a.block_rows, a.block_cols),
+         "; it must be at least 1 x 1");
+  }
+  if (a.rows % a.block_rows != 0 || a.cols % a.block_cols != 0) {
+    fail("blocks of ", shape_text(a.block_rows, a.block_cols), " do not divide a matrix of ",
+         shape_text(a.rows, a.cols));
+  }
+  return {a.rows / a.block_rows,
+          a.cols / a.block_cols,
+          a.offsets,
+          a.columns,
+          a.values,
+          a.num_values / block_entries(a),
+          a.scalar};
 }
 
 void check_scalar(const char* name, ScalarKind found, ScalarKind expected) {
@@ -185,6 +211,24 @@ void check_own_arrays(const char* name, const Matrix& a) {
 void check_writable(const char* name, const Dense& y) {
   if (overlaps_itself(y)) {
     fail(name, " overlaps itself: its strides are ", y.row_stride, " and ", y.col_stride);
+  }
+}
+
+bool same_elements(const Dense& a, const Dense& b) {
+  return a.data == b.data && a.cols == b.cols && (a.rows <= 1 || a.row_stride == b.row_stride) &&
+         (a.cols <= 1 || a.col_stride == b.col_stride);
+}
+
+void check_entrywise_input(const char* name, const Dense& x, const Region& out,
+                           bool may_have_one_column) {
+  const Dense& z = out.elements;
+  check_scalar(name, x.scalar, z.scalar);
+  if (x.rows != z.rows || (x.cols != z.cols && !(may_have_one_column && x.cols == 1))) {
+    fail("sizes do not match: ", name, " is ", shape_text(x.rows, x.cols), " and ", out.name,
+         " is ", shape_text(z.rows, z.cols));
+  }
+  if (!same_elements(x, z)) {
+    check_apart(out, region_of(name, x));
   }
 }
 

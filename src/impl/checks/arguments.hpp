@@ -24,8 +24,16 @@ bool checks_every_call();
 
 void check_shape(const char* name, Index rows, Index cols);
 
-/// The sizes of a matrix's arrays suit its shape. Reads none of them, and returns `a`.
+/// The matrix has no blocks, and the sizes of its arrays suit its shape. Reads none of them, and
+/// returns `a`.
 const Matrix& check_sizes(const char* name, const Matrix& a);
+
+/// Checks the block size, and returns the CSR matrix that has an entry for each block.
+Matrix matrix_of_blocks(const Matrix& a);
+/// What errors call that matrix.
+inline const char* name_of_blocks(const Matrix& a) {
+  return has_blocks(a) ? "A, counted in blocks" : "A";
+}
 
 void check_scalar(const char* name, ScalarKind found, ScalarKind expected);
 
@@ -51,6 +59,12 @@ void check_apart(const Region& output, const char* name, const Matrix& input);
 void check_own_arrays(const char* name, const Matrix& a);
 /// No two of its positions are one element.
 void check_writable(const char* name, const Dense& y);
+
+bool same_elements(const Dense& a, const Dense& b);
+/// An input of an entry-wise step has the output's type and size. It may be the output itself, but
+/// not a shifted part of it.
+void check_entrywise_input(const char* name, const Dense& x, const Region& out,
+                           bool may_have_one_column);
 
 /// For y = op(A) * x, where op(A) has these rows and columns: the sizes match, and y is apart from
 /// x.

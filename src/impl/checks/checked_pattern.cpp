@@ -149,7 +149,8 @@ Range CheckedPattern::scan(Space space, const char* name, Depth depth) {
 
 Factor CheckedPattern::factor(const Matrix& a) const {
   // A symbolic phase may come with no values.
-  const std::size_t skipped = a.values == nullptr ? 0 : first_entry_ * size_of(a.scalar);
+  const std::size_t skipped =
+      a.values == nullptr ? 0 : first_entry_ * block_entries(a) * size_of(a.scalar);
   return {pattern_, static_cast<char*>(a.values) + skipped};
 }
 

@@ -10,7 +10,8 @@ bool same_array(const IndexArray& a, const IndexArray& b) {
 
 bool same_pattern_arrays(const Matrix& a, const Matrix& b) {
   return a.rows == b.rows && a.cols == b.cols && same_array(a.offsets, b.offsets) &&
-         same_array(a.columns, b.columns) && a.num_values == b.num_values;
+         same_array(a.columns, b.columns) && a.num_values == b.num_values &&
+         a.block_rows == b.block_rows && a.block_cols == b.block_cols;
 }
 
 void check_planned(const char* name, const Shape& given, const Shape& planned,

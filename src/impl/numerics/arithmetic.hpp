@@ -42,6 +42,12 @@ using RealOf = typename ScalarTraits<Scalar>::Real;
 template <class Scalar>
 constexpr bool is_complex = ScalarTraits<Scalar>::parts == 2;
 
+template <class Scalar>
+constexpr bool has_double_parts = std::is_same_v<RealOf<Scalar>, double>;
+/// The single-precision type with the same parts.
+template <class Scalar>
+using SingleOf = std::conditional_t<is_complex<Scalar>, ComplexFloat, float>;
+
 template <class To, class From>
 REPROSPARSE_INLINE To bit_cast(const From& from) {
   static_assert(sizeof(To) <= sizeof(From));
@@ -138,6 +144,8 @@ REPROSPARSE_INLINE double widen(float a) {
 #endif
 }
 
+REPROSPARSE_INLINE ComplexDouble widen(ComplexFloat a) { return {widen(a.re), widen(a.im)}; }
+
 REPROSPARSE_INLINE float narrow(double a) {
 #if defined(__CUDA_ARCH__)
   float rounded;
@@ -147,6 +155,8 @@ REPROSPARSE_INLINE float narrow(double a) {
   return static_cast<float>(a);
 #endif
 }
+
+REPROSPARSE_INLINE ComplexFloat narrow(ComplexDouble a) { return {narrow(a.re), narrow(a.im)}; }
 
 /// Flips the sign bit.
 template <class Scalar>

@@ -43,6 +43,8 @@ struct BackendInfo {
   bool independent_threads = false;
   /// Threads that a host instance runs; 0 on a device.
   int threads = 0;
+  /// Of a GPU's last-level cache; otherwise 0.
+  std::size_t cache_bytes = 0;
 };
 
 /// A borrowed function of a worker's number. Unlike `std::function`, it never allocates.

@@ -171,6 +171,7 @@ Device open_device(int number) {
   device.info.device = properties.name;
   device.info.architecture = architecture_of(properties);
   device.info.lanes = properties.warpSize;
+  device.info.cache_bytes = properties.l2CacheSize;
 #ifdef REPROSPARSE_CUDA_INDEPENDENT_THREADS
   device.info.independent_threads = true;
 #endif
@@ -251,12 +252,21 @@ Space space_of(const void* instance) {
 }
 
 void launch_kernel(Space space, const char* label, const void* function, Index teams, int team_size,
-                   void** arguments) {
+                   void** arguments, [[maybe_unused]] int scratch_percent) {
   const KernelEvent event(exec_of(space), label);
   check(REPROSPARSE_RUNTIME(SetDevice)(device_number(space)), "select the device");
-  check(REPROSPARSE_RUNTIME(LaunchKernel)(function, dim3(static_cast<unsigned>(teams)),
-                                          dim3(hardware_lanes, team_size / hardware_lanes),
-                                          arguments, 0, stream_of(space)),
+  const dim3 grid(static_cast<unsigned>(teams));
+  const dim3 team(hardware_lanes, team_size / hardware_lanes);
+#if defined(KOKKOS_ENABLE_CUDA) && CUDART_VERSION >= 12060
+  if (scratch_percent > 0) {
+    cudaLaunchAttribute attribute{};
+    attribute.id = cudaLaunchAttributePreferredSharedMemoryCarveout;
+    attribute.val.sharedMemCarveout = scratch_percent;
+    const cudaLaunchConfig_t launch{grid, team, 0, stream_of(space), &attribute, 1};
+    return check(cudaLaunchKernelExC(&launch, function, arguments), "launch a kernel");
+  }
+#endif
+  check(REPROSPARSE_RUNTIME(LaunchKernel)(function, grid, team, arguments, 0, stream_of(space)),
         "launch a kernel");
 }
 

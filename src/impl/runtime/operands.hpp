@@ -113,6 +113,9 @@ struct Factor {
   void* values = nullptr;
 };
 
+constexpr bool has_blocks(const Matrix& a) { return a.block_rows != 1 || a.block_cols != 1; }
+constexpr Index block_entries(const Matrix& a) { return Index{a.block_rows} * a.block_cols; }
+
 /// Takes the arrays for full. A caller's matrix must go through `CheckedPattern` to be cut to size.
 inline Pattern pattern_of(const Matrix& a) {
   return {a.rows, a.cols, a.columns.size, a.offsets, a.columns};
@@ -146,6 +149,15 @@ constexpr std::size_t size_of(ScalarKind scalar) {
 
 constexpr ScalarKind real_kind(ScalarKind scalar) {
   return is_single(scalar) ? ScalarKind::real32 : ScalarKind::real64;
+}
+
+constexpr ScalarKind single_kind(ScalarKind scalar) {
+  return parts_of(scalar) == 2 ? ScalarKind::complex32 : ScalarKind::real32;
+}
+
+/// The double-precision type with the same parts.
+constexpr ScalarKind wide_kind(ScalarKind scalar) {
+  return parts_of(scalar) == 2 ? ScalarKind::complex64 : ScalarKind::real64;
 }
 
 /// `count` columns of x, from `first` on.

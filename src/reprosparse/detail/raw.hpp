@@ -42,7 +42,7 @@ using Owner = std::shared_ptr<const void>;
 /// How long something is needed: until the work of this call is done, or until its plan goes.
 enum class Lifetime { call, plan };
 
-/// A CSR matrix.
+/// A CSR matrix, or one of blocks. Then the indices count blocks, but `rows` and `cols` do not.
 struct Matrix {
   std::int64_t rows = 0;
   std::int64_t cols = 0;
@@ -51,6 +51,8 @@ struct Matrix {
   void* values = nullptr;
   std::int64_t num_values = 0;
   ScalarKind scalar = ScalarKind::real64;
+  int block_rows = 1;
+  int block_cols = 1;
 };
 
 /// A vector or multivector. Strides count elements.

@@ -15,9 +15,32 @@
 
 namespace reprosparse::detail {
 
+template <class Sparse, class = void>
+struct BlockSize {
+  static std::pair<int, int> of(const Sparse& /*a*/) { return {1, 1}; }
+};
+
+template <class... Views>
+struct BlockSize<Bsr<Views...>> {
+  static std::pair<int, int> of(const Bsr<Views...>& a) { return {a.block_rows, a.block_cols}; }
+};
+
+template <class Blocked>
+struct BlockSize<
+    Blocked,
+    std::enable_if_t<std::is_same_v<typename Blocked::block_layout_type, Kokkos::LayoutRight>>> {
+  static std::pair<int, int> of(const Blocked& a) { return {a.blockDim(), a.blockDim()}; }
+};
+
+/// A matrix's arrays, and its size in scalars.
 template <class... Views>
 const Csr<Views...>& as_csr(const Csr<Views...>& a) {
   return a;
+}
+
+template <class... Views>
+Csr<Views...> as_csr(const Bsr<Views...>& a) {
+  return {a.rows, a.cols, a.offsets, a.columns, a.values};
 }
 
 template <class... Views>
@@ -29,8 +52,10 @@ Csr<Views...> as_csr(const Coo<Views...>& /*a*/) {
 template <class Crs>
 auto as_csr(const Crs& a)
     -> Csr<decltype(a.graph.row_map), decltype(a.graph.entries), decltype(a.values)> {
-  return {static_cast<std::int64_t>(a.numRows()), static_cast<std::int64_t>(a.numCols()),
-          a.graph.row_map, a.graph.entries, a.values};
+  const auto [rows, cols] = BlockSize<Crs>::of(a);
+  return {static_cast<std::int64_t>(a.numRows()) * rows,
+          static_cast<std::int64_t>(a.numCols()) * cols, a.graph.row_map, a.graph.entries,
+          a.values};
 }
 
 template <class Sparse>
@@ -73,13 +98,16 @@ IndexArray raw_indices(const View& view) {
 template <class Exec, class Sparse>
 Matrix raw_matrix(const Sparse& sparse) {
   const auto& a = as_csr(sparse);
+  const auto [block_rows, block_cols] = BlockSize<Sparse>::of(sparse);
   return {a.rows,
           a.cols,
           raw_indices<Exec>(a.offsets),
           raw_indices<Exec>(a.columns),
           contiguous_address_of<Exec>(a.values),
           static_cast<std::int64_t>(a.values.extent(0)),
-          scalar_kind<scalar_of<Sparse>>()};
+          scalar_kind<scalar_of<Sparse>>(),
+          block_rows,
+          block_cols};
 }
 
 template <class Exec, class View>

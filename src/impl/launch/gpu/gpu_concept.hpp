@@ -5,7 +5,8 @@
 //
 //   static constexpr int lanes;      lanes of a warp or wavefront: 32 or 64
 //   template <class Kernel>
-//   static void launch(Space, Index teams, const Kernel&);
+//   static void launch(Space, Index teams, const Kernel&, int scratch_percent = 0);
+//       the last is a hint, where scratch and cache share their memory: leave the rest to the cache
 //
 // A `Kernel` has a `label`, a `team_size`, a `teams_per_unit` (the occupancy to compile for), a
 // typed `Scratch`, uninitialised and shared by the team, and `operator()(Team, Scratch&) const`.
@@ -29,6 +30,8 @@
 //       on integers only; relaxed; they return the old value
 //   fence()                orders this thread's memory accesses, as any team sees them
 //   load_once(const T*)    a load of data that will not be needed again
+//   load_ahead(const T*)   a load of data that no kernel is writing, and whose neighbours come next
+//   prefetch(address), prefetch(address, bytes)   hints that these will be read soon
 //   stage(void* scratch, const void* global)
 //       starts copying 16 aligned bytes that will not be needed again
 //   stage_kept(...)        the same, for bytes that other teams will read too

@@ -70,7 +70,7 @@ struct Hardware {
   static constexpr int lanes = hardware_lanes;
 
   template <class Kernel>
-  static void launch(Space space, Index teams, Kernel kernel) {
+  static void launch(Space space, Index teams, Kernel kernel, int scratch_percent = 0) {
     // CUDA's limit on static scratch; AMD's is 64 KiB.
     static_assert(sizeof(typename Kernel::Scratch) <= 48 * 1024);
     static_assert(Kernel::team_size % lanes == 0);
@@ -79,7 +79,8 @@ struct Hardware {
     for (Index first = 0; first < teams; first += most_teams) {
       void* arguments[] = {&kernel, &first, &teams};
       launch_kernel(space, Kernel::label, reinterpret_cast<const void*>(run_teams<Kernel>),
-                    std::min(teams - first, most_teams), Kernel::team_size, arguments);
+                    std::min(teams - first, most_teams), Kernel::team_size, arguments,
+                    scratch_percent);
     }
   }
 
@@ -120,6 +121,39 @@ struct Hardware {
       return __builtin_nontemporal_load(address);
 #endif
     }
+  }
+
+  template <class T>
+  static REPROSPARSE_DEVICE T load_ahead(const T* address) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    if constexpr (is_complex<T>) {
+      return {load_ahead(&address->re), load_ahead(&address->im)};
+    } else if constexpr (sizeof(T) == sizeof(std::uint64_t)) {
+      std::uint64_t bits;
+      asm("ld.global.nc.L2::256B.b64 %0, [%1];" : "=l"(bits) : "l"(address));
+      return bit_cast<T>(bits);
+    } else {
+      std::uint32_t bits;
+      asm("ld.global.nc.L2::256B.b32 %0, [%1];" : "=r"(bits) : "l"(address));
+      return bit_cast<T>(bits);
+    }
+#else
+    return *address;
+#endif
+  }
+
+  static REPROSPARSE_DEVICE void prefetch([[maybe_unused]] const void* address) {
+#if defined(__CUDA_ARCH__)
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+  }
+  static REPROSPARSE_DEVICE void prefetch([[maybe_unused]] const void* address,
+                                          [[maybe_unused]] int bytes) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(
+                     reinterpret_cast<std::uintptr_t>(address) & ~std::uintptr_t{15}),
+                 "r"(bytes & ~15));
+#endif
   }
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800

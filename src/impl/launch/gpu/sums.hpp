@@ -46,6 +46,24 @@ struct ExactSum {
   }
 };
 
+/// Joins the running sums of `Width` lanes that are `Stride` apart, in each of them.
+template <class Sum, int Width, int Stride = 1, class Group, int Own>
+REPROSPARSE_DEVICE typename Sum::Partial join_sums(const Group& group,
+                                                   typename Sum::Partial (&sums)[Own]) {
+  REPROSPARSE_UNROLL
+  for (int half = Own / 2; half > 0; half /= 2) {
+    REPROSPARSE_UNROLL
+    for (int j = 0; j < half; ++j) {
+      Sum::add(sums[j], sums[j + half]);
+    }
+  }
+  REPROSPARSE_UNROLL
+  for (int distance = Width / 2; distance > 0; distance /= 2) {
+    Sum::add(sums[0], group.shuffle_xor(sums[0], distance * Stride));
+  }
+  return sums[0];
+}
+
 /// Where terms come from. Loads from memory are issued a batch at a time, past the end too (on the
 /// last term again), so that no branch stands between them.
 enum class Source { scratch, memory };
@@ -81,18 +99,7 @@ REPROSPARSE_DEVICE typename Sum::Partial chunk_sum(const Group& group, int count
       }
     }
   }
-  REPROSPARSE_UNROLL
-  for (int half = own / 2; half > 0; half /= 2) {
-    REPROSPARSE_UNROLL
-    for (int j = 0; j < half; ++j) {
-      Sum::add(sums[j], sums[j + half]);
-    }
-  }
-  REPROSPARSE_UNROLL
-  for (int distance = width / 2; distance > 0; distance /= 2) {
-    Sum::add(sums[0], group.shuffle_xor(sums[0], distance));
-  }
-  return sums[0];
+  return join_sums<Sum, width>(group, sums);
 }
 
 /// Scratch for summing a row of any length with a whole team.

@@ -6,15 +6,23 @@
 namespace reprosparse::impl {
 namespace {
 
-/// Over the entries; the result is the first sum.
+/// Over the entries or blocks; the result is the first sum.
 template <class Scalar>
 struct FingerprintMatrix {
   static constexpr const char* label = "ReproSparse::fingerprint::matrix";
   Factor a;
+  Index block_rows;
+  Index block_cols;
 
   REPROSPARSE_INLINE void operator()(Index k, Totals& totals) const {
-    totals.sums[0] += entry_fingerprint(a.pattern.row_of(k), a.pattern.columns[k],
-                                        static_cast<const Scalar*>(a.values)[k]);
+    const Index first_row = a.pattern.row_of(k) * block_rows;
+    const Index first_column = a.pattern.columns[k] * block_cols;
+    const Scalar* value = static_cast<const Scalar*>(a.values) + k * block_rows * block_cols;
+    for (Index r = 0; r < block_rows; ++r) {
+      for (Index c = 0; c < block_cols; ++c) {
+        totals.sums[0] += entry_fingerprint(first_row + r, first_column + c, *value++);
+      }
+    }
   }
 };
 
@@ -40,7 +48,8 @@ using impl::CheckedPattern;
 using impl::Depth;
 
 void validate(Space space, const Matrix& a) {
-  CheckedPattern::in_place(space, "A", a, Depth::columns);
+  CheckedPattern::in_place(space, impl::name_of_blocks(a), impl::matrix_of_blocks(a),
+                           Depth::columns);
 }
 
 PatternSummary summarise(Space space, const Matrix& a) {
@@ -49,10 +58,12 @@ PatternSummary summarise(Space space, const Matrix& a) {
 }
 
 std::uint64_t fingerprint(Space space, const Matrix& a) {
-  const CheckedPattern checked(
-      space, "A", a, impl::checks_every_call() ? Depth::columns : Depth::offsets, Lifetime::call);
+  const CheckedPattern checked(space, impl::name_of_blocks(a), impl::matrix_of_blocks(a),
+                               impl::checks_every_call() ? Depth::columns : Depth::offsets,
+                               Lifetime::call);
   return impl::visit_scalar(a.scalar, [&](auto zero) {
-    const impl::FingerprintMatrix<decltype(zero)> body{checked.factor(a)};
+    const impl::FingerprintMatrix<decltype(zero)> body{checked.factor(a), a.block_rows,
+                                                       a.block_cols};
     return impl::reduce(space, checked.pattern().nnz, body).sums[0];
   });
 }

@@ -11,8 +11,25 @@ inline void add_terms(Space space, Reduction kind, const Dense& x, const Dense& 
                          : add_entries(space, x, kind == Reduction::norm1, sums);
 }
 
+/// There is room for a result of each of x's columns, in the right type.
+inline void check_results(Reduction kind, const Dense& x, const Dense& results) {
+  const bool is_norm = kind != Reduction::dot && kind != Reduction::sum;
+  check_scalar("the View of results", results.scalar, is_norm ? real_kind(x.scalar) : x.scalar);
+  if (results.rows != x.cols) {
+    fail("sizes do not match: x has ", x.cols, " columns, but there is room for ", results.rows,
+         " results");
+  }
+}
+
 /// Queues a checked reduction whose results stay on the device.
 void reduce_on_device(Space space, Reduction kind, const Dense& x, const Dense& y,
                       const Dense& results, const Scratch& scratch);
+
+// For a kernel that adds the terms of a sum itself.
+
+/// `count` empty accumulators, in the scratch.
+LongAccumulator* zeroed_sums(Space space, const Scratch& scratch, Index count);
+/// Rounds the total of `copies` sums, which have an accumulator for each part of the one result.
+void round_on_device(Space space, LongAccumulator* sums, int copies, const Dense& result);
 
 }  // namespace reprosparse::impl

@@ -92,14 +92,8 @@ Scratch allocate_scratch(Space space) {
 void reduce(Space space, Reduction kind, const Dense& x, const Dense& y, const Results& results,
             const Scratch* scratch) {
   const Dense& out = results.values;
-  const bool is_norm = kind != Reduction::dot && kind != Reduction::sum;
   check_vectors(kind, x, y);
-  impl::check_scalar("the View of results", out.scalar,
-                     is_norm ? impl::real_kind(x.scalar) : x.scalar);
-  if (out.rows != x.cols) {
-    impl::fail("sizes do not match: x has ", x.cols, " columns, but there is room for ", out.rows,
-               " results");
-  }
+  impl::check_results(kind, x, out);
   if (scratch != nullptr && results.is_on_device) {
     impl::check_writable("the View of results", out);
     impl::check_apart(impl::region_of("the View of results", out), impl::region_of("x", x));

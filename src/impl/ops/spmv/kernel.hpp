@@ -1,32 +1,25 @@
-// What computes an SpMV in mode N or C, once its arguments are checked.
+// What computes an `SpmvCall`, on each kind of back end.
 #pragma once
 
 #include <cstddef>
 #include <memory>
 
 #include "impl/launch/host/launcher.hpp"
+#include "impl/ops/spmv/bodies.hpp"
 
 namespace reprosparse::impl {
 
-/// y = alpha * A * x + beta * y, where alpha is not 0 and neither A's arrays nor y are empty.
-/// With no plan, A's offsets may start above 0; on a device, they may also end before `a.nnz`.
-struct SpmvCall {
-  Pattern a;
-  const void* values = nullptr;
-  /// If present, entry k's value is `values[value_order[k]]`.
-  Indices value_order;
-  bool conjugate = false;
-  Summation summation = Summation::ordered;
-  Number alpha;
-  Number beta;
-  Dense x;
-  Dense y;
-};
-
+/// What a plan knows of op(A), beside its pattern.
 struct SpmvSetup {
+  /// Of the caller's matrix. If it has single precision, a call may bring vectors of either.
   ScalarKind scalar = ScalarKind::real64;
   SpmvOptions options;
+  Blocks blocks;
+  /// In entries of the pattern.
   Index longest_row = 0;
+  /// That of every call.
+  Indices value_order;
+  bool has_values = true;
 };
 
 /// A back end's analysis of one pattern. A call brings that pattern, though maybe in other arrays.
@@ -35,65 +28,16 @@ class SpmvKernel {
   virtual ~SpmvKernel() = default;
   /// Neither allocates nor fences.
   virtual void apply(Space space, const SpmvCall& call) = 0;
+  /// The `copies` that it needs to add a `FusedDot` to this call, or 0 if it takes none.
+  virtual int dot_copies(const SpmvCall& /*call*/) const { return 0; }
   virtual std::size_t memory_bytes() const = 0;
-};
-
-/// The products of a matrix's entries with one vector.
-template <class Scalar>
-struct Terms {
-  Indices columns;
-  const Scalar* values;
-  Indices value_order;
-  bool conjugate;
-  const Scalar* x;
-  Index x_stride;
-
-  REPROSPARSE_INLINE Scalar operator()(Index k) const {
-    return multiply(conjugate_if(conjugate, values[value_order.or_identity(k)]),
-                    x[columns[k] * x_stride]);
-  }
-};
-
-/// An SpMV as a body of `sum_rows`.
-template <class Value>
-struct SpmvBody {
-  static constexpr const char* label = "ReproSparse::spmv::direct";
-  using Scalar = Value;
-
-  Pattern a;
-  const Scalar* values;
-  Indices value_order;
-  bool conjugate;
-  Strided<const Scalar> x;
-  Strided<Scalar> y;
-  Update<Scalar> update;
-
-  explicit SpmvBody(const SpmvCall& call)
-      : a(call.a),
-        values(static_cast<const Scalar*>(call.values)),
-        value_order(call.value_order),
-        conjugate(call.conjugate),
-        x(call.x),
-        y(call.y),
-        update(bit_cast<Scalar>(call.alpha), bit_cast<Scalar>(call.beta)) {}
-
-  REPROSPARSE_INLINE Range entries(Index row) const { return {a.offsets[row], a.offsets[row + 1]}; }
-  REPROSPARSE_INLINE Terms<Scalar> terms(Index /*row*/, Index vector) const {
-    return {a.columns, values, value_order, conjugate, &x(0, vector), x.row_stride};
-  }
-  REPROSPARSE_INLINE void store(Index row, Index vector, Scalar sum) const {
-    update(sum, y(row, vector));
-  }
 };
 
 template <class Launcher>
 void run_spmv(const Launcher& launcher, const SpmvCall& call) {
   visit_scalar(call.x.scalar, [&](auto zero) {
-    const SpmvBody<decltype(zero)> body(call);
-    const RowCounts counts{call.a.rows, call.a.nnz, call.x.cols};
-    call.summation == Summation::exact
-        ? launcher.template sum_rows<Summation::exact>(counts, body)
-        : launcher.template sum_rows<Summation::ordered>(counts, body);
+    call.blocks.exist() ? sum_rows_of<BlockSpmvBody, decltype(zero)>(launcher, call)
+                        : sum_rows_of<SpmvBody, decltype(zero)>(launcher, call);
   });
 }
 
@@ -115,11 +59,12 @@ std::unique_ptr<SpmvKernel> plan_spmv(const Launcher& launcher, const Pattern& a
 namespace gpu {
 template <class Gpu>
 struct Launcher;
+struct SpmvPlanData;
 
 template <class Gpu, class Scalar>
 struct TypedSpmv {
   static void run(Space space, const SpmvCall& call);
-  static std::unique_ptr<SpmvKernel> plan(Space space, const Pattern& a, const SpmvSetup& setup);
+  static void apply(Space space, const SpmvPlanData& plan, const SpmvCall& call);
 };
 
 template <class Gpu>
@@ -130,11 +75,7 @@ void run_spmv(const Launcher<Gpu>& launcher, const SpmvCall& call) {
 
 template <class Gpu>
 std::unique_ptr<SpmvKernel> plan_spmv(const Launcher<Gpu>& launcher, const Pattern& a,
-                                      const SpmvSetup& setup) {
-  return visit_scalar(setup.scalar, [&](auto zero) {
-    return TypedSpmv<Gpu, decltype(zero)>::plan(launcher.space, a, setup);
-  });
-}
+                                      const SpmvSetup& setup);
 }  // namespace gpu
 
 }  // namespace reprosparse::impl

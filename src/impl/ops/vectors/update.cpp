@@ -76,24 +76,6 @@ void run(Space space, const UpdateOperands& in) {
   });
 }
 
-bool same_elements(const Dense& a, const Dense& b) {
-  return a.data == b.data && a.cols == b.cols && (a.rows <= 1 || a.row_stride == b.row_stride) &&
-         (a.cols <= 1 || a.col_stride == b.col_stride);
-}
-
-/// An input may be the output itself, but not a shifted part of it.
-void check_input(const char* name, const Dense& x, const Region& out, bool may_have_one_column) {
-  const Dense& z = out.elements;
-  check_scalar(name, x.scalar, z.scalar);
-  if (x.rows != z.rows || (x.cols != z.cols && !(may_have_one_column && x.cols == 1))) {
-    fail("sizes do not match: ", name, " is ", shape_text(x.rows, x.cols), " and ", out.name,
-         " is ", shape_text(z.rows, z.cols));
-  }
-  if (!same_elements(x, z)) {
-    check_apart(out, region_of(name, x));
-  }
-}
-
 /// Multivectors whose rows follow each other with no gap are taken as one long column.
 UpdateOperands flattened(UpdateOperands in) {
   const bool has_one_factor = !differs_by_column(in.alpha) && !differs_by_column(in.beta);
@@ -117,9 +99,9 @@ void detail::update(Space space, UpdateOperands in) {
   const char* const name = impl::same_elements(in.y, in.z) ? "y" : "z";
   const impl::Region out = impl::region_of(name, in.z);
   impl::check_writable(name, in.z);
-  impl::check_input("x", in.x, out, false);
-  impl::check_input("d", in.d, out, true);
-  impl::check_input("y", in.y, out, false);
+  impl::check_entrywise_input("x", in.x, out, false);
+  impl::check_entrywise_input("d", in.d, out, true);
+  impl::check_entrywise_input("y", in.y, out, false);
   impl::check_coefficient("alpha", in.alpha, out);
   impl::check_coefficient("beta", in.beta, out);
   in.d.col_stride = in.d.cols == 1 ? 0 : in.d.col_stride;

@@ -7,33 +7,40 @@
 
 #include "impl/launch/gpu/primitives.hpp"
 #include "impl/launch/gpu/row_sums.hpp"
+#include "impl/ops/spmv/gpu/node_kernels.hpp"
+#include "impl/ops/spmv/gpu/plan.hpp"
 #include "impl/ops/spmv/gpu/product.hpp"
 #include "impl/ops/spmv/gpu/tile_kernels.hpp"
 #include "impl/ops/spmv/kernel.hpp"
 
 namespace reprosparse::impl::gpu {
 
-/// Vectors that one launch multiplies. Beyond this, reading A again costs next to nothing.
-constexpr Index most_vectors = 32;
 /// Teams that finish the long rows of a one-shot product, which cannot ask how many there are.
 constexpr Index finishing_teams = 1024;
 
-/// The tile kernels keep columns, the stride of x and the places of packed tiles in 32 bits.
-inline bool fits_tiles(const Pattern& a, Index x_stride = 1) {
-  return a.cols <= largest_int32 && x_stride < (1 << 28) && a.nnz + a.rows < 14 * largest_int32;
-}
-
 inline bool is_row_major(const Dense& x) { return x.cols > 1 && x.col_stride < x.row_stride; }
 
+inline bool has_wide_rows(const Dense& x) {
+  return is_row_major(x) && x.cols > tuning::most_narrow_vectors;
+}
+
+template <class Gpu, class Scalar, class Shape>
+void by_nodes(Space space, const SpmvCall& call, const FoundNodes& nodes,
+              const LongRows& long_rows = {}) {
+  if constexpr (has_double_parts<Scalar>) {
+    if (call.is_mixed) {
+      return MultiplyNodes<Gpu, Scalar, SingleOf<Scalar>, Shape>::launch(space, call, nodes,
+                                                                         long_rows);
+    }
+  }
+  MultiplyNodes<Gpu, Scalar, Scalar, Shape>::launch(space, call, nodes, long_rows);
+}
+
 /// Calls `multiply` on the vectors of a call, `batch` at a time.
-template <class Scalar, class Multiply>
+template <class Multiply>
 void in_batches(const SpmvCall& call, Index batch, const Multiply& multiply) {
   for (Index first = 0; first < call.x.cols; first += batch) {
-    SpmvCall part = call;
-    part.x.data = &Strided<Scalar>(call.x)(0, first);
-    part.y.data = &Strided<Scalar>(call.y)(0, first);
-    part.x.cols = part.y.cols = std::min(batch, call.x.cols - first);
-    multiply(part);
+    multiply(call.vectors(first, std::min(batch, call.x.cols - first)));
   }
 }
 
@@ -66,8 +73,10 @@ struct SpmvLauncher {
   using Product = SpmvProduct<Scalar, Sum>;
 
   static void direct(Space space, const SpmvCall& call) {
-    in_batches<Scalar>(call, most_vectors, [&](const SpmvCall& part) {
-      sum_rows<Gpu, Sum>(space, {part.a.rows, part.a.nnz, part.x.cols}, SpmvBody<Scalar>(part));
+    in_batches(call, most_vectors, [&](const SpmvCall& part) {
+      const RowCounts counts{part.y.rows, part.a.nnz * part.blocks.entries(), part.x.cols};
+      part.blocks.exist() ? sum_rows<Gpu, Sum>(space, counts, BlockSpmvBody<Scalar>(part))
+                          : sum_rows<Gpu, Sum>(space, counts, SpmvBody<Scalar>(part));
     });
   }
 
@@ -80,6 +89,8 @@ struct SpmvLauncher {
     Index long_row_teams;
     /// Only for exact sums, if a row may be very long.
     UnprovedRows<Scalar> unproved;
+    bool is_local = false;
+    int scratch_percent = 0;
   };
 
   static void tiled(Space space, const SpmvCall& call, const Tiles& tiles) {
@@ -89,19 +100,31 @@ struct SpmvLauncher {
     if (call.x.cols > 1) {
       Gpu::launch(space, tiles.count, MultiplyByRows<Gpu, Scalar, Sum>{tiled});
     } else {
-      Gpu::launch(space, tiles.count, MultiplyByEntries<Gpu, Scalar, Sum>{tiled});
+      Gpu::launch(space, tiles.count,
+                  MultiplyByEntries<Gpu, Scalar, Sum>{tiled, DotTerms<Gpu, Scalar>(call),
+                                                      prefetch_end(call, tiles)},
+                  tiles.scratch_percent);
     }
+    finish_long_rows(space, call, tiles);
+  }
+
+  static Index prefetch_end(const SpmvCall& call, const Tiles& tiles) {
+    const bool streams = call.values != nullptr && call.value_order.data == nullptr;
+    return tiles.is_local && streams ? call.a.nnz - Index{2} * tuning::prefetched_entries : 0;
+  }
+
+  static void finish_long_rows(Space space, const SpmvCall& call, const Tiles& tiles) {
     if (tiles.long_row_teams > 0) {
       launch_row_sums<Gpu, sum_lanes>(
           space,
-          ChunkedRows<Product>{{tiled.product, call.a.rows}, tiles.long_rows, tiles.unproved},
+          ChunkedRows<Product>{{Product(call), call.a.rows}, tiles.long_rows, tiles.unproved},
           tiles.long_row_teams, call.x.cols);
     }
     if constexpr (!Sum::ordered) {
       if (tiles.unproved.exists()) {
         Gpu::launch(
             space, std::min(UnprovedRows<Scalar>::most_slices(call.a), finishing_teams),
-            SumUnprovedRows<Gpu, Product>{tiled.product, tiles.unproved, tiles.long_rows.count});
+            SumUnprovedRows<Gpu, Product>{Product(call), tiles.unproved, tiles.long_rows.count});
       }
     }
   }
@@ -110,7 +133,7 @@ struct SpmvLauncher {
     const bool is_small =
         call.a.nnz <= (call.a.cols <= tuning::direct_spmv_entries ? tuning::one_shot_direct_entries
                                                                   : tuning::direct_spmv_entries);
-    if (is_small || !fits_tiles(call.a, call.x.row_stride)) {
+    if (is_small || call.blocks.exist() || !fits_tiles(call.a, call.x.row_stride)) {
       return direct(space, call);
     }
     const Index step = tile_step(chunk_terms);
@@ -134,86 +157,65 @@ struct SpmvLauncher {
       tiles.unproved = {sums + sum_bytes, call.a, batch};
     }
     cut_tiles<Gpu>(space, call.a, step, cut, list);
-    in_batches<Scalar>(call, batch, [&](const SpmvCall& part) {
+    in_batches(call, batch, [&](const SpmvCall& part) {
       tiled(space, part, tiles);
       tiles.long_rows.unlisted = false;
     });
   }
-};
 
-template <class Gpu, class Scalar, class Sum>
-class PlannedSpmv final : public SpmvKernel {
- public:
-  PlannedSpmv(Space space, const Pattern& a, const SpmvSetup& setup) {
-    if (!fits_tiles(a) ||
-        (a.nnz <= tuning::direct_spmv_entries && setup.longest_row <= tuning::direct_longest_row)) {
-      return;
+  static void planned(Space space, const SpmvPlanData& plan, const SpmvCall& call) {
+    const TiledPattern& pattern = plan.tiled;
+    if (pattern.count == 0 || !fits_tiles(call.a, call.x.row_stride)) {
+      return direct(space, call);
     }
-    tiled_ = tile_pattern<Gpu>(space, a, setup.longest_row);
-    reserved_vectors_ = std::min<Index>(setup.options.vectors, most_vectors);
-    if (tiled_.long_count > 0) {
-      chunk_sums_ =
-          allocate<typename Sum::Partial>(space, "ReproSparse::spmv::chunk_sums",
-                                          reserved_vectors_ * LongRows::slots(a), Lifetime::plan);
-    }
-    if (!Sum::ordered && setup.longest_row > tuning::longest_exact_team_row) {
-      unproved_ = allocate<char>(space, "ReproSparse::spmv::unproved_rows",
-                                 UnprovedRows<Scalar>::bytes(a, reserved_vectors_), Lifetime::plan);
-    }
-    if (reserved_vectors_ > 1 && !tiled_.rows_alike) {
-      interleaved_ = allocate<Scalar>(space, "ReproSparse::spmv::interleaved",
-                                      reserved_vectors_ * a.cols, Lifetime::plan);
-    }
-  }
-
-  void apply(Space space, const SpmvCall& call) override {
-    if (tiled_.count == 0 || !fits_tiles(call.a, call.x.row_stride)) {
-      return Launcher::direct(space, call);
-    }
-    typename Launcher::Tiles tiles{
-        tiled_.tiles.as<Tile>(), tiled_.count, tiled_.packed.as<PackedTile::Unit>(), {}, 0, {}};
-    if (tiled_.long_count > 0) {
-      auto* const list = tiled_.long_rows.as<Index>();
-      tiles.long_rows = {list, list + 1, chunk_sums_.memory.get(), LongRows::slots(call.a), false};
+    Tiles tiles{pattern.tiles.as<Tile>(),
+                pattern.count,
+                pattern.packed.as<PackedTile::Unit>(),
+                {},
+                0,
+                {},
+                pattern.is_local,
+                pattern.scratch_percent};
+    Index batch = most_vectors;
+    if (pattern.long_count > 0) {
+      auto* const list = pattern.long_rows.as<Index>();
+      tiles.long_rows = {list, list + 1, plan.chunk_sums.memory.get(), LongRows::slots(call.a),
+                         false};
       tiles.long_row_teams =
-          std::max(std::min(tiled_.long_count, finishing_teams), tiled_.long_count / 16);
+          std::max(std::min(pattern.long_count, finishing_teams), pattern.long_count / 16);
+      batch = plan.reserved_vectors;
     }
-    if (unproved_.memory) {
-      tiles.unproved = {unproved_.memory.get(), call.a, reserved_vectors_};
+    if (plan.unproved.memory) {
+      tiles.unproved = {plan.unproved.memory.get(), call.a, plan.reserved_vectors};
     }
     // Scattered gathers use a whole line of x only if its rows are contiguous.
-    const bool interleave = !tiled_.rows_alike && !is_row_major(call.x);
-    const Index batch = tiled_.long_count > 0 || interleave ? reserved_vectors_ : most_vectors;
-    in_batches<Scalar>(call, batch, [&](SpmvCall part) {
+    const bool interleave = !pattern.rows_alike && !is_row_major(call.x);
+    if (interleave) {
+      batch = std::clamp<Index>(plan.interleaved.bytes / sizeof(Scalar) / call.a.cols, 1, batch);
+    }
+    in_batches(call, batch, [&](SpmvCall part) {
       if (interleave && part.x.cols > 1) {
-        part.x = interleaved(space, part.x);
+        part.x = interleaved(space, part.x, plan.interleaved.as<Scalar>());
       }
-      Launcher::tiled(space, part, tiles);
+      if constexpr (Sum::ordered) {
+        if (plan.chunks.count > 0 && (part.x.cols == 1 || has_wide_rows(part.x))) {
+          part.x.cols == 1
+              ? by_nodes<Gpu, Scalar, tuning::Chunks>(space, part, plan.chunks, tiles.long_rows)
+              : by_nodes<Gpu, Scalar, tuning::ChunksByWideVectors>(space, part, plan.chunks,
+                                                                   tiles.long_rows);
+          return finish_long_rows(space, part, tiles);
+        }
+      }
+      tiled(space, part, tiles);
     });
   }
 
-  std::size_t memory_bytes() const override {
-    return tiled_.tiles.bytes + tiled_.packed.bytes + tiled_.long_rows.bytes + chunk_sums_.bytes +
-           unproved_.bytes + interleaved_.bytes;
-  }
-
- private:
-  using Launcher = SpmvLauncher<Gpu, Scalar, Sum>;
-
-  Dense interleaved(Space space, const Dense& x) const {
+  static Dense interleaved(Space space, const Dense& x, Scalar* copy) {
     using Kernel = InterleaveVectors<Scalar>;
     Gpu::launch(space, divide_up<Index>(x.rows, Kernel::rows_per_team),
-                Kernel{Strided<const Scalar>(x), x.rows, static_cast<int>(x.cols),
-                       interleaved_.as<Scalar>()});
-    return {interleaved_.memory.get(), x.rows, x.cols, x.cols, 1, x.scalar};
+                Kernel{Strided<const Scalar>(x), x.rows, static_cast<int>(x.cols), copy});
+    return {copy, x.rows, x.cols, x.cols, 1, x.scalar};
   }
-
-  TiledPattern tiled_;
-
-  Index reserved_vectors_ = 1;
-  Buffer chunk_sums_;
-  Buffer unproved_;
-  Buffer interleaved_;
 };
 
 template <class Gpu, class Scalar>
@@ -226,12 +228,28 @@ void TypedSpmv<Gpu, Scalar>::run(Space space, const SpmvCall& call) {
 }
 
 template <class Gpu, class Scalar>
-std::unique_ptr<SpmvKernel> TypedSpmv<Gpu, Scalar>::plan(Space space, const Pattern& a,
-                                                         const SpmvSetup& setup) {
-  if (setup.options.summation == Summation::exact) {
-    return std::make_unique<PlannedSpmv<Gpu, Scalar, ExactSum<Scalar>>>(space, a, setup);
+void TypedSpmv<Gpu, Scalar>::apply(Space space, const SpmvPlanData& plan, const SpmvCall& call) {
+  const bool fits = fits_tiles(call.a, call.x.row_stride);
+  if (plan.by_nodes && fits) {
+    in_batches(call, most_vectors, [&](const SpmvCall& part) {
+      if (has_wide_rows(part.x)) {
+        by_nodes<Gpu, Scalar, tuning::NodesByWideVectors>(space, part, plan.nodes);
+      } else if (part.x.cols > 1) {
+        by_nodes<Gpu, Scalar, tuning::NodesByVectors>(space, part, plan.nodes);
+      } else if (plan.nodes.are_pairs) {
+        by_nodes<Gpu, Scalar, tuning::Pairs>(space, part, plan.nodes);
+      } else {
+        by_nodes<Gpu, Scalar, tuning::Nodes>(space, part, plan.nodes);
+      }
+    });
+  } else if (plan.is_small && fits && call.x.cols == 1 && call.dot.sums == nullptr) {
+    call.a.nnz <= short_row* call.a.rows ? by_nodes<Gpu, Scalar, tuning::ShortRows>(space, call, {})
+                                         : by_nodes<Gpu, Scalar, tuning::Rows>(space, call, {});
+  } else if (call.summation == Summation::exact) {
+    SpmvLauncher<Gpu, Scalar, ExactSum<Scalar>>::planned(space, plan, call);
+  } else {
+    SpmvLauncher<Gpu, Scalar, OrderedSum<Scalar>>::planned(space, plan, call);
   }
-  return std::make_unique<PlannedSpmv<Gpu, Scalar, OrderedSum<Scalar>>>(space, a, setup);
 }
 
 }  // namespace reprosparse::impl::gpu

@@ -14,6 +14,9 @@ struct PackingCounts {
   Index packed_tiles;
   /// Entries in rows that are alike to the row before.
   Index alike_entries;
+  /// The sectors of x that each packed tile reads, and its entries, summed.
+  Index sectors;
+  Index packed_entries;
 };
 
 /// Packs each tile that has no long row and few enough windows, and offers it for sharing.
@@ -25,6 +28,8 @@ struct PackTiles {
   static constexpr int per_thread = tuning::tile_size / team_size;
   static constexpr int slots = 2 * PackedTile::window_count;
   static constexpr int words = sizeof(PackedTile) / sizeof(int);
+  static constexpr int per_sector = 4;
+  static constexpr int sector_words = (1 << 16) / per_sector / 32;
   static constexpr int no_window = 0x7fffffff;
   struct Scratch {
     union {
@@ -39,6 +44,9 @@ struct PackTiles {
     int longest_row;
     int alike_entries;
     unsigned hash;
+    /// A bit for each sector of x, by its code.
+    unsigned sectors[sector_words];
+    int sector_count;
   };
 
   Indices offsets;
@@ -79,6 +87,9 @@ struct PackTiles {
     for (int i = team.rank(); i < words; i += team_size) {
       scratch.packed_words[i] = 0;
     }
+    for (int i = team.rank(); i < sector_words; i += team_size) {
+      scratch.sectors[i] = 0;
+    }
     if (team.rank() < slots) {
       scratch.windows[team.rank()] = no_window;
     }
@@ -86,6 +97,7 @@ struct PackTiles {
       scratch.window_count = scratch.last_column = scratch.longest_row = scratch.alike_entries = 0;
       scratch.first_column = no_window;
       scratch.hash = 0;
+      scratch.sector_count = 0;
     }
     team.barrier();
   }
@@ -185,6 +197,8 @@ struct PackTiles {
         scratch.packed.items[k] =
             static_cast<std::uint16_t>(scratch.window_ranks[own_slots[j]] << bits |
                                        ((own[j] - tile.first_column) & ((1 << bits) - 1)));
+        const int sector = scratch.packed.items[k] / per_sector;
+        Gpu::atomic_or(&scratch.sectors[sector / 32], 1U << sector % 32);
       }
     }
     team.barrier();
@@ -201,15 +215,23 @@ struct PackTiles {
           mix(static_cast<std::uint64_t>(i) << 32 | static_cast<unsigned>(word)));
     }
     const auto wave = team.template group<Gpu::lanes>();
+    int sectors = 0;
+    for (int i = team.rank(); i < sector_words; i += team_size) {
+      sectors += count_bits(scratch.sectors[i]);
+    }
     hash = group_total(wave, hash);
+    sectors = group_total(wave, sectors);
     if (wave.lane() == 0) {
       Gpu::atomic_add(&scratch.hash, hash);
+      Gpu::atomic_add(&scratch.sector_count, sectors);
     }
     team.barrier();
     if (team.rank() == 0) {
       hashes[team.index()] = scratch.hash & hash_mask;
       Gpu::atomic_min(&first_with_hash[scratch.hash & hash_mask], static_cast<int>(team.index()));
       Gpu::atomic_add(&counts->packed_tiles, Index{1});
+      Gpu::atomic_add(&counts->sectors, Index{scratch.sector_count});
+      Gpu::atomic_add(&counts->packed_entries, Index{tile.entries});
     }
   }
 };
@@ -309,7 +331,7 @@ PackingCounts pack_tiles(Space space, const Pattern& a, const TiledPattern& tile
   }
   const Buffer hashes =
       allocate<int>(space, "ReproSparse::spmv::hashes", tiled.count + table_size, Lifetime::call);
-  const Buffer counts = zeroed_counters(space, "ReproSparse::spmv::packing_counts", 2);
+  const Buffer counts = zeroed_counters(space, "ReproSparse::spmv::packing_counts", 4);
   int* const table = hashes.as<int>() + tiled.count;
   fill_indices(space, {table, false}, table_size, largest_int32);
   const PackTiles<Gpu> packing{a.offsets,
@@ -351,7 +373,13 @@ TiledPattern tile_pattern(Space space, const Pattern& a, Index longest_row) {
   tiled.rows_alike = 2 * counts.alike_entries > a.nnz;
   if (4 * counts.packed_tiles < tiled.count) {
     tiled.packed = {};  // Too few to be worth their memory.
+    // Half of the cache mirrors the other half.
+    const bool overflows = 2 * a.cols * sizeof(double) > space.backend->info(space).cache_bytes;
+    tiled.scratch_percent = overflows && !has_long_rows ? tuning::overflowing_scratch_percent
+                                                        : tuning::scattered_scratch_percent;
   }
+  tiled.is_local = 100 * (counts.sectors + a.nnz - counts.packed_entries) <
+                   tuning::local_sectors_percent * a.nnz;
   if (a.nnz > a.rows * tuning::tile_size) {
     sort_tiles_by_column<Gpu>(space, a, tiled);
   }

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "impl/ops/spmv/gpu/fused_dot.hpp"
 #include "impl/ops/spmv/gpu/tile_sums.hpp"
 
 namespace reprosparse::impl::gpu {
@@ -29,10 +30,14 @@ struct MultiplyByEntries {
   };
 
   TiledProduct<Gpu, Scalar, Sum> tiled;
+  DotTerms<Gpu, Scalar> dot;
+  /// The tiles that start before this entry ask for later ones.
+  Index prefetch_end;
 
   template <class Team>
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
     const Tile tile = tiled.tiles[team.index()];
+    prefetch(team, tile);
     // Threads past the end take the last entry again, and an empty tile the matrix's first: a
     // branch would cost more instructions.
     const Index first = tile.entries > 0 ? tile.first_entry : 0;
@@ -42,11 +47,11 @@ struct MultiplyByEntries {
     for (int j = 0; j < per_thread; ++j) {
       places[j] = static_cast<unsigned>(smaller(team.rank() + j * team_size, last));
     }
-    Scalar values[per_thread];
-    load_values(first, places, values);
     const auto group = team.template group<PackedTile::window_count>();
     int columns[per_thread];
     const int window = load_columns(tile, first, group.lane(), places, columns);
+    Scalar values[per_thread];
+    load_values(first, places, values);
     std::uint16_t* const starts = scratch.starts + (most_starts - 1 - tile.rows);
     tiled.template load_starts<team_size>(team.rank(), tile, starts);
 
@@ -66,7 +71,8 @@ struct MultiplyByEntries {
     }
     REPROSPARSE_UNROLL
     for (int j = 0; j < per_thread; ++j) {
-      const Scalar product = multiply(conjugate_if(tiled.product.conjugate, values[j]), x[j]);
+      const Scalar product =
+          multiply(conjugate_if(tiled.product.values.conjugate, values[j]), x[j]);
       if (const int k = team.rank() + j * team_size; k < tile.entries) {
         scratch.products[k] = product;
       }
@@ -82,14 +88,65 @@ struct MultiplyByEntries {
     TileSums<Gpu, Scalar, Sum, team_size, Source::scratch, decltype(terms_of)>(
         tiled, tile, 1, starts, scratch.put_off, terms_of)
         .run(team);
+    if (dot.exist()) {
+      dot.template add_rows<team_size>(team, tile.first_row, tile.rows);
+    }
   }
 
  private:
+  template <class Team>
+  REPROSPARSE_DEVICE void prefetch(const Team& team, const Tile& tile) const {
+    if (team.rank() == team_size - 1 && tile.first_entry < prefetch_end) {
+      const StoredValues<Scalar>& values = tiled.product.values;
+      const int bytes = static_cast<int>(sizeof(Scalar)) / (values.is_mixed ? 2 : 1);
+      Gpu::prefetch(static_cast<const char*>(values.data) +
+                        (tile.first_entry + tuning::prefetched_entries) * bytes,
+                    tile.entries * bytes + 16);
+      if (tiled.is_packed(tile) && tile.packed == PackedTile::place(team.index(), tile)) {
+        Gpu::prefetch(tiled.packed + tile.packed + PackedTile::place(0, tuning::prefetched_entries),
+                      PackedTile::bytes_used(tile) + 64);
+      }
+    }
+    if (!tiled.product.last.only_stores()) {
+      REPROSPARSE_NO_UNROLL
+      for (int row = team.rank(); row < tile.rows; row += team_size) {
+        tiled.product.last.for_each_input(tile.first_row + row, 0,
+                                          [](const Scalar* input) { Gpu::prefetch(input); });
+      }
+    }
+  }
+
   REPROSPARSE_DEVICE void load_values(Index first, const unsigned (&places)[per_thread],
                                       Scalar (&values)[per_thread]) const {
+    const StoredValues<Scalar>& stored = tiled.product.values;
+    if (!is_complex<Scalar> && stored.data == nullptr) {
+      REPROSPARSE_UNROLL
+      for (Scalar& value : values) {
+        value = one<Scalar>();
+      }
+      return;
+    }
+    if constexpr (has_double_parts<Scalar>) {
+      if (stored.is_mixed) {
+        SingleOf<Scalar> singles[per_thread];
+        load_stored(first, places, singles);
+        REPROSPARSE_UNROLL
+        for (int j = 0; j < per_thread; ++j) {
+          values[j] = widen(singles[j]);
+        }
+        return;
+      }
+    }
+    load_stored(first, places, values);
+  }
+
+  template <class Stored>
+  REPROSPARSE_DEVICE void load_stored(Index first, const unsigned (&places)[per_thread],
+                                      Stored (&values)[per_thread]) const {
+    const auto* const stored = static_cast<const Stored*>(tiled.product.values.data);
     const Indices order = tiled.product.value_order;
     if (order.data == nullptr) {
-      const Scalar* const own = tiled.product.values + first;
+      const Stored* const own = stored + first;
       REPROSPARSE_UNROLL
       for (int j = 0; j < per_thread; ++j) {
         values[j] = Gpu::load_once(own + places[j]);
@@ -97,7 +154,7 @@ struct MultiplyByEntries {
     } else {
       REPROSPARSE_UNROLL
       for (int j = 0; j < per_thread; ++j) {
-        values[j] = tiled.product.values[order[first + places[j]]];
+        values[j] = stored[order[first + places[j]]];
       }
     }
   }
@@ -188,7 +245,7 @@ struct MultiplyByRows {
     const auto terms_of = [&](int vector) {
       const Scalar* const x = &tiled.product.x(first_column, vector);
       return [&, x](int k) {
-        return multiply(conjugate_if(tiled.product.conjugate, values[k]),
+        return multiply(conjugate_if(tiled.product.values.conjugate, values[k]),
                         *tiled.address_in(x, column_of(k)));
       };
     };
@@ -213,14 +270,16 @@ struct MultiplyByRows {
 
   /// Returns where the tile's first value lands: the copy keeps its alignment.
   REPROSPARSE_DEVICE const Scalar* stage_values(int rank, const Tile& tile, Scalar* copy) const {
-    const Scalar* const values = tiled.product.values;
+    const StoredValues<Scalar>& stored = tiled.product.values;
+    const auto* const values = static_cast<const Scalar*>(stored.data);
     const Indices order = tiled.product.value_order;
-    const auto address = reinterpret_cast<std::uintptr_t>(values + tile.first_entry);
+    const auto address =
+        reinterpret_cast<std::uintptr_t>(values) + tile.first_entry * sizeof(Scalar);
     const auto lead = static_cast<int>(address % piece_bytes / sizeof(Scalar));
     const int pieces = divide_up(lead + tile.entries, int{per_piece});
     // Whole pieces reach a little past the tile, which is fine except at the ends of the array.
     const Index first = tile.first_entry - lead;
-    if (order.data == nullptr && address % sizeof(Scalar) == 0 && first >= 0 &&
+    if (order.data == nullptr && !stored.is_mixed && address % sizeof(Scalar) == 0 && first >= 0 &&
         first + Index{pieces} * per_piece <= tiled.product.a.nnz) {
       for (int i = rank * per_piece; i < pieces * per_piece; i += team_size * per_piece) {
         Gpu::stage(copy + i, values + first + i);
@@ -231,8 +290,8 @@ struct MultiplyByRows {
       Scalar own[per_thread];
       REPROSPARSE_UNROLL
       for (int j = 0; j < per_thread; ++j) {
-        own[j] = values[order.or_identity(tile.first_entry +
-                                          smaller(rank + j * team_size, tile.entries - 1))];
+        own[j] = stored.as_stored(
+            order.or_identity(tile.first_entry + smaller(rank + j * team_size, tile.entries - 1)));
       }
       REPROSPARSE_UNROLL
       for (int j = 0; j < per_thread; ++j) {

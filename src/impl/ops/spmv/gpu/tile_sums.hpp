@@ -43,11 +43,8 @@ struct TiledProduct {
     return packed != nullptr && tile.packed != Tile::not_packed;
   }
 
-  /// The byte stride fits 32 bits, which makes the address one instruction.
   REPROSPARSE_DEVICE const Scalar* address_in(const Scalar* x, int column) const {
-    const auto stride = static_cast<unsigned>(product.x.row_stride * Index{sizeof(Scalar)});
-    return reinterpret_cast<const Scalar*>(reinterpret_cast<const char*>(x) +
-                                           std::uint64_t{static_cast<unsigned>(column)} * stride);
+    return element_of(x, product.x.row_stride, column);
   }
 
   /// Where the tile's rows start, cut to the tile.

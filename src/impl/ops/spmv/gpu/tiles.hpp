@@ -189,10 +189,17 @@ struct TiledPattern {
   Index long_count = 0;
   /// Most rows have nearly the columns of the row before, as on a mesh.
   bool rows_alike = false;
+  /// A tile's entries share the sectors of x that they read.
+  bool is_local = false;
+  int scratch_percent = 0;
 };
 
-// packing.hpp
-template <class Gpu>
-TiledPattern tile_pattern(Space space, const Pattern& a, Index longest_row);
+/// The stride in bytes fits 32 bits, which makes the address one instruction.
+template <class Scalar>
+REPROSPARSE_DEVICE const Scalar* element_of(const Scalar* x, Index stride, int column) {
+  const auto bytes = static_cast<unsigned>(stride * Index{sizeof(Scalar)});
+  return reinterpret_cast<const Scalar*>(reinterpret_cast<const char*>(x) +
+                                         std::uint64_t{static_cast<unsigned>(column)} * bytes);
+}
 
 }  // namespace reprosparse::impl::gpu

@@ -13,6 +13,8 @@ constexpr Index direct_spmv_entries = Index{1} << 18;
 constexpr Index one_shot_direct_entries = Index{1} << 21;
 /// A plan with a longer row takes tiles at any size: 22 us against 26 on a small graph.
 constexpr Index direct_longest_row = 128;
+/// Up to here a plan gives each row to a few lanes: 12.6 us against the tiles' 14 at a million.
+constexpr Index small_plan_entries = Index{1} << 21;
 
 /// Entries and rows of a tile, together. With 128 threads, ten tiles fit on a unit; eight tiles
 /// of 256 threads were 7% slower, and twelve of 128 spill registers.
@@ -23,9 +25,93 @@ constexpr int terms_per_lane = 32;
 constexpr int aimed_terms_per_lane = 8;
 /// Neighbouring rows are alike if their columns differ by this much at most: one cache line of x.
 constexpr int alike_distance = 16;
+/// Tiles that read fewer sectors of x than this for 100 entries wait for memory, and gain up to 8%
+/// by asking for the entries this far ahead. The others wait for the cache, and lose 10%.
+constexpr int local_sectors_percent = 35;
+constexpr int prefetched_entries = 200 * tile_size;
+/// The share of a unit's memory that is scratch where columns are scattered. Six teams with more
+/// cache were 4% faster than ten. Where x overflows the last-level cache, three gained 3%.
+constexpr int scattered_scratch_percent = 28;
+constexpr int overflowing_scratch_percent = 14;
 /// An exact sum that must be added again is left to one team up to this length. A longer row is cut
 /// into slices for the whole device.
 constexpr Index longest_exact_team_row = 16384;
 constexpr int exact_slice_entries = 2048;
+
+/// Nodes of six rows were 6% slower than two of three.
+constexpr int node_rows = 3;
+/// A CSR matrix goes by nodes if its rows fill eight lanes, and this many of its entries repeat the
+/// columns of the row before.
+constexpr Index least_node_length = 12;
+constexpr Index least_repeated_percent = 40;
+/// From this mean length, rows go by chunks.
+constexpr Index least_chunked_length = 1024;
+/// Multivectors with contiguous rows of more elements than this spread over lanes.
+constexpr Index most_narrow_vectors = 8;
+
+// The shapes of node_kernels.hpp. A node of up to `rows` rows goes to `width` lanes for the terms,
+// times `vector_lanes` for the vectors. A lane has `vectors` of those, and loads `batch` terms at
+// once.
+
+struct Nodes {
+  static constexpr const char* label = "ReproSparse::spmv::by_nodes";
+  static constexpr int rows = node_rows;
+  static constexpr int width = 8;
+  static constexpr int vector_lanes = 1;
+  static constexpr int vectors = 1;
+  /// Batches of 3 with ten teams were 8% slower, and those of 8 with five 7%.
+  static constexpr int batch = 6;
+  static constexpr int team_size = 128;
+  static constexpr int teams_per_unit = 6;
+  static constexpr bool has_chunks = false;
+};
+
+struct Pairs : Nodes {
+  static constexpr int rows = 2;
+  static constexpr int batch = 4;
+  static constexpr int teams_per_unit = 9;
+};
+
+struct NodesByVectors : Nodes {
+  static constexpr int vectors = 4;
+  static constexpr int batch = 2;
+  static constexpr int teams_per_unit = 5;
+};
+
+/// Twice as fast as `NodesByVectors` on 16 contiguous vectors.
+struct NodesByWideVectors : NodesByVectors {
+  static constexpr int width = 4;
+  static constexpr int vector_lanes = 8;
+  static constexpr int vectors = 2;
+};
+
+struct Rows : Nodes {
+  static constexpr const char* label = "ReproSparse::spmv::small";
+  static constexpr int rows = 1;
+  static constexpr int batch = 4;
+  static constexpr int teams_per_unit = 12;
+};
+
+struct ShortRows : Rows {
+  static constexpr int width = 2;
+  static constexpr int teams_per_unit = 10;
+};
+
+/// A large team's chunks move through the same columns together, and share lines of x: teams of
+/// 128 were 1.3 times slower.
+struct Chunks : Rows {
+  static constexpr const char* label = "ReproSparse::spmv::by_chunks";
+  static constexpr int team_size = 1024;
+  static constexpr int teams_per_unit = 1;
+  static constexpr bool has_chunks = true;
+};
+
+struct ChunksByWideVectors : Chunks {
+  static constexpr int width = 4;
+  static constexpr int vector_lanes = 8;
+  static constexpr int vectors = 2;
+  static constexpr int team_size = 128;
+  static constexpr int teams_per_unit = 8;
+};
 
 }  // namespace reprosparse::impl::gpu::tuning

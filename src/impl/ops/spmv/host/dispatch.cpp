@@ -75,6 +75,11 @@ class EncodedKernel final : public SpmvKernel {
 }  // namespace
 
 void run_spmv(const Launcher& launcher, const SpmvCall& call) {
+  if (call.blocks.exist()) {
+    return visit_scalar(call.x.scalar, [&](auto zero) {
+      sum_rows_of<BlockSpmvBody, decltype(zero)>(launcher, call);
+    });
+  }
   const SpmvLoops& loops = spmv_loops(call.y.scalar);
   const Workers workers = workers_for(launcher.space, call);
   const Index tasks = workers.tasks(tasks_per_worker);
@@ -88,7 +93,7 @@ void run_spmv(const Launcher& launcher, const SpmvCall& call) {
 std::unique_ptr<SpmvKernel> plan_spmv(const Launcher& launcher, const Pattern& a,
                                       const SpmvSetup& setup) {
   spmv_loops(setup.scalar);  // Reports a wrong REPROSPARSE_CPU_ISA before the first product.
-  if (a.nnz < least_encoded_entries || a.cols > largest_int32) {
+  if (setup.blocks.exist() || a.nnz < least_encoded_entries || a.cols > largest_int32) {
     return nullptr;
   }
   return std::make_unique<EncodedKernel>(launcher.space, a, setup.scalar);

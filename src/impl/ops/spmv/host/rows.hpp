@@ -18,11 +18,7 @@ namespace reprosparse::impl::host {
 template <class Isa, class Scalar>
 class SpmvRows {
  public:
-  explicit SpmvRows(const SpmvCall& call)
-      : call_(call),
-        update_(bit_cast<Scalar>(call.alpha), bit_cast<Scalar>(call.beta)),
-        only_stores_(is_one(bit_cast<Scalar>(call.alpha)) && is_zero(bit_cast<Scalar>(call.beta))) {
-  }
+  explicit SpmvRows(const SpmvCall& call) : call_(call), last_(call) {}
 
   void run_plain(Range rows, SharedRows& shared) {
     while (rows.begin < rows.end) {
@@ -101,7 +97,7 @@ class SpmvRows {
     }
     for (; column < call_.y.cols; ++column) {
       sum_rows(values, column);
-      store(&Strided<Scalar>(call_.y)(first_row, column), tile_.rows);
+      store(first_row, column, tile_.rows);
     }
   }
 
@@ -124,7 +120,7 @@ class SpmvRows {
             tile_.decode(call_.a, first_row, entries.begin, header, data);
             sum_rows(values, column);
           }
-          store(&Strided<Scalar>(call_.y)(first_row, column), header.rows);
+          store(first_row, column, header.rows);
         }
         return true;
       }
@@ -138,10 +134,10 @@ class SpmvRows {
       return;
     }
     for (Index column = 0; column < call_.y.cols; ++column) {
-      update_(call_.summation == Summation::exact
-                  ? exact_sum(entries, column).template round<Scalar>()
-                  : ordered_sum(entries, column),
-              Strided<Scalar>(call_.y)(row, column));
+      last_(row, column,
+            call_.summation == Summation::exact
+                ? exact_sum(entries, column).template round<Scalar>()
+                : ordered_sum(entries, column));
     }
   }
 
@@ -154,16 +150,15 @@ class SpmvRows {
     return values_of({tile_.first_entry, tile_.first_entry + tile_.entries});
   }
 
-  /// A tile's values, in order and conjugated if need be.
+  /// A tile's values: in order, and widened and conjugated if need be.
   const Scalar* values_of(Range entries) {
-    const auto* values = static_cast<const Scalar*>(call_.values);
     const Indices order = call_.value_order;
-    const bool conjugate = is_complex<Scalar> && call_.conjugate;
-    if (order.data == nullptr && !conjugate) {
-      return values + entries.begin;
+    if (order.data == nullptr && !call_.is_mixed && !(is_complex<Scalar> && call_.conjugate)) {
+      return static_cast<const Scalar*>(call_.values) + entries.begin;
     }
+    const StoredValues<Scalar> values(call_);
     for (Index k = entries.begin; k < entries.end; ++k) {
-      staged_values_[k - entries.begin] = conjugate_if(conjugate, values[order.or_identity(k)]);
+      staged_values_[k - entries.begin] = values[order.or_identity(k)];
     }
     std::fill_n(staged_values_ + (entries.end - entries.begin), sum_lanes, Scalar{});
     return staged_values_;
@@ -197,23 +192,22 @@ class SpmvRows {
     }
   }
 
-  void store(Scalar* __restrict y, int rows) const {
-    const Index stride = call_.y.row_stride;
-    if (only_stores_ && stride == 1) {
+  void store(Index first_row, Index column, int rows) const {
+    if (last_.only_stores() && call_.y.row_stride == 1) {
+      Scalar* __restrict const y = &Strided<Scalar>(call_.y)(first_row, column);
       for (int row = 0; row < rows; ++row) {
         y[row] = canonical(sum_of(row));
       }
     } else {
-      const Update<Scalar> update = update_;
+      const LastStep<Scalar> last = last_;
       for (int row = 0; row < rows; ++row) {
-        update(sum_of(row), y[row * stride]);
+        last(first_row + row, column, sum_of(row));
       }
     }
   }
 
   const SpmvCall& call_;
-  Update<Scalar> update_;
-  bool only_stores_;
+  LastStep<Scalar> last_;
   Tile<Isa> tile_;
   Products<Isa, Scalar> products_;
   alignas(cache_line_bytes) Real sums_[parts][tile_rows + vector_padding];

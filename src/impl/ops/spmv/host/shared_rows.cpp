@@ -94,8 +94,7 @@ class Round {
   }
 
   void store(const Element& element, Scalar sum) const {
-    const Update<Scalar> update(bit_cast<Scalar>(call_.alpha), bit_cast<Scalar>(call_.beta));
-    update(sum, Strided<Scalar>(call_.y)(element.row, element.column));
+    LastStep<Scalar>{call_}(element.row, element.column, sum);
   }
 
   const Workers& workers_;

@@ -33,8 +33,7 @@ class WideSums {
     using Reals = Simd<Isa, Real, Width>;
     const Real* x = &Strided<const Real>(call_.x)(0, column);
     const Index stride = call_.x.row_stride;
-    const Strided<Real> y(call_.y);
-    const Update<Real> update(bit_cast<Real>(call_.alpha), bit_cast<Real>(call_.beta));
+    const LastStep<Real> last(call_);
     const Real* values = values_;
     const std::int32_t* columns = tile_.columns;
     for (int row = 0; row < tile_.rows; ++row) {
@@ -51,7 +50,7 @@ class WideSums {
       }
       const auto sums = join_lane_vectors<Isa>(lanes);
       for (int i = 0; i < Width; ++i) {
-        update(sums[i], y(first_row_ + row, column + i));
+        last(first_row_ + row, column + i, sums[i]);
       }
     }
   }

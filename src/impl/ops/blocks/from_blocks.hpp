@@ -1,0 +1,12 @@
+#pragma once
+
+#include "impl/ops/reorder/reorder.hpp"
+
+namespace reprosparse::impl {
+
+/// From the transposed pattern of `a`'s blocks, that of its entries. Where `a` stores a block
+/// twice, the copies' entries take turns there, which no pattern of blocks can express.
+DerivedPattern expanded_transpose(Space space, const Matrix& a, const DerivedPattern& of_blocks,
+                                  Lifetime lifetime);
+
+}  // namespace reprosparse::impl

@@ -1,0 +1,126 @@
+// An SpMV as a body of `sum_rows`, for CSR and for blocks. These serve every call on every back
+// end.
+#pragma once
+
+#include "impl/launch/bodies.hpp"
+#include "impl/numerics/divisor.hpp"
+#include "impl/ops/spmv/last_step.hpp"
+
+namespace reprosparse::impl {
+
+/// A matrix's values, in the type of the vectors.
+template <class Scalar>
+struct StoredValues {
+  const void* data;
+  bool is_mixed;
+  bool conjugate;
+
+  explicit StoredValues(const SpmvCall& call)
+      : data(call.values), is_mixed(call.is_mixed), conjugate(call.conjugate) {}
+
+  /// Not conjugated.
+  REPROSPARSE_INLINE Scalar as_stored(Index k) const {
+    if (!is_complex<Scalar> && data == nullptr) {
+      return one<Scalar>();
+    }
+    if constexpr (has_double_parts<Scalar>) {
+      if (is_mixed) {
+        return widen(static_cast<const SingleOf<Scalar>*>(data)[k]);
+      }
+    }
+    return static_cast<const Scalar*>(data)[k];
+  }
+
+  REPROSPARSE_INLINE Scalar operator[](Index k) const {
+    return conjugate_if(conjugate, as_stored(k));
+  }
+};
+
+template <class Value>
+struct SpmvBody {
+  static constexpr const char* label = "ReproSparse::spmv::direct";
+  using Scalar = Value;
+
+  /// The products of the entries with one vector.
+  struct Terms {
+    Indices columns;
+    StoredValues<Scalar> values;
+    Indices value_order;
+    const Scalar* x;
+    Index x_stride;
+
+    REPROSPARSE_INLINE Scalar operator()(Index k) const {
+      return multiply(values[value_order.or_identity(k)], x[columns[k] * x_stride]);
+    }
+  };
+
+  Pattern a;
+  StoredValues<Scalar> values;
+  Indices value_order;
+  Strided<const Scalar> x;
+  LastStep<Scalar> last;
+
+  explicit SpmvBody(const SpmvCall& call)
+      : a(call.a), values(call), value_order(call.value_order), x(call.x), last(call) {}
+
+  REPROSPARSE_INLINE Range entries(Index row) const { return {a.offsets[row], a.offsets[row + 1]}; }
+  REPROSPARSE_INLINE Terms terms(Index /*row*/, Index vector) const {
+    return {a.columns, values, value_order, &x(0, vector), x.row_stride};
+  }
+  REPROSPARSE_INLINE void store(Index row, Index vector, Scalar sum) const {
+    last(row, vector, sum);
+  }
+};
+
+/// Term k of a row is in column `k % blocks.cols` of the matrix's block `k / blocks.cols`.
+template <class Value>
+struct BlockSpmvBody {
+  static constexpr const char* label = "ReproSparse::spmv::direct_blocks";
+  using Scalar = Value;
+
+  struct Terms {
+    typename SpmvBody<Scalar>::Terms of;
+    Blocks blocks;
+    Divisor block_cols;
+    Index first_value;
+
+    REPROSPARSE_INLINE Scalar operator()(Index k) const {
+      const Index block = block_cols.quotient(k);
+      const auto c = static_cast<int>(k - block * blocks.cols);
+      return multiply(of.values[of.value_order.or_identity(block) * blocks.entries() + first_value +
+                                Index{c} * blocks.col_step()],
+                      of.x[(of.columns[block] * blocks.cols + c) * of.x_stride]);
+    }
+  };
+
+  SpmvBody<Scalar> of_blocks;
+  Blocks blocks;
+  Divisor block_rows;
+  Divisor block_cols;
+
+  explicit BlockSpmvBody(const SpmvCall& call)
+      : of_blocks(call), blocks(call.blocks), block_rows(blocks.rows), block_cols(blocks.cols) {}
+
+  REPROSPARSE_INLINE Range entries(Index row) const {
+    const Range own = of_blocks.entries(block_rows.quotient(row));
+    return {own.begin * blocks.cols, own.end * blocks.cols};
+  }
+  REPROSPARSE_INLINE Terms terms(Index row, Index vector) const {
+    const Index block_row = block_rows.quotient(row);
+    return {of_blocks.terms(block_row, vector), blocks, block_cols,
+            (row - block_row * blocks.rows) * blocks.row_step()};
+  }
+  REPROSPARSE_INLINE void store(Index row, Index vector, Scalar sum) const {
+    of_blocks.store(row, vector, sum);
+  }
+};
+
+template <template <class> class Body, class Scalar, class Launcher>
+void sum_rows_of(const Launcher& launcher, const SpmvCall& call) {
+  const RowCounts counts{call.y.rows, call.a.nnz * call.blocks.entries(), call.x.cols};
+  call.summation == Summation::exact
+      ? launcher.template sum_rows<Summation::exact>(counts, Body<Scalar>(call))
+      : launcher.template sum_rows<Summation::ordered>(counts, Body<Scalar>(call));
+}
+
+}  // namespace reprosparse::impl

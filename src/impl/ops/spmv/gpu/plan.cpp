@@ -1,0 +1,106 @@
+// Chooses the form in which a plan keeps a pattern.
+#include "impl/ops/spmv/gpu/plan.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include "device_launcher.hpp"
+#include "impl/ops/spmv/gpu/fused_dot.hpp"
+#include "impl/ops/spmv/gpu/packing.hpp"
+#include "impl/ops/spmv/gpu/unproved_rows.hpp"
+
+namespace reprosparse::impl::gpu {
+namespace {
+
+class TunedSpmv final : public SpmvKernel {
+ public:
+  TunedSpmv(Space space, const Pattern& a, const SpmvSetup& setup) {
+    if (setup.options.summation == Summation::ordered && fits_nodes(a, setup.blocks)) {
+      plan_nodes(space, a, setup);
+    }
+    const bool suits_direct =
+        a.nnz <= tuning::direct_spmv_entries && setup.longest_row <= tuning::direct_longest_row;
+    if (!plan_.by_nodes && !setup.blocks.exist() && !suits_direct && fits_tiles(a)) {
+      plan_.tiled = tile_pattern<DeviceGpu>(space, a, setup.longest_row);
+      reserve_workspace(space, a, setup);
+    }
+  }
+
+  void apply(Space space, const SpmvCall& call) override {
+    visit_scalar(call.x.scalar, [&](auto zero) {
+      TypedSpmv<DeviceGpu, decltype(zero)>::apply(space, plan_, call);
+    });
+  }
+
+  int dot_copies(const SpmvCall& call) const override {
+    const bool has_whole_rows = plan_.tiled.count > 0 && plan_.tiled.long_count == 0;
+    return fits_tiles(call.a, call.x.row_stride) && (plan_.by_nodes || has_whole_rows)
+               ? dot_accumulators
+               : 0;
+  }
+
+  std::size_t memory_bytes() const override {
+    const TiledPattern& tiled = plan_.tiled;
+    return plan_.nodes.bytes() + plan_.chunks.bytes() + tiled.tiles.bytes + tiled.packed.bytes +
+           tiled.long_rows.bytes + plan_.chunk_sums.bytes + plan_.unproved.bytes +
+           plan_.interleaved.bytes;
+  }
+
+ private:
+  void plan_nodes(Space space, const Pattern& a, const SpmvSetup& setup) {
+    const bool has_short_rows = setup.longest_row * setup.blocks.cols <= longest_node;
+    if (setup.blocks.exist()) {
+      plan_.by_nodes = has_short_rows;
+      plan_.nodes.are_pairs = NodeCut(setup.blocks.rows).most_rows <= 2;
+    } else if (!setup.has_values) {
+      return;
+    } else if (a.nnz >= tuning::least_chunked_length * a.rows) {
+      plan_.chunks = chunks_by_column(space, a);
+    } else {
+      if (has_short_rows && a.nnz > tuning::direct_spmv_entries) {
+        plan_.nodes = find_nodes(space, a, setup.value_order);
+      }
+      plan_.by_nodes = plan_.nodes.count > 0;
+      plan_.is_small =
+          a.nnz <= tuning::small_plan_entries && setup.longest_row <= tuning::direct_longest_row;
+    }
+  }
+
+  /// A call may bring vectors of double precision, so the sums have room for those.
+  void reserve_workspace(Space space, const Pattern& a, const SpmvSetup& setup) {
+    const Index vectors = std::min<Index>(setup.options.vectors, most_vectors);
+    const bool is_exact = setup.options.summation == Summation::exact;
+    const int parts = parts_of(setup.scalar);
+    plan_.reserved_vectors = vectors;
+    if (plan_.tiled.long_count > 0) {
+      plan_.chunk_sums =
+          allocate(space, "ReproSparse::spmv::chunk_sums", vectors * LongRows::slots(a) * parts,
+                   is_exact ? sizeof(ExactPartial<double>) : sizeof(double), Lifetime::plan);
+    }
+    if (is_exact && setup.longest_row > tuning::longest_exact_team_row) {
+      plan_.unproved = allocate<char>(space, "ReproSparse::spmv::unproved_rows",
+                                      parts == 1 ? UnprovedRows<double>::bytes(a, vectors)
+                                                 : UnprovedRows<ComplexDouble>::bytes(a, vectors),
+                                      Lifetime::plan);
+    }
+    if (vectors > 1 && !plan_.tiled.rows_alike) {
+      plan_.interleaved = allocate(space, "ReproSparse::spmv::interleaved", vectors * a.cols,
+                                   size_of(setup.scalar), Lifetime::plan);
+    }
+  }
+
+  SpmvPlanData plan_;
+};
+
+}  // namespace
+
+template <class Gpu>
+std::unique_ptr<SpmvKernel> plan_spmv(const Launcher<Gpu>& launcher, const Pattern& a,
+                                      const SpmvSetup& setup) {
+  return std::make_unique<TunedSpmv>(launcher.space, a, setup);
+}
+
+template std::unique_ptr<SpmvKernel> plan_spmv(const DeviceLauncher&, const Pattern&,
+                                               const SpmvSetup&);
+
+}  // namespace reprosparse::impl::gpu
