@@ -30,7 +30,7 @@ SpmvOptions options_for(const Problem& problem, SpmvVariant variant) {
       problem.operation == Operation::spmv_exact ? Summation::exact : Summation::ordered;
   options.vectors = problem.x.cols;
   if (variant == SpmvVariant::copied) {
-    options.copy_values = true;
+    options.copy_values = options.compress_values = true;
     options.memory_budget = budget_factor * bytes_of(problem.a);
   }
   return options;

@@ -97,7 +97,9 @@ std::vector<Index> read_indices(Space space, const detail::IndexArray& array) {
 void DeviceMatrix::allocate(Index offsets, Index nnz, const Storage& storage) {
   raw_.offsets = {nullptr, offsets, storage.wide_offsets, storage.unsigned_indices};
   raw_.columns = {nullptr, nnz, storage.wide_columns, storage.unsigned_indices};
-  raw_.num_values = nnz;
+  raw_.block_rows = storage.block_rows;
+  raw_.block_cols = storage.block_cols;
+  raw_.num_values = nnz * impl::block_entries(raw_);
   raw_ = impl::upload(space_, raw_, storage.misaligned);
 }
 
@@ -108,9 +110,9 @@ DeviceMatrix::DeviceMatrix(const Target& target, const HostMatrix& a, const Stor
       spare_(storage.spare) {
   std::vector<Index> offsets{lead_};
   std::vector<Index> columns(lead_, filler_index);
-  for (const Row& row : a.rows) {
-    for (const Entry& entry : row) {
-      columns.push_back(entry.column);
+  for (Index i = 0; i < length(a.rows); i += storage.block_rows) {
+    for (Index k = 0; k < length(a.rows[i]); k += storage.block_cols) {
+      columns.push_back(a.rows[i][k].column / storage.block_cols);
     }
     offsets.push_back(length(columns));
   }
@@ -140,21 +142,25 @@ DeviceMatrix::DeviceMatrix(const Target& target, Index rows, Index cols, Index n
     : space_(target.space),
       raw_{{rows, cols, {}, {}, nullptr, 0, target.scalar}, {}},
       spare_(storage.spare) {
-  allocate(rows + 1, nnz + spare_, storage);
-  write_indices(space_, raw_.offsets, std::vector<Index>(rows + 1, filler_index));
+  allocate(rows / storage.block_rows + 1, nnz + spare_, storage);
+  write_indices(space_, raw_.offsets, std::vector<Index>(raw_.offsets.size, filler_index));
   write_indices(space_, raw_.columns, std::vector<Index>(nnz + spare_, filler_index));
   spoil_values();
 }
 
 void DeviceMatrix::set_values(const HostMatrix& a) const {
-  Vector values(lead_, {filler, filler});
+  Vector values(lead_ * impl::block_entries(raw_), {filler, filler});
   values.reserve(raw_.num_values);
-  for (const Row& row : a.rows) {
-    for (const Entry& entry : row) {
-      values.push_back(entry.value);
+  for (Index first = 0; first < length(a.rows); first += raw_.block_rows) {
+    for (Index block = 0; block < length(a.rows[first]); block += raw_.block_cols) {
+      for (Index i = first; i < first + raw_.block_rows; ++i) {
+        for (Index k = block; k < block + raw_.block_cols; ++k) {
+          values.push_back(a.rows[i][k].value);
+        }
+      }
     }
   }
-  values.insert(values.end(), spare_, {filler, filler});
+  values.resize(raw_.num_values, {filler, filler});
   write_values(space_, raw_.scalar, raw_.values, values);
 }
 
@@ -180,15 +186,19 @@ HostMatrix DeviceMatrix::download() const {
                    std::to_string(end));
   }
   for (Index k = end; k < length(columns); ++k) {
-    if (static_cast<std::int32_t>(columns[k]) != filler_index || values[k].re != filler) {
+    if (static_cast<std::int32_t>(columns[k]) != filler_index ||
+        values[k * impl::block_entries(raw_)].re != filler) {
       throw Mismatch("the spare entry " + std::to_string(k) + " was written");
     }
   }
   HostMatrix a{raw_.cols, std::vector<Row>(raw_.rows)};
   for (Index i = 0; i < raw_.rows; ++i) {
-    a.rows[i].reserve(offsets[i + 1] - offsets[i]);
-    for (Index k = offsets[i]; k < offsets[i + 1]; ++k) {
-      a.rows[i].push_back({columns[k], values[k]});
+    const Index block_row = i / raw_.block_rows;
+    for (Index k = offsets[block_row]; k < offsets[block_row + 1]; ++k) {
+      const Index first = (k * raw_.block_rows + i % raw_.block_rows) * raw_.block_cols;
+      for (Index c = 0; c < raw_.block_cols; ++c) {
+        a.rows[i].push_back({columns[k] * raw_.block_cols + c, values[first + c]});
+      }
     }
   }
   return a;

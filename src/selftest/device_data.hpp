@@ -20,6 +20,9 @@ struct Storage {
   Index lead = 0;
   Index spare = 0;
   bool unsigned_indices = false;
+  /// A matrix that is stored as blocks must be made of whole ones. `lead` and `spare` count those.
+  int block_rows = 1;
+  int block_cols = 1;
 };
 
 detail::Number to_number(ScalarKind scalar, Value value);
@@ -31,7 +34,7 @@ class DeviceMatrix {
   DeviceMatrix(const Target& target, const HostMatrix& a, const Storage& storage = {});
   /// The row indices take the place of the offsets.
   DeviceMatrix(const Target& target, const HostCoo& a, const Storage& storage = {});
-  /// Arrays for a result, filled with numbers that no result holds.
+  /// Arrays for a result of `nnz` entries or blocks, filled with numbers that no result holds.
   DeviceMatrix(const Target& target, Index rows, Index cols, Index nnz,
                const Storage& storage = {});
 

@@ -18,6 +18,7 @@ void add_reductions_checks(Checks& checks);
 void add_vectors_checks(Checks& checks);
 void add_spadd_checks(Checks& checks);
 void add_entries_checks(Checks& checks);
+void add_blocks_checks(Checks& checks);
 
 namespace {
 
@@ -35,9 +36,10 @@ void verify_blocks_of_rows(const Target& target) {
 
 Checks all_checks() {
   Checks checks;
-  for (const auto add : {add_witnesses, add_pinned_checks, add_spmv_checks, add_spgemm_checks,
-                         add_multigrid_checks, add_assembly_checks, add_reductions_checks,
-                         add_vectors_checks, add_spadd_checks, add_entries_checks}) {
+  for (const auto add :
+       {add_witnesses, add_pinned_checks, add_spmv_checks, add_spgemm_checks, add_multigrid_checks,
+        add_assembly_checks, add_reductions_checks, add_vectors_checks, add_spadd_checks,
+        add_entries_checks, add_blocks_checks}) {
     add(checks);
   }
   checks.push_back({"spgemm/blocks_of_rows", verify_blocks_of_rows, false});

@@ -146,6 +146,16 @@ REPROSPARSE_INLINE double widen(float a) {
 
 REPROSPARSE_INLINE ComplexDouble widen(ComplexFloat a) { return {widen(a.re), widen(a.im)}; }
 
+/// A value of this type, or of its single precision, in this type.
+template <class Scalar, class Stored>
+REPROSPARSE_INLINE Scalar widened_to(Stored a) {
+  if constexpr (std::is_same_v<Stored, Scalar>) {
+    return a;
+  } else {
+    return widen(a);
+  }
+}
+
 REPROSPARSE_INLINE float narrow(double a) {
 #if defined(__CUDA_ARCH__)
   float rounded;

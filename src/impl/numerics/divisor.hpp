@@ -7,29 +7,30 @@
 
 namespace reprosparse::impl {
 
-/// Below 2^31, a quotient is one product with the rounded-up reciprocal (Granlund and Montgomery).
+/// A quotient is the top half of a product with the rounded-up reciprocal (Granlund and
+/// Montgomery).
 class Divisor {
  public:
   /// For a positive value.
-  explicit Divisor(int value)
-      : value_(value),
-        shift_(value == 1 ? 31 : 63 - __builtin_clz(static_cast<unsigned>(value) - 1)),
-        reciprocal_(static_cast<std::uint32_t>(((std::uint64_t{1} << shift_) - 1) / value + 1)) {}
+  explicit Divisor(int value) : reciprocal_((std::uint64_t{1} << 63) / value + 1) {}
 
-  REPROSPARSE_INLINE int value() const { return value_; }
-
-  // For numbers that are not negative.
-  REPROSPARSE_INLINE int quotient(int number) const {
-    return static_cast<int>(std::uint64_t{reciprocal_} * static_cast<unsigned>(number) >> shift_);
-  }
+  /// For a number that is not negative, and whose product with the value is below 2^63.
   REPROSPARSE_INLINE std::int64_t quotient(std::int64_t number) const {
-    return number >> 31 == 0 ? quotient(static_cast<int>(number)) : number / value_;
+    const std::uint64_t twice = 2 * static_cast<std::uint64_t>(number);
+#if defined(__CUDA_ARCH__)
+    return static_cast<std::int64_t>(__umul64hi(twice, reciprocal_));
+#else
+    constexpr std::uint64_t low = 0xffffffff;
+    const std::uint64_t first =
+        (twice >> 32) * (reciprocal_ & low) + ((twice & low) * (reciprocal_ & low) >> 32);
+    const std::uint64_t second = (twice & low) * (reciprocal_ >> 32) + (first & low);
+    return static_cast<std::int64_t>((twice >> 32) * (reciprocal_ >> 32) + (first >> 32) +
+                                     (second >> 32));
+#endif
   }
 
  private:
-  int value_;
-  int shift_;
-  std::uint32_t reciprocal_;
+  std::uint64_t reciprocal_;
 };
 
 }  // namespace reprosparse::impl

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "impl/ops/spmv/gpu/tuning.hpp"
+#include "selftest/blocks/problem.hpp"
 #include "selftest/checks.hpp"
 #include "selftest/spmv/problem.hpp"
 
@@ -56,6 +57,44 @@ HostMatrix blocks(Inputs& inputs) {
   return inputs.revalued(std::move(a));
 }
 
+/// Nodes of 1 to 7 rows, with columns in runs of several lengths. A few have no entries, and a few
+/// up to four chunks.
+HostMatrix nodes(Inputs& inputs) {
+  HostMatrix a{12'000, {}};
+  for (Index entries = 0; entries < large;) {
+    const int run = 2 << inputs.below(2);
+    const Index place = length(a.rows) % 97;
+    const Index size = place == 5 ? 0 : place < 2 ? 1024 - inputs.below(800) : 8 + inputs.below(60);
+    const HostMatrix pattern{0, {inputs.row(size / run, length(a.rows) / run, 300)}};
+    const HostMatrix node =
+        with_blocks(inputs, pattern, 1 + static_cast<int>(inputs.below(7)), run);
+    append(a, node);
+    entries += length(node.rows) * length(node.rows[0]);
+  }
+  return a;
+}
+
+/// So long on average that a GPU takes them by chunks.
+HostMatrix chunked_rows(Inputs& inputs) {
+  return inputs.matrix({2500, 0, 100, 3000, 257, 256, 2049}, 900, Columns::repeated);
+}
+
+/// Rows of 7 and of 20 entries, of which a small plan gives each to a few lanes.
+template <int Length>
+HostMatrix even_rows(Inputs& inputs) {
+  return inputs.matrix(inputs.lengths(150, Length - 7, Length + 7), 90, Columns::repeated);
+}
+
+/// The rows of its transpose take their values from all over it.
+HostMatrix scattered_square(Inputs& inputs) {
+  return inputs.matrix(inputs.lengths(6000, 20, 26), 6000, Columns::repeated);
+}
+
+/// Its x outgrows the lane simulator's cache.
+HostMatrix scattered_wide(Inputs& inputs) {
+  return inputs.matrix(inputs.lengths(7000, 20, 26), 70'000, Columns::repeated);
+}
+
 /// A tile's columns lie in too many windows to be stored in 16 bits.
 HostMatrix scattered(Inputs& inputs) {
   return inputs.matrix(inputs.lengths(large / 20 + 1, 20, 26), large, Columns::shuffled);
@@ -89,6 +128,8 @@ struct Call {
   Index vectors;
   Storage storage;
   bool scaled;
+  bool is_mixed = false;
+  Fused fused = Fused::nothing;
 };
 
 constexpr Summation ordered = Summation::ordered;
@@ -121,6 +162,22 @@ constexpr Call block_vectors{
 constexpr Call block_transposed{
     "block_of_rows_transposed", {Mode::transpose}, 1, in_larger_arrays, false};
 constexpr Call exact_vectors{"exact_vectors", {Mode::normal, exact, false, 2}, 2, {}, false};
+constexpr Call wide_right{
+    "wide_right_vectors", {Mode::conjugate, ordered, false, 9}, 9, in_layout(Layout::right), true};
+constexpr Call with_budget{
+    "with_budget", {Mode::normal, ordered, false, 1, 1 << 30}, 2, in_layout(Layout::right), true};
+constexpr Call residual{"residual", {}, 1, {}, false, false, Fused::residual};
+constexpr Call scaled_update{
+    "scaled_update", {Mode::normal, ordered, false, 2}, 2, {}, false, false, Fused::scaled_update};
+constexpr Call single_update{"single_scaled_update", {}, 1, {}, false, false, Fused::scaled_update};
+constexpr Call dot{"dot", {}, 1, {}, false, false, Fused::dot};
+constexpr Call exact_dot{
+    "exact_dot", {Mode::transpose, exact}, 1, in_layout(Layout::strided), false, false, Fused::dot};
+
+constexpr Call mixed(Call call) {
+  call.is_mixed = true;
+  return call;
+}
 
 void verify_call(const Target& target, Inputs& inputs, HostMatrix a, const Call& call) {
   SpmvProblem problem = spmv_problem(inputs, std::move(a), call.options, call.vectors);
@@ -129,6 +186,8 @@ void verify_call(const Target& target, Inputs& inputs, HostMatrix a, const Call&
     problem.alpha = inputs.value();
     problem.beta = inputs.value();
   }
+  problem.is_mixed = call.is_mixed;
+  add_fused_step(inputs, problem, call.fused);
   verify(target, problem);
 }
 
@@ -141,8 +200,43 @@ void add_calls(Checks& checks, const std::string& name, Shape shape,
       Inputs inputs(target.scalar, 1);
       verify_call(target, inputs, shape(inputs), call);
     };
-    checks.push_back({"spmv/" + name + "/" + call.name, run, every_type});
+    checks.push_back(
+        {"spmv/" + name + (call.is_mixed ? "/mixed_" : "/") + call.name, run, every_type});
   }
+}
+
+/// Each call in both precisions, on `Rows` x `Cols` blocks in rows of up to `Longest`.
+template <int Rows, int Cols, int Longest, Columns Order = Columns::shuffled>
+void verify_blocks(const Target& target, std::initializer_list<Call> calls) {
+  Inputs inputs(target.scalar, 7);
+  for (Call call : calls) {
+    std::vector<Index> lengths = inputs.lengths(19, 0, std::min(Longest, 9));
+    lengths[11] = Longest;
+    call.storage.block_rows = Rows;
+    call.storage.block_cols = Cols;
+    call.storage.lead %= 7;
+    call.storage.spare %= 7;
+    const HostMatrix a =
+        with_blocks(inputs, inputs.matrix(lengths, Longest + 9, Order), Rows, Cols);
+    verify_call(target, inputs, a, call);
+    if (!is_single(target.scalar)) {
+      verify_call(target, inputs, a, mixed(call));
+    }
+  }
+}
+
+void verify_common_blocks(const Target& target) {
+  verify_blocks<3, 3, 20>(target, {plain, transposed, left, wide_right, exactly, dot});
+  verify_blocks<2, 2, 3>(target, {misaligned, exactly});
+}
+
+void verify_other_blocks(const Target& target) {
+  verify_blocks<4, 4, 256>(target, {plain, transposed});
+  verify_blocks<5, 5, 205>(target, {block, single_update});
+  verify_blocks<6, 6, 43>(target, {residual, right, block_transposed});
+  verify_blocks<7, 1, 30>(target, {plain, transposed});
+  verify_blocks<2, 11, 5>(target, {scaled_update, exactly_transposed});
+  verify_blocks<3, 2, 12, Columns::repeated>(target, {plain, transposed});
 }
 
 void verify_many_vectors(const Target& target, Shape shape, Index vectors) {
@@ -183,11 +277,14 @@ void verify_factors(const Target& target) {
   const Value other = Inputs(target.scalar, 6).value();
   for (const HostMatrix& a : {small(inputs), filled(40, 0, 0)}) {
     SpmvProblem problem = spmv_problem(inputs, a, {}, a.cols == 0 ? 2 : 1);
+    SpmvProblem updated = problem;
+    add_fused_step(inputs, updated, Fused::scaled_update);
     for (const Value alpha : {Value(0), Value(1), other}) {
       for (const Value beta : {Value(0), Value(1), other}) {
-        problem.alpha = alpha;
-        problem.beta = beta;
+        problem.alpha = updated.update_alpha = alpha;
+        problem.beta = updated.update_beta = beta;
         verify(target, problem);
+        verify(target, updated);
       }
     }
   }
@@ -207,6 +304,19 @@ void add_spmv_checks(Checks& checks) {
   add_calls(checks, "stencil", stencil, {misaligned, transposed, left, right}, false);
   add_calls(checks, "blocks", blocks, {misaligned}, true);
   add_calls(checks, "blocks", blocks, {exact_vectors}, false);
+  add_calls(checks, "nodes", nodes, {plain, transposed, mixed(wide_right), scaled_update, dot},
+            false);
+  add_calls(checks, "chunked_rows", chunked_rows,
+            {residual, wide_right, mixed(plain), mixed(wide_right)}, true);
+  for (const auto& [name, shape] :
+       {std::pair{"7_a_row", even_rows<7>}, {"20_a_row", even_rows<20>}}) {
+    add_calls(checks, name, shape, {single_update, mixed(transposed), dot}, true);
+  }
+  add_calls(checks, "stencil", stencil, {mixed(single_update), exact_dot}, false);
+  add_calls(checks, "skewed", skewed, {mixed(scaled_update)}, false);
+  add_calls(checks, "scattered_square", scattered_square, {transposed}, true);
+  add_calls(checks, "scattered_square", scattered_square, {mixed(exactly_transposed)}, false);
+  add_calls(checks, "scattered_wide", scattered_wide, {mixed(with_budget)}, false);
   add_calls(checks, "scattered", scattered, {plain, exactly, reserved_left, right}, false);
   add_calls(checks, "skewed", skewed, {exactly, reserved_left}, true);
   add_calls(checks, "skewed", skewed, {misaligned, exactly_transposed, left, reserved_right},
@@ -221,6 +331,8 @@ void add_spmv_checks(Checks& checks) {
         false},
        {"spmv/small/cancellation", [](auto& t) { verify_cancellation(t, 50); }},
        {"spmv/large/cancellation", [](auto& t) { verify_cancellation(t, large / 55); }, false},
+       {"spmv/bsr/common_sizes", verify_common_blocks},
+       {"spmv/bsr/other_sizes", verify_other_blocks, false},
        {"spmv/alpha_and_beta", verify_factors}});
 }
 

@@ -14,11 +14,26 @@ struct SpmvProblem {
   Value beta = 0;
   SpmvOptions options;
   Storage storage;
+  /// A's values are rounded to single precision, and stored so if that type was built. A plan that
+  /// copies them does so in any build.
+  bool is_mixed = false;
+
+  // The fused steps. Each is left out while its vectors are.
+  Vectors b = {};
+  Vectors d = {};
+  Vectors z = {};
+  Value update_alpha = 1;
+  Value update_beta = 0;
+  Vectors w = {};
 };
 
 /// y = op(A) * x, with `count` random columns in x and y.
 SpmvProblem spmv_problem(Inputs& inputs, HostMatrix a, const SpmvOptions& options = {},
                          Index count = 1);
+
+enum class Fused { nothing, residual, scaled_update, dot };
+void add_fused_step(Inputs& inputs, SpmvProblem& problem, Fused step);
+
 Vectors reference_result(ScalarKind scalar, const SpmvProblem& problem);
 
 /// One-shot, planned, and planned with copied values.
@@ -32,6 +47,7 @@ struct DeviceSpmv {
   DeviceVectors x;
   DeviceVectors y;
   detail::SpmvOperands operands;
+  std::vector<DeviceVectors> fused_inputs;
 };
 
 }  // namespace reprosparse::checking

@@ -20,6 +20,35 @@ void raise_atomically(std::uint64_t& maximum, std::uint64_t value);
 void join_atomically(Totals& all, const Totals& part);
 void join_atomically(LongAccumulator& all, const LongAccumulator& part);
 
+template <int Parts, class Term>
+void add_block(const Term term, Index begin, int count, LongAccumulator* sums) {
+  alignas(cache_line_bytes) double terms[Parts][term_block];
+  for (int k = 0; k < count; ++k) {
+    const auto value = term(begin + k);
+    for (int part = 0; part < Parts; ++part) {
+      terms[part][k] = part_of(value, part);
+    }
+  }
+  const int chunks = divide_up(count, chunk_terms);
+  for (int part = 0; part < Parts; ++part) {
+    std::fill_n(terms[part] + count, chunks * chunk_terms - count, 0.0);
+    add_chunks(terms[part], chunks, sums[part]);
+  }
+}
+
+/// One worker adds `term(i)` for a range of i to sums that others add to as well.
+template <int Parts, class Term>
+void add_exactly_to(LongAccumulator* sums, Range range, const Term& term) {
+  LongAccumulator own[Parts] = {};
+  for (Index begin = range.begin; begin < range.end; begin += term_block) {
+    add_block<Parts>(term, begin, static_cast<int>(smaller<Index>(range.end - begin, term_block)),
+                     own);
+  }
+  for (int part = 0; part < Parts; ++part) {
+    join_atomically(sums[part], own[part]);
+  }
+}
+
 struct Launcher {
   Space space;
 
@@ -133,22 +162,6 @@ struct Launcher {
         }
       }
     });
-  }
-
-  template <int Parts, class Term>
-  static void add_block(const Term term, Index begin, int count, LongAccumulator* sums) {
-    alignas(cache_line_bytes) double terms[Parts][term_block];
-    for (int k = 0; k < count; ++k) {
-      const auto value = term(begin + k);
-      for (int part = 0; part < Parts; ++part) {
-        terms[part][k] = part_of(value, part);
-      }
-    }
-    const int chunks = divide_up(count, chunk_terms);
-    for (int part = 0; part < Parts; ++part) {
-      std::fill_n(terms[part] + count, chunks * chunk_terms - count, 0.0);
-      add_chunks(terms[part], chunks, sums[part]);
-    }
   }
 };
 

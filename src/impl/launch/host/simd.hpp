@@ -104,6 +104,18 @@ REPROSPARSE_HOT inline Vector join_lane_vectors(const Vector* l) {
   return ((l[0] + l[4]) + (l[2] + l[6])) + ((l[1] + l[5]) + (l[3] + l[7]));
 }
 
+/// Calls `visit` with a size from 1 to 6 as a constant, and with any other as an `int`.
+template <int Size = 6, class Visit>
+REPROSPARSE_HOT inline void with_small_size(int size, const Visit& visit) {
+  if constexpr (Size == 0) {
+    visit(size);
+  } else if (size == Size) {
+    visit(std::integral_constant<int, Size>{});
+  } else {
+    with_small_size<Size - 1>(size, visit);
+  }
+}
+
 /// Room behind a buffer for a last whole vector.
 constexpr int vector_padding = 16;
 

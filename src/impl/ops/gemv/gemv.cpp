@@ -20,7 +20,7 @@ Index least_separate_dots(Space space) {
 
 /// y = alpha * sum + beta * y, for one of x's columns.
 template <class Scalar>
-struct LastStep {
+struct GemvUpdate {
   Coefficients<Scalar> alpha;
   Coefficients<Scalar> beta;
   Index vector;
@@ -45,7 +45,7 @@ struct Pieces {
   Index piece_terms;
   /// Where the sums go, unless each row is one piece.
   Scalar* piece_sums;
-  LastStep<Scalar> last_step;
+  GemvUpdate<Scalar> last_step;
 
   REPROSPARSE_INLINE Range entries(Index r) const {
     const Index begin = piece_sums == nullptr ? 0 : r / a.rows * piece_terms;
@@ -92,7 +92,7 @@ struct FinishDots {
   static constexpr const char* label = "ReproSparse::gemv::finish";
   const LongAccumulator* sums;
   Index first;
-  LastStep<Scalar> last_step;
+  GemvUpdate<Scalar> last_step;
 
   REPROSPARSE_INLINE void operator()(Index j) const {
     last_step(first + j, rounded<Scalar>(sums + j * ScalarTraits<Scalar>::parts));

@@ -46,24 +46,6 @@ struct Finish {
   }
 };
 
-/// Adds a word of the later copies of a sum to the first. Together they have no more terms than one
-/// accumulator takes.
-struct JoinCopies {
-  static constexpr const char* label = "ReproSparse::reduce::join_copies";
-  LongAccumulator* sums;
-  int parts;
-  int copies;
-
-  REPROSPARSE_INLINE void operator()(Index i) const {
-    const Index part = i / LongAccumulator::size;
-    std::int64_t total = 0;
-    for (Index copy = 0; copy < copies; ++copy) {
-      total += sums[copy * parts + part].words[i % LongAccumulator::size];
-    }
-    sums[part].words[i % LongAccumulator::size] = total;
-  }
-};
-
 /// `zeros` has room for two accumulators and two words a column.
 template <class Scalar>
 void reduce_batch(Space space, Reduction kind, const Dense& x, const Dense& y, const Dense& results,
@@ -101,16 +83,14 @@ void reduce_on_device(Space space, Reduction kind, const Dense& x, const Dense& 
              });
 }
 
-LongAccumulator* zeroed_sums(Space space, const Scratch& scratch, Index count) {
-  fill_indices(space, {scratch.memory.get(), true}, count * LongAccumulator::size, 0);
+LongAccumulator* zeroed_sum(Space space, const Scratch& scratch) {
+  fill_indices(space, {scratch.memory.get(), true}, Index{2} * LongAccumulator::size, 0);
   return static_cast<LongAccumulator*>(scratch.memory.get());
 }
 
-void round_on_device(Space space, LongAccumulator* sums, int copies, const Dense& result) {
-  const int parts = parts_of(result.scalar);
-  for_each(space, copies > 1 ? parts * LongAccumulator::size : 0, JoinCopies{sums, parts, copies});
+void round_on_device(Space space, LongAccumulator* sum, const Dense& result) {
   visit_scalar(result.scalar, [&](auto zero) {
-    for_each(space, 1, Finish<decltype(zero)>{Reduction::dot, result, sums});
+    for_each(space, 1, Finish<decltype(zero)>{Reduction::dot, result, sum});
   });
 }
 

@@ -25,11 +25,9 @@ inline void check_results(Reduction kind, const Dense& x, const Dense& results) 
 void reduce_on_device(Space space, Reduction kind, const Dense& x, const Dense& y,
                       const Dense& results, const Scratch& scratch);
 
-// For a kernel that adds the terms of a sum itself.
+// For a kernel that adds the terms of a sum itself, to an accumulator for each part.
 
-/// `count` empty accumulators, in the scratch.
-LongAccumulator* zeroed_sums(Space space, const Scratch& scratch, Index count);
-/// Rounds the total of `copies` sums, which have an accumulator for each part of the one result.
-void round_on_device(Space space, LongAccumulator* sums, int copies, const Dense& result);
+LongAccumulator* zeroed_sum(Space space, const Scratch& scratch);
+void round_on_device(Space space, LongAccumulator* sum, const Dense& result);
 
 }  // namespace reprosparse::impl

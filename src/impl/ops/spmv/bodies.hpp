@@ -9,7 +9,7 @@
 namespace reprosparse::impl {
 
 /// A matrix's values, in the type of the vectors.
-template <class Scalar>
+template <class Scalar, Calls For>
 struct StoredValues {
   const void* data;
   bool is_mixed;
@@ -18,25 +18,24 @@ struct StoredValues {
   explicit StoredValues(const SpmvCall& call)
       : data(call.values), is_mixed(call.is_mixed), conjugate(call.conjugate) {}
 
-  /// Not conjugated.
-  REPROSPARSE_INLINE Scalar as_stored(Index k) const {
-    if (!is_complex<Scalar> && data == nullptr) {
-      return one<Scalar>();
-    }
-    if constexpr (has_double_parts<Scalar>) {
-      if (is_mixed) {
-        return widen(static_cast<const SingleOf<Scalar>*>(data)[k]);
-      }
-    }
-    return static_cast<const Scalar*>(data)[k];
+  REPROSPARSE_INLINE bool are_ones() const {
+    return For == Calls::any && !is_complex<Scalar> && data == nullptr;
+  }
+  REPROSPARSE_INLINE bool are_single() const {
+    return For == Calls::mixed || (For == Calls::any && has_double_parts<Scalar> && is_mixed);
   }
 
   REPROSPARSE_INLINE Scalar operator[](Index k) const {
-    return conjugate_if(conjugate, as_stored(k));
+    if (are_ones()) {
+      return one<Scalar>();
+    }
+    return conjugate_if(
+        conjugate, are_single() ? widened_to<Scalar>(static_cast<const SingleOf<Scalar>*>(data)[k])
+                                : static_cast<const Scalar*>(data)[k]);
   }
 };
 
-template <class Value>
+template <class Value, Calls For>
 struct SpmvBody {
   static constexpr const char* label = "ReproSparse::spmv::direct";
   using Scalar = Value;
@@ -44,7 +43,7 @@ struct SpmvBody {
   /// The products of the entries with one vector.
   struct Terms {
     Indices columns;
-    StoredValues<Scalar> values;
+    StoredValues<Scalar, For> values;
     Indices value_order;
     const Scalar* x;
     Index x_stride;
@@ -55,10 +54,10 @@ struct SpmvBody {
   };
 
   Pattern a;
-  StoredValues<Scalar> values;
+  StoredValues<Scalar, For> values;
   Indices value_order;
   Strided<const Scalar> x;
-  LastStep<Scalar> last;
+  LastStep<Scalar, For> last;
 
   explicit SpmvBody(const SpmvCall& call)
       : a(call.a), values(call), value_order(call.value_order), x(call.x), last(call) {}
@@ -72,14 +71,15 @@ struct SpmvBody {
   }
 };
 
-/// Term k of a row is in column `k % blocks.cols` of the matrix's block `k / blocks.cols`.
+/// For any call, with CSR as blocks of 1 x 1. Term k of a row is in column `k % blocks.cols` of the
+/// matrix's block `k / blocks.cols`.
 template <class Value>
 struct BlockSpmvBody {
   static constexpr const char* label = "ReproSparse::spmv::direct_blocks";
   using Scalar = Value;
 
   struct Terms {
-    typename SpmvBody<Scalar>::Terms of;
+    typename SpmvBody<Scalar, Calls::any>::Terms of;
     Blocks blocks;
     Divisor block_cols;
     Index first_value;
@@ -93,7 +93,7 @@ struct BlockSpmvBody {
     }
   };
 
-  SpmvBody<Scalar> of_blocks;
+  SpmvBody<Scalar, Calls::any> of_blocks;
   Blocks blocks;
   Divisor block_rows;
   Divisor block_cols;
@@ -115,12 +115,15 @@ struct BlockSpmvBody {
   }
 };
 
-template <template <class> class Body, class Scalar, class Launcher>
-void sum_rows_of(const Launcher& launcher, const SpmvCall& call) {
+/// Calls `sum(counts, body)` with the body that suits a call.
+template <class Scalar, class Sum>
+void with_body(const SpmvCall& call, const Sum& sum) {
   const RowCounts counts{call.y.rows, call.a.nnz * call.blocks.entries(), call.x.cols};
-  call.summation == Summation::exact
-      ? launcher.template sum_rows<Summation::exact>(counts, Body<Scalar>(call))
-      : launcher.template sum_rows<Summation::ordered>(counts, Body<Scalar>(call));
+  if (call.kind() == Calls::plain && !call.blocks.exist()) {
+    sum(counts, SpmvBody<Scalar, Calls::plain>(call));
+  } else {
+    sum(counts, BlockSpmvBody<Scalar>(call));
+  }
 }
 
 }  // namespace reprosparse::impl

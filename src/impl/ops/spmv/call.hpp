@@ -7,6 +7,14 @@
 
 namespace reprosparse::impl {
 
+/// The calls that a kernel is compiled for. On a GPU, the code for any call is 5 to 15% slower with
+/// one vector, and a third with several.
+enum class Calls {
+  plain,  ///< With values of the vectors' type, and no fused step.
+  mixed,  ///< The same with values of single precision.
+  any
+};
+
 /// What each entry of a pattern stands for.
 struct Blocks {
   int rows = 1;
@@ -24,9 +32,8 @@ struct Blocks {
 /// An exact dot of w with the one column of y, which a kernel adds on the way.
 struct FusedDot {
   Dense w;
-  /// Zeroed. There are `copies` to choose from, each with an accumulator for each part.
+  /// An accumulator for each part.
   LongAccumulator* sums = nullptr;
-  int copies = 0;
 };
 
 /// y = alpha * A * x + beta * b, then any `update`. Alpha is not 0, and neither A's arrays nor y
@@ -51,6 +58,13 @@ struct SpmvCall {
   /// Absent if its d has no data.
   detail::ScaledUpdate update;
   FusedDot dot;
+
+  Calls kind() const {
+    if (values == nullptr || b.data != y.data || update.d.data != nullptr) {
+      return Calls::any;
+    }
+    return is_mixed ? Calls::mixed : Calls::plain;
+  }
 
   /// The same for `count` of the vectors, from `first` on.
   SpmvCall vectors(Index first, Index count) const {

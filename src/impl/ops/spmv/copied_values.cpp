@@ -59,7 +59,7 @@ struct CopyValues {
 void CopiedValues::assign(Space space, const Operator& op, const Factor& a, ScalarKind scalar) {
   const Index count = op.pattern(a.pattern).nnz * op.blocks.entries();
   const bool may_narrow =
-      op.options.memory_budget > 0 && !is_single(scalar) && (!values_.memory || is_single(scalar_));
+      op.options.compress_values && !is_single(scalar) && (!values_.memory || is_single(scalar_));
   const bool narrows = may_narrow && are_all_floats(space, a.values, count * parts_of(scalar));
   const ScalarKind kept = narrows ? single_kind(scalar) : scalar;
   if (!values_.memory || kept != scalar_) {

@@ -7,7 +7,7 @@ namespace reprosparse::impl {
 
 class CopiedValues {
  public:
-  /// Under a memory budget, doubles that are all floats are kept as floats, which loses nothing.
+  /// Under `compress_values`, doubles that are all floats are kept as floats, which loses nothing.
   /// That takes a fence, and a new array when they stop being so.
   void assign(Space space, const Operator& op, const Factor& a, ScalarKind scalar);
 

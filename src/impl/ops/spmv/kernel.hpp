@@ -19,7 +19,8 @@ struct SpmvSetup {
   Index longest_row = 0;
   /// That of every call.
   Indices value_order;
-  bool has_values = true;
+  /// The columns are places in the lists of staging.hpp, and calls may have no values.
+  bool is_staged = false;
 };
 
 /// A back end's analysis of one pattern. A call brings that pattern, though maybe in other arrays.
@@ -28,16 +29,20 @@ class SpmvKernel {
   virtual ~SpmvKernel() = default;
   /// Neither allocates nor fences.
   virtual void apply(Space space, const SpmvCall& call) = 0;
-  /// The `copies` that it needs to add a `FusedDot` to this call, or 0 if it takes none.
-  virtual int dot_copies(const SpmvCall& /*call*/) const { return 0; }
+  /// Whether a call may bring a `FusedDot`. On an H100, adding its terms in the SpMV kernels made
+  /// the two take 1.03 to 1.5 times as long as a second pass does.
+  virtual bool takes_dot() const { return false; }
   virtual std::size_t memory_bytes() const = 0;
 };
 
 template <class Launcher>
 void run_spmv(const Launcher& launcher, const SpmvCall& call) {
   visit_scalar(call.x.scalar, [&](auto zero) {
-    call.blocks.exist() ? sum_rows_of<BlockSpmvBody, decltype(zero)>(launcher, call)
-                        : sum_rows_of<SpmvBody, decltype(zero)>(launcher, call);
+    with_body<decltype(zero)>(call, [&](const RowCounts& counts, const auto& body) {
+      call.summation == Summation::exact
+          ? launcher.template sum_rows<Summation::exact>(counts, body)
+          : launcher.template sum_rows<Summation::ordered>(counts, body);
+    });
   });
 }
 

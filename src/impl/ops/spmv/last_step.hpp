@@ -5,7 +5,7 @@
 
 namespace reprosparse::impl {
 
-template <class Scalar>
+template <class Scalar, Calls For = Calls::any>
 class LastStep {
  public:
   explicit LastStep(const SpmvCall& call)
@@ -20,11 +20,12 @@ class LastStep {
 
   REPROSPARSE_INLINE bool only_stores() const { return only_stores_; }
 
-  /// Writes an element of y, and returns it.
-  REPROSPARSE_INLINE Scalar operator()(Index row, Index vector, Scalar sum) const {
-    const Scalar result = only_stores_ ? canonical(sum) : updated(row, vector, sum);
-    y_(row, vector) = result;
-    return result;
+  REPROSPARSE_INLINE void operator()(Index row, Index vector, Scalar sum) const {
+    if constexpr (For == Calls::any) {
+      y_(row, vector) = only_stores_ ? canonical(sum) : updated(row, vector, sum);
+    } else {
+      first_(sum, y_(row, vector));
+    }
   }
 
   /// The same where alpha is 0.

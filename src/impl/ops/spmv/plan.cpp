@@ -6,7 +6,7 @@
 #include "impl/launch/launch.hpp"
 #include "impl/ops/reductions/on_device.hpp"
 #include "impl/ops/spmv/copied_values.hpp"
-#include "impl/ops/spmv/staged_terms.hpp"
+#include "impl/ops/spmv/staging.hpp"
 
 namespace reprosparse::impl {
 namespace {
@@ -59,7 +59,7 @@ class PlannedSpmv final : public detail::SpmvState {
 
   std::size_t memory_bytes() const override {
     return known_.planned().bytes() + op_.transpose.bytes() + values_.bytes() +
-           (staged_ ? staged_->bytes() : 0) + (kernel_ ? kernel_->memory_bytes() : 0);
+           (staging_ ? staging_->bytes() : 0) + (kernel_ ? kernel_->memory_bytes() : 0);
   }
 
  private:
@@ -73,13 +73,18 @@ class PlannedSpmv final : public detail::SpmvState {
     if (op_.options.copy_values) {
       values_.assign(space, op_, checked.factor(a), a.scalar);
     } else if (transposes(op_.options.mode)) {
-      staged_ = StagedTerms::plan(space, op_, a.scalar);
-      if (staged_) {
+      staging_ = Staging::of_values(space, op_, a.scalar);
+      if (staging_) {
         op_.transpose.columns = op_.transpose.order = {};
-        pattern = staged_->pattern(pattern);
-        setup.has_values = false;
       }
       setup.value_order = op_.transpose.order.view();
+    }
+    if (!staging_) {
+      staging_ = Staging::of_x(space, op_, pattern, a.scalar);
+    }
+    if (staging_) {
+      pattern = staging_->pattern(pattern);
+      setup.is_staged = true;
     }
     kernel_ =
         with_launcher(space, [&](auto launcher) { return plan_spmv(launcher, pattern, setup); });
@@ -89,11 +94,11 @@ class PlannedSpmv final : public detail::SpmvState {
     const auto sum = [&](const SpmvCall& part) {
       kernel_ ? kernel_->apply(space, part) : run_unplanned(space, part);
     };
-    if (!staged_) {
+    if (!staging_) {
       return sum(call);
     }
     for (Index vector = 0; vector < call.x.cols; ++vector) {
-      sum(staged_->stage(space, call.vectors(vector, 1)));
+      sum(staging_->stage(space, call.vectors(vector, 1)));
     }
   }
 
@@ -108,14 +113,13 @@ class PlannedSpmv final : public detail::SpmvState {
 
   /// Does the whole call in one pass, or else returns false.
   bool fuse_dot(Space space, const detail::DotWithResult& dot, SpmvCall call) const {
-    const int copies = kernel_ && !staged_ ? kernel_->dot_copies(call) : 0;
-    if (copies == 0 || dot.w.cols != 1 || dot.w.data == call.y.data ||
+    if (!kernel_ || !kernel_->takes_dot() || dot.w.cols != 1 ||
         call.y.rows > LongAccumulator::terms_between_carries) {
       return false;
     }
-    call.dot = {dot.w, zeroed_sums(space, *dot.scratch, copies * parts_of(dot.w.scalar)), copies};
+    call.dot = {dot.w, zeroed_sum(space, *dot.scratch)};
     run(space, call);
-    round_on_device(space, call.dot.sums, copies, dot.results);
+    round_on_device(space, call.dot.sums, dot.results);
     return true;
   }
 
@@ -126,7 +130,7 @@ class PlannedSpmv final : public detail::SpmvState {
   KnownPattern known_;
   Operator op_;
   CopiedValues values_;
-  std::optional<StagedTerms> staged_;
+  std::optional<Staging> staging_;
   std::unique_ptr<SpmvKernel> kernel_;
 };
 

@@ -36,6 +36,18 @@ void by_nodes(Space space, const SpmvCall& call, const FoundNodes& nodes,
   MultiplyNodes<Gpu, Scalar, Scalar, Shape>::launch(space, call, nodes, long_rows);
 }
 
+template <class Gpu, class Scalar>
+void by_chunks(Space space, const SpmvCall& call, const FoundNodes& chunks,
+               const LongRows& long_rows) {
+  if (call.x.cols > 1) {
+    by_nodes<Gpu, Scalar, tuning::ChunksByWideVectors>(space, call, chunks, long_rows);
+  } else if (call.a.nnz >= tuning::least_chunked_length * call.a.rows) {
+    by_nodes<Gpu, Scalar, tuning::Chunks>(space, call, chunks, long_rows);
+  } else {
+    by_nodes<Gpu, Scalar, tuning::FewChunks>(space, call, chunks, long_rows);
+  }
+}
+
 /// Calls `multiply` on the vectors of a call, `batch` at a time.
 template <class Multiply>
 void in_batches(const SpmvCall& call, Index batch, const Multiply& multiply) {
@@ -74,9 +86,9 @@ struct SpmvLauncher {
 
   static void direct(Space space, const SpmvCall& call) {
     in_batches(call, most_vectors, [&](const SpmvCall& part) {
-      const RowCounts counts{part.y.rows, part.a.nnz * part.blocks.entries(), part.x.cols};
-      part.blocks.exist() ? sum_rows<Gpu, Sum>(space, counts, BlockSpmvBody<Scalar>(part))
-                          : sum_rows<Gpu, Sum>(space, counts, SpmvBody<Scalar>(part));
+      with_body<Scalar>(part, [&](const RowCounts& counts, const auto& body) {
+        sum_rows<Gpu, Sum>(space, counts, body);
+      });
     });
   }
 
@@ -94,23 +106,47 @@ struct SpmvLauncher {
   };
 
   static void tiled(Space space, const SpmvCall& call, const Tiles& tiles) {
-    const TiledProduct<Gpu, Scalar, Sum> tiled{
-        Product(call),  NarrowColumns(call.a.columns), tiles.tiles, tiles.packed, tiles.long_rows,
-        tiles.unproved, static_cast<int>(call.x.cols)};
+    const Calls kind = call.kind();
     if (call.x.cols > 1) {
-      Gpu::launch(space, tiles.count, MultiplyByRows<Gpu, Scalar, Sum>{tiled});
+      kind == Calls::plain ? by_rows<Calls::plain>(space, call, tiles)
+                           : by_rows<Calls::any>(space, call, tiles);
+    } else if (kind == Calls::plain) {
+      by_entries<Calls::plain>(space, call, tiles);
+    } else if (kind == Calls::mixed) {
+      by_entries<Sum::ordered && has_double_parts<Scalar> ? Calls::mixed : Calls::any>(space, call,
+                                                                                       tiles);
     } else {
-      Gpu::launch(space, tiles.count,
-                  MultiplyByEntries<Gpu, Scalar, Sum>{tiled, DotTerms<Gpu, Scalar>(call),
-                                                      prefetch_end(call, tiles)},
-                  tiles.scratch_percent);
+      by_entries<Calls::any>(space, call, tiles);
     }
     finish_long_rows(space, call, tiles);
   }
 
-  static Index prefetch_end(const SpmvCall& call, const Tiles& tiles) {
+  template <Calls For>
+  static TiledProduct<Gpu, Scalar, Sum, For> product_of(const SpmvCall& call, const Tiles& tiles) {
+    return {SpmvProduct<Scalar, Sum, For>(call),
+            NarrowColumns(call.a.columns),
+            tiles.tiles,
+            tiles.packed,
+            tiles.long_rows,
+            tiles.unproved,
+            static_cast<int>(call.x.cols)};
+  }
+
+  template <Calls For>
+  static void by_rows(Space space, const SpmvCall& call, const Tiles& tiles) {
+    Gpu::launch(space, tiles.count,
+                MultiplyByRows<Gpu, Scalar, Sum, For>{product_of<For>(call, tiles)});
+  }
+
+  template <Calls For>
+  static void by_entries(Space space, const SpmvCall& call, const Tiles& tiles) {
     const bool streams = call.values != nullptr && call.value_order.data == nullptr;
-    return tiles.is_local && streams ? call.a.nnz - Index{2} * tuning::prefetched_entries : 0;
+    const Index prefetch_end =
+        tiles.is_local && streams ? call.a.nnz - Index{2} * tuning::prefetched_entries : 0;
+    Gpu::launch(
+        space, tiles.count,
+        MultiplyByEntries<Gpu, Scalar, Sum, For>{product_of<For>(call, tiles), prefetch_end},
+        tiles.scratch_percent);
   }
 
   static void finish_long_rows(Space space, const SpmvCall& call, const Tiles& tiles) {
@@ -152,7 +188,7 @@ struct SpmvLauncher {
     auto* const cut = workspace.as<Tile>();
     auto* const list = reinterpret_cast<Index*>(cut + count);
     auto* const sums = reinterpret_cast<char*>(list + list_size);
-    Tiles tiles{cut, count, nullptr, {list, list + 1, sums, slots, true}, finishing_teams, {}};
+    Tiles tiles{cut, count, nullptr, {list, list + 1, sums, batch, true}, finishing_teams, {}};
     if constexpr (!Sum::ordered) {
       tiles.unproved = {sums + sum_bytes, call.a, batch};
     }
@@ -179,7 +215,7 @@ struct SpmvLauncher {
     Index batch = most_vectors;
     if (pattern.long_count > 0) {
       auto* const list = pattern.long_rows.as<Index>();
-      tiles.long_rows = {list, list + 1, plan.chunk_sums.memory.get(), LongRows::slots(call.a),
+      tiles.long_rows = {list, list + 1, plan.chunk_sums.memory.get(), plan.reserved_vectors,
                          false};
       tiles.long_row_teams =
           std::max(std::min(pattern.long_count, finishing_teams), pattern.long_count / 16);
@@ -199,10 +235,7 @@ struct SpmvLauncher {
       }
       if constexpr (Sum::ordered) {
         if (plan.chunks.count > 0 && (part.x.cols == 1 || has_wide_rows(part.x))) {
-          part.x.cols == 1
-              ? by_nodes<Gpu, Scalar, tuning::Chunks>(space, part, plan.chunks, tiles.long_rows)
-              : by_nodes<Gpu, Scalar, tuning::ChunksByWideVectors>(space, part, plan.chunks,
-                                                                   tiles.long_rows);
+          by_chunks<Gpu, Scalar>(space, part, plan.chunks, tiles.long_rows);
           return finish_long_rows(space, part, tiles);
         }
       }
@@ -242,7 +275,7 @@ void TypedSpmv<Gpu, Scalar>::apply(Space space, const SpmvPlanData& plan, const 
         by_nodes<Gpu, Scalar, tuning::Nodes>(space, part, plan.nodes);
       }
     });
-  } else if (plan.is_small && fits && call.x.cols == 1 && call.dot.sums == nullptr) {
+  } else if (plan.is_small && fits && call.x.cols == 1) {
     call.a.nnz <= short_row* call.a.rows ? by_nodes<Gpu, Scalar, tuning::ShortRows>(space, call, {})
                                          : by_nodes<Gpu, Scalar, tuning::Rows>(space, call, {});
   } else if (call.summation == Summation::exact) {

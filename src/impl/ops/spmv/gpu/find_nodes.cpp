@@ -123,7 +123,15 @@ struct WriteChunks {
     if (nodes == nullptr) {
       first_columns.set(i, length > 0 ? a.columns[begin] : 0);
     } else {
-      nodes[i] = {begin, begin, static_cast<int>(row), static_cast<std::uint16_t>(length), 1, 1};
+      nodes[i] = {begin,
+                  begin,
+                  static_cast<int>(row),
+                  static_cast<std::uint16_t>(length),
+                  1,
+                  static_cast<std::uint8_t>(a.offsets[row + 1] - a.offsets[row] <= chunk_terms
+                                                ? Node::whole_row
+                                            : chunk == chunks_before[row] ? Node::first_chunk
+                                                                          : Node::later_chunk)};
     }
   }
 };

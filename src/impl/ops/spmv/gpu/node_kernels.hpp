@@ -8,18 +8,22 @@
 #include <type_traits>
 
 #include "impl/launch/gpu/sums.hpp"
-#include "impl/ops/spmv/gpu/fused_dot.hpp"
 #include "impl/ops/spmv/gpu/nodes.hpp"
 #include "impl/ops/spmv/gpu/tiles.hpp"
 
 namespace reprosparse::impl::gpu {
 
 /// A lane's work in each `Shape` of tuning.hpp, cut down to what its registers hold.
-template <class Shape, class Scalar>
-struct LaneWork : Shape {
+template <class Shape, class Scalar, class Stored>
+struct LaneWork {
+  /// Floats leave registers free, and need more loads in flight.
+  static constexpr int spare =
+      std::is_same_v<Shape, tuning::Nodes> && sizeof(Stored) == sizeof(float) ? 1 : 0;
+  static constexpr int teams_per_unit =
+      larger(1, is_complex<Scalar> ? Shape::teams_per_unit * 2 / 3 : Shape::teams_per_unit + spare);
   static constexpr int shrink = sizeof(Scalar) > sizeof(double) ? 2 : 1;
   static constexpr int own_sums = sum_lanes / Shape::width;
-  static constexpr int batch = larger(own_sums, Shape::batch / shrink);
+  static constexpr int batch = larger(own_sums, Shape::batch / shrink + spare);
   static constexpr int vectors = larger(1, Shape::vectors / shrink);
   static constexpr int group_size = Shape::width * Shape::vector_lanes;
   /// Each sum of a node ends in one lane.
@@ -29,11 +33,10 @@ struct LaneWork : Shape {
 /// `Stored` is the type of the matrix's values.
 template <class Gpu, class Scalar, class Stored, class Shape>
 struct MultiplyNodes {
-  using Work = LaneWork<Shape, Scalar>;
+  using Work = LaneWork<Shape, Scalar, Stored>;
   static constexpr const char* label = Shape::label;
   static constexpr int team_size = Shape::team_size;
-  static constexpr int teams_per_unit =
-      larger(1, is_complex<Scalar> ? Shape::teams_per_unit * 2 / 3 : Shape::teams_per_unit);
+  static constexpr int teams_per_unit = Work::teams_per_unit;
   static constexpr int nodes_per_team = team_size / Work::group_size;
   static constexpr int vectors_per_team = Work::vectors * Shape::vector_lanes;
   using Scratch = NoScratch;
@@ -44,9 +47,8 @@ struct MultiplyNodes {
   Strided<const Scalar> x;
   int vectors;
   /// Neighbouring teams take the same nodes for different vectors.
-  Divisor teams_per_node;
+  int teams_per_node;
   LastStep<Scalar> last;
-  DotTerms<Gpu, Scalar> dot;
   /// Only where the nodes are chunks.
   LongRows long_rows;
 
@@ -57,24 +59,26 @@ struct MultiplyNodes {
     const int teams_per_node = divide_up(vectors, int{vectors_per_team});
     Gpu::launch(space, divide_up<Index>(list.count, nodes_per_team) * teams_per_node,
                 MultiplyNodes{list, static_cast<const Stored*>(call.values), call.conjugate,
-                              Strided<const Scalar>(call.x), vectors, Divisor(teams_per_node),
-                              LastStep<Scalar>(call), DotTerms<Gpu, Scalar>(call), long_rows});
+                              Strided<const Scalar>(call.x), vectors, teams_per_node,
+                              LastStep<Scalar>(call), long_rows});
   }
 
   template <class Team>
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& /*scratch*/) const {
     const auto group = lockstep_group<Gpu, Work::group_size>(team);
-    const Index share =
-        vectors_per_team == 1 ? team.index() : teams_per_node.quotient(team.index());
-    const Node node =
-        list[static_cast<int>(share) * nodes_per_team + team.rank() / Work::group_size];
+    const auto index = static_cast<unsigned>(team.index());
+    const auto share = static_cast<int>(vectors_per_team == 1 ? index : index / teams_per_node);
+    const int own = share * nodes_per_team + team.rank() / Work::group_size;
+    const Node node = node_at(own);
     Lane lane{group.lane() / Shape::vector_lanes, 0};
     if constexpr (vectors_per_team > 1) {
-      lane.first_vector =
-          static_cast<int>(team.index() - share * teams_per_node.value()) * vectors_per_team +
-          group.lane() % Shape::vector_lanes;
+      lane.first_vector = static_cast<int>(index - share * teams_per_node) * vectors_per_team +
+                          group.lane() % Shape::vector_lanes;
     }
-    if (!last.only_stores()) {
+    if (Shape::rows > 1 && group.lane() == 0) {
+      list.prefetch<Gpu>(own, node);
+    }
+    if (Shape::rows > 1 && !last.only_stores()) {
       for_each_result(node, lane, [&](int /*i*/, int row, int vector) {
         last.for_each_input(row, vector, [](const Scalar* input) { Gpu::prefetch(input); });
       });
@@ -82,10 +86,11 @@ struct MultiplyNodes {
     // The sum of four chunks is (c0 + c2) + (c1 + c3).
     Scalar latest[Work::results] = {};
     Scalar other[Work::results] = {};
+    const Reader reader = reader_of(node);
     int first = 0;
     do {
       Scalar chunk[Work::results] = {};
-      sum_chunk(group, node, lane, first, chunk);
+      sum_chunk(group, reader, lane, first, chunk);
       REPROSPARSE_UNROLL
       for (int i = 0; i < Work::results; ++i) {
         const Scalar sum = Shape::rows == 1 ? chunk[i] : add(other[i], chunk[i]);
@@ -106,6 +111,18 @@ struct MultiplyNodes {
     int first_vector;
   };
 
+  /// Past the end, a node has no rows.
+  REPROSPARSE_DEVICE Node node_at(int i) const {
+    if (i >= list.count) {
+      return {0, 0, 0, 0, 0, 1};
+    }
+    if constexpr (Shape::rows == 1) {
+      return Shape::has_chunks ? list.found[i] : list.row(i);
+    } else {
+      return list.found != nullptr ? list.found[i] : list.part_of_block_row(i);
+    }
+  }
+
   /// Calls `visit(i, row, vector)` for this lane's results.
   template <class Visit>
   REPROSPARSE_DEVICE void for_each_result(const Node& node, Lane lane, const Visit& visit) const {
@@ -121,53 +138,12 @@ struct MultiplyNodes {
   }
 
   REPROSPARSE_DEVICE void store(const Node& node, int row, int vector, Scalar sum) const {
-    if constexpr (Shape::rows > 1 && vectors_per_team == 1) {
-      dot.add_one(row, last(row, vector, sum));
-    } else if constexpr (Shape::has_chunks) {
-      const Index begin = list.offsets[row];
-      if (list.offsets[row + 1] - begin > chunk_terms) {
-        static_cast<Scalar*>(long_rows.chunk_sums)[long_rows.slot(
-            node.first_value, node.first_value == begin, vector)] = sum;
-      } else {
-        last(row, vector, sum);
-      }
+    if (Shape::has_chunks && node.run_length != Node::whole_row) {
+      static_cast<Scalar*>(long_rows.chunk_sums)[long_rows.slot(
+          node.first_value, node.run_length == Node::first_chunk, vector)] = sum;
     } else {
       last(row, vector, sum);
     }
-  }
-
-  /// The indices of a batch of terms.
-  struct Batch {
-    int columns[Work::batch];
-    /// Of the first row's values.
-    int places[Work::batch];
-  };
-
-  REPROSPARSE_DEVICE Batch load_indices(const Node& node, int first, int end) const {
-    constexpr int shift = 20;
-    static_assert(longest_node * longest_run < 1 << shift);
-    const unsigned reciprocal = Shape::rows == 1 ? 0 : (1U << shift) / node.run_length + 1;
-    const Blocks& blocks = list.blocks;
-    const bool has_blocks = Shape::rows > 1 && blocks.exist();
-    const int block_entries = blocks.rows * blocks.cols;
-    Batch batch;
-    REPROSPARSE_UNROLL
-    for (int j = 0; j < Work::batch; ++j) {
-      const int k = first + j * Shape::width;
-      const int run = Shape::rows == 1 ? k : static_cast<int>(k * reciprocal >> shift);
-      const int within = Shape::rows == 1 ? 0 : k - run * node.run_length;
-      const int column = k < end ? load(list.runs.address(node.first_run + run)) : 0;
-      batch.columns[j] = Shape::rows == 1 ? column : column * blocks.cols + within;
-      if (list.order == nullptr) {
-        batch.places[j] = node.first_value + (has_blocks ? run * block_entries + within : k);
-      } else {
-        const int source =
-            k < end ? list.order[has_blocks ? node.first_run + run : node.first_value + k] : 0;
-        batch.places[j] =
-            has_blocks ? source * block_entries + node.first_value + within * blocks.rows : source;
-      }
-    }
-    return batch;
   }
 
   /// Chunks leave the cache to x. Other nodes' neighbours come for the rest of each line.
@@ -176,30 +152,94 @@ struct MultiplyNodes {
     return Shape::has_chunks ? Gpu::load_once(address) : Gpu::load_ahead(address);
   }
 
-  REPROSPARSE_DEVICE Scalar widened(Stored value) const {
-    if constexpr (std::is_same_v<Stored, Scalar>) {
-      return conjugate_if(conjugate, value);
-    } else {
-      return conjugate_if(conjugate, widen(value));
+  using Sums = Scalar[Shape::rows][Work::vectors][Work::own_sums];
+
+  /// What does not change from one batch to the next.
+  struct Reader {
+    Node node;
+    NarrowColumns runs;
+    /// Where each row's values start.
+    unsigned rows[Shape::rows];
+    unsigned reciprocal;
+
+    static constexpr int shift = 20;
+    static_assert(longest_node * longest_run < 1 << shift);
+
+    REPROSPARSE_DEVICE unsigned run_of(unsigned k) const {
+      return Shape::rows == 1 ? k : k * reciprocal >> shift;
+    }
+    REPROSPARSE_DEVICE unsigned place_in_run(unsigned k) const {
+      return Shape::rows == 1 ? 0 : k - run_of(k) * node.run_length;
+    }
+  };
+
+  /// The rows that a node lacks are its first again.
+  REPROSPARSE_DEVICE Reader reader_of(const Node& node) const {
+    Reader reader{node, list.runs.from(node.first_run), {}, 0};
+    if constexpr (Shape::rows > 1) {
+      reader.reciprocal = (1U << Reader::shift) / node.run_length + 1;
+    }
+    const int first = list.order != nullptr && list.block_entries == 1 ? 0 : node.first_value;
+    const int step = list.row_step != 0 ? list.row_step : node.length;
+    REPROSPARSE_UNROLL
+    for (int r = 0; r < Shape::rows; ++r) {
+      reader.rows[r] = first + (r < node.rows ? r * step : 0);
+    }
+    return reader;
+  }
+
+  /// Where each term's value lies in a row. Loops stay apart, so that their loads overlap.
+  REPROSPARSE_DEVICE void find_places(const Reader& reader, unsigned first, unsigned end,
+                                      unsigned (&places)[Work::batch]) const {
+    if (list.order == nullptr) {
+      REPROSPARSE_UNROLL
+      for (int j = 0; j < Work::batch; ++j) {
+        const unsigned k = first + j * Shape::width;
+        places[j] = Shape::rows == 1 ? k : k + reader.run_of(k) * list.run_gap;
+      }
+      return;
+    }
+    const bool has_blocks = Shape::rows > 1 && list.block_entries > 1;
+    const int* const order =
+        list.order + (has_blocks ? reader.node.first_run : reader.node.first_value);
+    REPROSPARSE_UNROLL
+    for (int j = 0; j < Work::batch; ++j) {
+      const unsigned k = smaller(first + j * Shape::width, end - 1);
+      places[j] = order[has_blocks ? reader.run_of(k) : k];
+    }
+    if (has_blocks) {
+      REPROSPARSE_UNROLL
+      for (int j = 0; j < Work::batch; ++j) {
+        places[j] = places[j] * list.block_entries +
+                    reader.place_in_run(first + j * Shape::width) * list.blocks.rows;
+      }
     }
   }
 
-  using Sums = Scalar[Shape::rows][Work::vectors][Work::own_sums];
-
-  REPROSPARSE_DEVICE void add_batch(const Node& node, Lane lane, int first, int end,
+  REPROSPARSE_DEVICE void add_batch(const Reader& reader, Lane lane, unsigned first, unsigned end,
                                     Sums& sums) const {
-    const Batch batch = load_indices(node, first, end);
-    const int row_step = list.order != nullptr ? 1
-                         : list.blocks.exist() ? list.blocks.cols
-                                               : node.length;
+    int columns[Work::batch];
+    REPROSPARSE_UNROLL
+    for (int j = 0; j < Work::batch; ++j) {
+      columns[j] =
+          load(reader.runs.address(reader.run_of(smaller(first + j * Shape::width, end - 1))));
+    }
+    unsigned places[Work::batch];
+    find_places(reader, first, end, places);
     Stored own[Work::batch][Shape::rows];
     REPROSPARSE_UNROLL
     for (int j = 0; j < Work::batch; ++j) {
       REPROSPARSE_UNROLL
       for (int r = 0; r < Shape::rows; ++r) {
-        const bool exists = first + j * Shape::width < end && (r == 0 || r < node.rows);
-        own[j][r] = exists ? load(values + static_cast<unsigned>(batch.places[j] + r * row_step))
-                           : Stored{};
+        own[j][r] =
+            first + j * Shape::width < end ? load(values + (reader.rows[r] + places[j])) : Stored{};
+      }
+    }
+    if constexpr (Shape::rows > 1) {
+      REPROSPARSE_UNROLL
+      for (int j = 0; j < Work::batch; ++j) {
+        columns[j] = columns[j] * list.blocks.cols +
+                     static_cast<int>(reader.place_in_run(first + j * Shape::width));
       }
     }
     Scalar xs[Work::batch][Work::vectors];
@@ -211,9 +251,8 @@ struct MultiplyNodes {
               : &x(0, smaller(lane.first_vector + v * Shape::vector_lanes, vectors - 1));
       REPROSPARSE_UNROLL
       for (int j = 0; j < Work::batch; ++j) {
-        xs[j][v] = first + j * Shape::width < end
-                       ? *element_of(vector, x.row_stride, batch.columns[j])
-                       : Scalar{};
+        xs[j][v] = first + j * Shape::width < end ? *element_of(vector, x.row_stride, columns[j])
+                                                  : Scalar{};
       }
     }
     REPROSPARSE_UNROLL
@@ -223,21 +262,22 @@ struct MultiplyNodes {
         REPROSPARSE_UNROLL
         for (int v = 0; v < Work::vectors; ++v) {
           Scalar& sum = sums[r][v][j % Work::own_sums];
-          sum = add(sum, multiply(widened(own[j][r]), xs[j][v]));
+          sum =
+              add(sum, multiply(conjugate_if(conjugate, widened_to<Scalar>(own[j][r])), xs[j][v]));
         }
       }
     }
   }
 
   template <class Group>
-  REPROSPARSE_DEVICE void sum_chunk(const Group& group, const Node& node, Lane lane, int first,
+  REPROSPARSE_DEVICE void sum_chunk(const Group& group, const Reader& reader, Lane lane, int first,
                                     Scalar (&results)[Work::results]) const {
     static_assert(Work::batch % Work::own_sums == 0);
-    const int end = smaller(first + chunk_terms, int{node.length});
+    const int end = smaller(first + chunk_terms, int{reader.node.length});
     Sums sums = {};
     REPROSPARSE_NO_UNROLL
     for (first += lane.place; first < end; first += Work::batch * Shape::width) {
-      add_batch(node, lane, first, end, sums);
+      add_batch(reader, lane, first, end, sums);
     }
     REPROSPARSE_UNROLL
     for (int i = 0; i < Shape::rows * Work::vectors; ++i) {

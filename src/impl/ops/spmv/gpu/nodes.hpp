@@ -19,7 +19,9 @@ struct alignas(16) Node {
   int first_row;
   std::uint16_t length;
   std::uint8_t rows;
+  /// Runs of a single row have one column, so a chunk has one of these here.
   std::uint8_t run_length;
+  enum Chunk { whole_row, first_chunk, later_chunk };
 };
 
 /// The kernels keep two running sums of chunks, which serves four chunks.
@@ -61,6 +63,11 @@ inline bool fits_nodes(const Pattern& a, const Blocks& blocks) {
 }
 
 /// The nodes of one call: those that were found, or else those of its rows or blocks.
+///
+/// Take term k of a node's row r, which is at place w of run j. Its value is number
+/// `first_value + r * row_step + k + j * run_gap`. With an order, it is instead
+/// `order[first_value + k] + r`, or for blocks `order[first_run + j] * block_entries + first_value
+/// + r + w * blocks.rows`.
 struct NodeList {
   const Node* found;
   Indices offsets;
@@ -69,8 +76,12 @@ struct NodeList {
   Divisor nodes_per_block;
   int count;
   NarrowColumns runs;
-  /// The call's `value_order`.
+  int run_count;
   const int* order;
+  int block_entries;
+  /// 0 stands for the node's length.
+  int row_step;
+  int run_gap;
 
   NodeList(const SpmvCall& call, const FoundNodes& nodes)
       : found(nodes.nodes.as<Node>()),
@@ -80,26 +91,43 @@ struct NodeList {
         nodes_per_block(cut.nodes),
         count(static_cast<int>(found != nullptr ? nodes.count : call.a.rows * cut.nodes)),
         runs(nodes.runs.memory ? Indices{nodes.runs.memory.get(), false} : call.a.columns),
-        order(static_cast<const int*>(call.value_order.data)) {}
+        run_count(
+            static_cast<int>(nodes.runs.memory ? nodes.runs.bytes / sizeof(int) : call.a.nnz)),
+        order(static_cast<const int*>(call.value_order.data)),
+        block_entries(blocks.rows * blocks.cols),
+        row_step(order != nullptr ? 1
+                 : blocks.exist() ? blocks.cols
+                                  : 0),
+        run_gap(block_entries - blocks.cols) {}
 
-  /// Past the end, a node has no rows.
-  REPROSPARSE_DEVICE Node operator[](int i) const {
-    if (i >= count) {
-      return {0, 0, 0, 0, 0, 1};
+  /// Asks for the indices of a later node, on which all its other loads will wait.
+  template <class Gpu>
+  REPROSPARSE_DEVICE void prefetch(int i, const Node& node) const {
+    if (i < count - tuning::prefetched_nodes) {
+      const int later = i + tuning::prefetched_nodes;
+      Gpu::prefetch(found != nullptr ? static_cast<const void*>(found + later)
+                                     : offsets.from(nodes_per_block.quotient(later)).data);
     }
-    if (found != nullptr) {
-      return found[i];
+    if (node.first_run < run_count - tuning::prefetched_runs) {
+      Gpu::prefetch(runs.address(node.first_run + tuning::prefetched_runs));
     }
+  }
+
+  /// A row of a CSR matrix.
+  REPROSPARSE_DEVICE Node row(int i) const {
+    const auto begin = static_cast<int>(offsets[i]);
+    return {begin, begin, i, static_cast<std::uint16_t>(offsets[i + 1] - begin), 1, 1};
+  }
+
+  REPROSPARSE_DEVICE Node part_of_block_row(int i) const {
     const auto block_row = static_cast<int>(nodes_per_block.quotient(i));
-    const int row = (i - block_row * cut.nodes) * cut.most_rows;
-    const auto begin = static_cast<int>(offsets[block_row]);
-    const auto end = static_cast<int>(offsets[block_row + 1]);
-    const int block_entries = order != nullptr && blocks.exist() ? 0 : blocks.rows * blocks.cols;
-    return {begin * block_entries + row * blocks.row_step(),
-            begin,
-            block_row * blocks.rows + row,
-            static_cast<std::uint16_t>((end - begin) * blocks.cols),
-            static_cast<std::uint8_t>(smaller(cut.most_rows, blocks.rows - row)),
+    const int first = (i - block_row * cut.nodes) * cut.most_rows;
+    const Node own = row(block_row);
+    return {order != nullptr ? first : own.first_run * block_entries + first * blocks.cols,
+            own.first_run,
+            block_row * blocks.rows + first,
+            static_cast<std::uint16_t>(own.length * blocks.cols),
+            static_cast<std::uint8_t>(smaller(cut.most_rows, blocks.rows - first)),
             static_cast<std::uint8_t>(blocks.cols)};
   }
 };

@@ -373,10 +373,7 @@ TiledPattern tile_pattern(Space space, const Pattern& a, Index longest_row) {
   tiled.rows_alike = 2 * counts.alike_entries > a.nnz;
   if (4 * counts.packed_tiles < tiled.count) {
     tiled.packed = {};  // Too few to be worth their memory.
-    // Half of the cache mirrors the other half.
-    const bool overflows = 2 * a.cols * sizeof(double) > space.backend->info(space).cache_bytes;
-    tiled.scratch_percent = overflows && !has_long_rows ? tuning::overflowing_scratch_percent
-                                                        : tuning::scattered_scratch_percent;
+    tiled.scratch_percent = tuning::scattered_scratch_percent;
   }
   tiled.is_local = 100 * (counts.sectors + a.nnz - counts.packed_entries) <
                    tuning::local_sectors_percent * a.nnz;

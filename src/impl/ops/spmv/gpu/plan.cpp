@@ -5,7 +5,6 @@
 #include <memory>
 
 #include "device_launcher.hpp"
-#include "impl/ops/spmv/gpu/fused_dot.hpp"
 #include "impl/ops/spmv/gpu/packing.hpp"
 #include "impl/ops/spmv/gpu/unproved_rows.hpp"
 
@@ -22,6 +21,10 @@ class TunedSpmv final : public SpmvKernel {
         a.nnz <= tuning::direct_spmv_entries && setup.longest_row <= tuning::direct_longest_row;
     if (!plan_.by_nodes && !setup.blocks.exist() && !suits_direct && fits_tiles(a)) {
       plan_.tiled = tile_pattern<DeviceGpu>(space, a, setup.longest_row);
+      if (plan_.chunks.count > 0) {
+        plan_.tiled.packed = {};
+        plan_.tiled.is_local = false;
+      }
       reserve_workspace(space, a, setup);
     }
   }
@@ -30,13 +33,6 @@ class TunedSpmv final : public SpmvKernel {
     visit_scalar(call.x.scalar, [&](auto zero) {
       TypedSpmv<DeviceGpu, decltype(zero)>::apply(space, plan_, call);
     });
-  }
-
-  int dot_copies(const SpmvCall& call) const override {
-    const bool has_whole_rows = plan_.tiled.count > 0 && plan_.tiled.long_count == 0;
-    return fits_tiles(call.a, call.x.row_stride) && (plan_.by_nodes || has_whole_rows)
-               ? dot_accumulators
-               : 0;
   }
 
   std::size_t memory_bytes() const override {
@@ -49,12 +45,15 @@ class TunedSpmv final : public SpmvKernel {
  private:
   void plan_nodes(Space space, const Pattern& a, const SpmvSetup& setup) {
     const bool has_short_rows = setup.longest_row * setup.blocks.cols <= longest_node;
+    // With shorter rows, the chunks would take a quarter of the matrix's bytes.
+    const bool is_small_graph = a.nnz <= tuning::direct_spmv_entries && a.nnz >= 10 * a.rows &&
+                                setup.longest_row > tuning::direct_longest_row;
     if (setup.blocks.exist()) {
       plan_.by_nodes = has_short_rows;
       plan_.nodes.are_pairs = NodeCut(setup.blocks.rows).most_rows <= 2;
-    } else if (!setup.has_values) {
+    } else if (setup.is_staged) {
       return;
-    } else if (a.nnz >= tuning::least_chunked_length * a.rows) {
+    } else if (a.nnz >= tuning::least_chunked_length * a.rows || is_small_graph) {
       plan_.chunks = chunks_by_column(space, a);
     } else {
       if (has_short_rows && a.nnz > tuning::direct_spmv_entries) {

@@ -8,10 +8,10 @@
 
 namespace reprosparse::impl::gpu {
 
-template <class Scalar, class SumType>
-struct SpmvProduct : SpmvBody<Scalar> {
+template <class Scalar, class SumType, Calls For = Calls::any>
+struct SpmvProduct : SpmvBody<Scalar, For> {
   using Sum = SumType;
-  using SpmvBody<Scalar>::SpmvBody;
+  using SpmvBody<Scalar, For>::SpmvBody;
 
   /// Ends a row whose entries are [begin, end).
   REPROSPARSE_DEVICE void finish(Index row, int vector, const typename Sum::Partial& sum,
@@ -21,7 +21,7 @@ struct SpmvProduct : SpmvBody<Scalar> {
 };
 
 template <class Product>
-using MatrixRows = BodyRows<SpmvBody<typename Product::Scalar>, typename Product::Sum>;
+using MatrixRows = BodyRows<SpmvBody<typename Product::Scalar, Calls::any>, typename Product::Sum>;
 
 /// The long rows, from the sums of their chunks.
 template <class Product>

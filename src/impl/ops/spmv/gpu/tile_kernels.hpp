@@ -4,14 +4,13 @@
 
 #include <cstdint>
 
-#include "impl/ops/spmv/gpu/fused_dot.hpp"
 #include "impl/ops/spmv/gpu/tile_sums.hpp"
 
 namespace reprosparse::impl::gpu {
 
 /// For any pattern and one vector: adjacent threads take adjacent entries, and leave their
 /// products in scratch to be summed. All gathers are in flight at once, whatever the rows' lengths.
-template <class Gpu, class Scalar, class Sum>
+template <class Gpu, class Scalar, class Sum, Calls For>
 struct MultiplyByEntries {
   static constexpr const char* label = "ReproSparse::spmv::by_entries";
   static constexpr int team_size = 128;
@@ -29,15 +28,13 @@ struct MultiplyByEntries {
     PutOff put_off;
   };
 
-  TiledProduct<Gpu, Scalar, Sum> tiled;
-  DotTerms<Gpu, Scalar> dot;
+  TiledProduct<Gpu, Scalar, Sum, For> tiled;
   /// The tiles that start before this entry ask for later ones.
   Index prefetch_end;
 
   template <class Team>
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
     const Tile tile = tiled.tiles[team.index()];
-    prefetch(team, tile);
     // Threads past the end take the last entry again, and an empty tile the matrix's first: a
     // branch would cost more instructions.
     const Index first = tile.entries > 0 ? tile.first_entry : 0;
@@ -47,11 +44,20 @@ struct MultiplyByEntries {
     for (int j = 0; j < per_thread; ++j) {
       places[j] = static_cast<unsigned>(smaller(team.rank() + j * team_size, last));
     }
+    Scalar values[per_thread];
+    SingleOf<Scalar> singles[per_thread];
+    if constexpr (For == Calls::plain) {
+      load_stored(first, places, values);
+    } else if constexpr (For == Calls::mixed) {
+      load_stored(first, places, singles);
+    }
     const auto group = team.template group<PackedTile::window_count>();
     int columns[per_thread];
     const int window = load_columns(tile, first, group.lane(), places, columns);
-    Scalar values[per_thread];
-    load_values(first, places, values);
+    if constexpr (For == Calls::any) {
+      load_values(first, places, values);  // Last, since widening waits for them.
+    }
+    prefetch(team, tile);
     std::uint16_t* const starts = scratch.starts + (most_starts - 1 - tile.rows);
     tiled.template load_starts<team_size>(team.rank(), tile, starts);
 
@@ -71,8 +77,8 @@ struct MultiplyByEntries {
     }
     REPROSPARSE_UNROLL
     for (int j = 0; j < per_thread; ++j) {
-      const Scalar product =
-          multiply(conjugate_if(tiled.product.values.conjugate, values[j]), x[j]);
+      const Scalar value = For == Calls::mixed ? widened_to<Scalar>(singles[j]) : values[j];
+      const Scalar product = multiply(conjugate_if(tiled.product.values.conjugate, value), x[j]);
       if (const int k = team.rank() + j * team_size; k < tile.entries) {
         scratch.products[k] = product;
       }
@@ -85,20 +91,17 @@ struct MultiplyByEntries {
     const auto terms_of = [&](int /*vector*/) {
       return [&](int k) { return scratch.products[k]; };
     };
-    TileSums<Gpu, Scalar, Sum, team_size, Source::scratch, decltype(terms_of)>(
+    TileSums<Gpu, Scalar, Sum, For, team_size, Source::scratch, decltype(terms_of)>(
         tiled, tile, 1, starts, scratch.put_off, terms_of)
         .run(team);
-    if (dot.exist()) {
-      dot.template add_rows<team_size>(team, tile.first_row, tile.rows);
-    }
   }
 
  private:
   template <class Team>
   REPROSPARSE_DEVICE void prefetch(const Team& team, const Tile& tile) const {
     if (team.rank() == team_size - 1 && tile.first_entry < prefetch_end) {
-      const StoredValues<Scalar>& values = tiled.product.values;
-      const int bytes = static_cast<int>(sizeof(Scalar)) / (values.is_mixed ? 2 : 1);
+      const auto& values = tiled.product.values;
+      const int bytes = static_cast<int>(sizeof(Scalar)) / (values.are_single() ? 2 : 1);
       Gpu::prefetch(static_cast<const char*>(values.data) +
                         (tile.first_entry + tuning::prefetched_entries) * bytes,
                     tile.entries * bytes + 16);
@@ -107,7 +110,7 @@ struct MultiplyByEntries {
                       PackedTile::bytes_used(tile) + 64);
       }
     }
-    if (!tiled.product.last.only_stores()) {
+    if (For == Calls::any && !tiled.product.last.only_stores()) {
       REPROSPARSE_NO_UNROLL
       for (int row = team.rank(); row < tile.rows; row += team_size) {
         tiled.product.last.for_each_input(tile.first_row + row, 0,
@@ -118,26 +121,22 @@ struct MultiplyByEntries {
 
   REPROSPARSE_DEVICE void load_values(Index first, const unsigned (&places)[per_thread],
                                       Scalar (&values)[per_thread]) const {
-    const StoredValues<Scalar>& stored = tiled.product.values;
-    if (!is_complex<Scalar> && stored.data == nullptr) {
+    const auto& stored = tiled.product.values;
+    if (stored.are_ones()) {
       REPROSPARSE_UNROLL
       for (Scalar& value : values) {
         value = one<Scalar>();
       }
-      return;
-    }
-    if constexpr (has_double_parts<Scalar>) {
-      if (stored.is_mixed) {
-        SingleOf<Scalar> singles[per_thread];
-        load_stored(first, places, singles);
-        REPROSPARSE_UNROLL
-        for (int j = 0; j < per_thread; ++j) {
-          values[j] = widen(singles[j]);
-        }
-        return;
+    } else if (stored.are_single()) {
+      SingleOf<Scalar> singles[per_thread];
+      load_stored(first, places, singles);
+      REPROSPARSE_UNROLL
+      for (int j = 0; j < per_thread; ++j) {
+        values[j] = widened_to<Scalar>(singles[j]);
       }
+    } else {
+      load_stored(first, places, values);
     }
-    load_stored(first, places, values);
   }
 
   template <class Stored>
@@ -183,11 +182,13 @@ struct MultiplyByEntries {
 
 /// For multivectors: the tile is copied to scratch as it is, and adjacent lanes take
 /// adjacent rows or vectors. Their gathers then fall in the same few lines of x.
-template <class Gpu, class Scalar, class Sum>
+template <class Gpu, class Scalar, class Sum, Calls For>
 struct MultiplyByRows {
   static constexpr const char* label = "ReproSparse::spmv::by_rows";
   static constexpr int team_size = 128;
-  static constexpr int teams_per_unit = is_complex<Scalar> ? 6 : 8;
+  static constexpr int teams_per_unit = (is_complex<Scalar> ? 6 : 8) - (For == Calls::plain  ? 0
+                                                                        : is_complex<Scalar> ? 2
+                                                                                             : 3);
   static constexpr int per_thread = tuning::tile_size / team_size;
   static constexpr int piece_bytes = 16;
   static constexpr int per_piece = piece_bytes / sizeof(Scalar);
@@ -204,7 +205,7 @@ struct MultiplyByRows {
     PutOff put_off;
   };
 
-  TiledProduct<Gpu, Scalar, Sum> tiled;
+  TiledProduct<Gpu, Scalar, Sum, For> tiled;
 
   template <class Team>
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
@@ -249,7 +250,7 @@ struct MultiplyByRows {
                         *tiled.address_in(x, column_of(k)));
       };
     };
-    TileSums<Gpu, Scalar, Sum, team_size, Source::memory, decltype(terms_of)>(
+    TileSums<Gpu, Scalar, Sum, For, team_size, Source::memory, decltype(terms_of)>(
         tiled, tile, tiled.vectors, starts, scratch.put_off, terms_of)
         .run(team);
   }
@@ -270,7 +271,7 @@ struct MultiplyByRows {
 
   /// Returns where the tile's first value lands: the copy keeps its alignment.
   REPROSPARSE_DEVICE const Scalar* stage_values(int rank, const Tile& tile, Scalar* copy) const {
-    const StoredValues<Scalar>& stored = tiled.product.values;
+    const auto& stored = tiled.product.values;
     const auto* const values = static_cast<const Scalar*>(stored.data);
     const Indices order = tiled.product.value_order;
     const auto address =
@@ -279,26 +280,33 @@ struct MultiplyByRows {
     const int pieces = divide_up(lead + tile.entries, int{per_piece});
     // Whole pieces reach a little past the tile, which is fine except at the ends of the array.
     const Index first = tile.first_entry - lead;
-    if (order.data == nullptr && !stored.is_mixed && address % sizeof(Scalar) == 0 && first >= 0 &&
-        first + Index{pieces} * per_piece <= tiled.product.a.nnz) {
+    if (order.data == nullptr && !stored.are_single() && address % sizeof(Scalar) == 0 &&
+        first >= 0 && first + Index{pieces} * per_piece <= tiled.product.a.nnz) {
       for (int i = rank * per_piece; i < pieces * per_piece; i += team_size * per_piece) {
         Gpu::stage(copy + i, values + first + i);
       }
       return copy + lead;
     }
     if (tile.entries > 0) {
-      Scalar own[per_thread];
-      REPROSPARSE_UNROLL
-      for (int j = 0; j < per_thread; ++j) {
-        own[j] = stored.as_stored(
-            order.or_identity(tile.first_entry + smaller(rank + j * team_size, tile.entries - 1)));
-      }
-      REPROSPARSE_UNROLL
-      for (int j = 0; j < per_thread; ++j) {
-        copy[rank + j * team_size] = own[j];
-      }
+      stored.are_single() ? copy_values<SingleOf<Scalar>>(rank, tile, copy)
+                          : copy_values<Scalar>(rank, tile, copy);
     }
     return copy;
+  }
+
+  template <class Stored>
+  REPROSPARSE_DEVICE void copy_values(int rank, const Tile& tile, Scalar* copy) const {
+    const auto* const values = static_cast<const Stored*>(tiled.product.values.data);
+    Stored own[per_thread];
+    REPROSPARSE_UNROLL
+    for (int j = 0; j < per_thread; ++j) {
+      own[j] = values[tiled.product.value_order.or_identity(
+          tile.first_entry + smaller(rank + j * team_size, tile.entries - 1))];
+    }
+    REPROSPARSE_UNROLL
+    for (int j = 0; j < per_thread; ++j) {
+      copy[rank + j * team_size] = widened_to<Scalar>(own[j]);
+    }
   }
 
   REPROSPARSE_DEVICE void load_plain(int rank, const Tile& tile, PlainTile& copy) const {

@@ -28,9 +28,9 @@ struct PutOff {
   Segment segments[tuning::tile_size / tuning::terms_per_lane + 2];
 };
 
-template <class Gpu, class Scalar, class Sum>
+template <class Gpu, class Scalar, class Sum, Calls For>
 struct TiledProduct {
-  SpmvProduct<Scalar, Sum> product;
+  SpmvProduct<Scalar, Sum, For> product;
   NarrowColumns columns;
   const Tile* tiles;
   /// If absent, no tile counts as packed.
@@ -84,10 +84,10 @@ struct TiledProduct {
 };
 
 /// `terms_of(vector)` gives a function from a position in the tile to its term.
-template <class Gpu, class Scalar, class Sum, int TeamSize, Source From, class TermsOf>
+template <class Gpu, class Scalar, class Sum, Calls For, int TeamSize, Source From, class TermsOf>
 class TileSums {
  public:
-  REPROSPARSE_DEVICE TileSums(const TiledProduct<Gpu, Scalar, Sum>& tiled, const Tile& tile,
+  REPROSPARSE_DEVICE TileSums(const TiledProduct<Gpu, Scalar, Sum, For>& tiled, const Tile& tile,
                               int vectors, const std::uint16_t* starts, PutOff& put_off,
                               const TermsOf& terms_of)
       : tiled_(tiled),
@@ -228,7 +228,7 @@ class TileSums {
     }
   }
 
-  const TiledProduct<Gpu, Scalar, Sum>& tiled_;
+  const TiledProduct<Gpu, Scalar, Sum, For>& tiled_;
   const Tile& tile_;
   int vectors_;
   const std::uint16_t* starts_;

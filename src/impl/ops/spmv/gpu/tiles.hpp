@@ -160,7 +160,8 @@ struct LongRows {
   Index* count = nullptr;
   Index* rows = nullptr;
   void* chunk_sums = nullptr;
-  Index slots_per_vector = 0;
+  /// That a slot has room for.
+  Index vectors = 0;
   /// Whether the tile kernel is to make the list.
   bool unlisted = false;
 
@@ -170,7 +171,7 @@ struct LongRows {
   /// Among 256 adjacent entries, at most one long row starts, and one later chunk. That gives each
   /// chunk a place of its own with no prefix sum.
   REPROSPARSE_INLINE Index slot(Index first_entry, bool first_chunk, int vector) const {
-    return vector * slots_per_vector + first_entry / chunk_terms * 2 + (first_chunk ? 1 : 0);
+    return (first_entry / chunk_terms * 2 + (first_chunk ? 1 : 0)) * vectors + vector;
   }
 
   template <class Gpu>

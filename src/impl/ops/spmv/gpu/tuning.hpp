@@ -30,9 +30,8 @@ constexpr int alike_distance = 16;
 constexpr int local_sectors_percent = 35;
 constexpr int prefetched_entries = 200 * tile_size;
 /// The share of a unit's memory that is scratch where columns are scattered. Six teams with more
-/// cache were 4% faster than ten. Where x overflows the last-level cache, three gained 3%.
+/// cache were 4% faster than ten.
 constexpr int scattered_scratch_percent = 28;
-constexpr int overflowing_scratch_percent = 14;
 /// An exact sum that must be added again is left to one team up to this length. A longer row is cut
 /// into slices for the whole device.
 constexpr Index longest_exact_team_row = 16384;
@@ -44,6 +43,9 @@ constexpr int node_rows = 3;
 /// columns of the row before.
 constexpr Index least_node_length = 12;
 constexpr Index least_repeated_percent = 40;
+/// Asking for indices this far ahead gained up to 4%. Asking for values lost up to 15%.
+constexpr int prefetched_nodes = 20'000;
+constexpr int prefetched_runs = 16 * prefetched_nodes;
 /// From this mean length, rows go by chunks.
 constexpr Index least_chunked_length = 1024;
 /// Multivectors with contiguous rows of more elements than this spread over lanes.
@@ -59,8 +61,8 @@ struct Nodes {
   static constexpr int width = 8;
   static constexpr int vector_lanes = 1;
   static constexpr int vectors = 1;
-  /// Batches of 3 with ten teams were 8% slower, and those of 8 with five 7%.
-  static constexpr int batch = 6;
+  /// Batches of 3 with ten teams were 5% slower, and those of 6 with five 3%.
+  static constexpr int batch = 5;
   static constexpr int team_size = 128;
   static constexpr int teams_per_unit = 6;
   static constexpr bool has_chunks = false;
@@ -104,6 +106,13 @@ struct Chunks : Rows {
   static constexpr int team_size = 1024;
   static constexpr int teams_per_unit = 1;
   static constexpr bool has_chunks = true;
+};
+
+/// For a small matrix with long rows, whose time is that of one chunk.
+struct FewChunks : Chunks {
+  static constexpr int batch = 16;
+  static constexpr int team_size = 128;
+  static constexpr int teams_per_unit = 4;
 };
 
 struct ChunksByWideVectors : Chunks {

@@ -18,9 +18,10 @@ enum class TileMode : std::uint16_t {
   plain,
   /// The first column of each window, then 16 bits for each entry: a window and a place in it.
   windows,
-  /// `RowRun`s, then the shapes that they name. Stencils and meshes with several unknowns at a node
-  /// need next to no bytes this way.
-  shapes
+  /// `RowRun`s, then the shapes that they name. Stencils need next to no bytes this way.
+  shapes,
+  /// `NodeRows`, then the first column of each of their runs.
+  nodes
 };
 
 struct TileHeader {
@@ -30,6 +31,7 @@ struct TileHeader {
   /// 0 in plain mode.
   std::uint16_t entries;
   TileMode mode;
+  /// The number of `RowRun`s or `NodeRows`.
   std::uint16_t runs;
 };
 
@@ -45,6 +47,14 @@ struct RowRun {
   std::uint16_t length;
   /// Where the shape starts among the tile's.
   std::uint16_t shape;
+};
+
+/// Rows with the same columns, which come in runs of adjacent ones.
+struct NodeRows {
+  std::uint16_t rows;
+  std::uint16_t length;
+  std::uint16_t runs;
+  std::uint16_t run_length;
 };
 
 /// Decoders read up to a vector beyond the end of the code.

@@ -2,6 +2,7 @@
 #include <cstring>
 #include <memory>
 
+#include "impl/ops/spmv/host/block_rows.hpp"
 #include "impl/ops/spmv/host/loops.hpp"
 
 namespace reprosparse::impl::host {
@@ -13,11 +14,32 @@ Workers workers_for(Space space, const SpmvCall& call) {
   return {space, work_of(call.a) * call.y.cols};
 }
 
+void run_blocks(Space space, const SpmvCall& call) {
+  const Workers workers(space, work_of(call.a) * call.blocks.entries() * call.y.cols);
+  const Index tasks = workers.tasks(tasks_per_worker);
+  workers.run("ReproSparse::spmv::block_rows", tasks, [call, tasks](Index task, int /*worker*/) {
+    multiply_block_rows(call, rows_of(call.a, tasks, task));
+  });
+}
+
+/// Adds these rows' terms of the call's dot, while y is still in the cache.
+void add_to_dot(const SpmvCall& call, Range rows) {
+  visit_scalar(call.y.scalar, [&](auto zero) {
+    using Scalar = decltype(zero);
+    add_exactly_to<ScalarTraits<Scalar>::parts>(
+        call.dot.sums, rows,
+        [w = Strided<const Scalar>(call.dot.w), y = Strided<const Scalar>(call.y)](Index row) {
+          return multiply(conjugate_if(true, w(row, 0)), y(row, 0));
+        });
+  });
+}
+
 class EncodedKernel final : public SpmvKernel {
  public:
-  EncodedKernel(Space space, const Pattern& a, ScalarKind scalar) {
+  EncodedKernel(Space space, const Pattern& a, const SpmvSetup& setup)
+      : may_share_rows_(setup.longest_row > piece_terms) {
     const Workers workers(space, work_of(a));
-    const Encoding encoding{size_of(scalar), a.nnz >= least_windowed_entries};
+    const Encoding encoding{size_of(setup.scalar), a.nnz >= least_windowed_entries};
     const Index per_worker = divide_up(work_of(a), workers.count() * segment_work);
     count_ = per_worker * workers.count();
     segments_ = allocate<Segment>(space, "ReproSparse::spmv::segments", count_ + 1, Lifetime::plan);
@@ -41,15 +63,20 @@ class EncodedKernel final : public SpmvKernel {
   void apply(Space space, const SpmvCall& call) override {
     const SpmvLoops& loops = spmv_loops(call.y.scalar);
     const Workers workers = workers_for(space, call);
-    if (workers.count() > count_) {
+    if (workers.count() > count_ && call.dot.sums == nullptr) {
       return run_spmv({space}, call);
     }
     SharedRows shared(call.a, workers);
     workers.run(rows_label, count_, [this, call, &loops, &shared](Index s, int /*worker*/) {
       loops.spmv(call, rows_in(s), code_of(s), shared);
+      if (call.dot.sums != nullptr) {
+        add_to_dot(call, rows_in(s));
+      }
     });
     shared.finish(workers, loops, call);
   }
+
+  bool takes_dot() const override { return !may_share_rows_; }
 
   std::size_t memory_bytes() const override { return segments_.bytes + code_.bytes; }
 
@@ -67,6 +94,7 @@ class EncodedKernel final : public SpmvKernel {
     return code_.as<std::byte>() + segments_.as<Segment>()[s].code;
   }
 
+  bool may_share_rows_;
   Index count_ = 0;
   Buffer segments_;
   Buffer code_;
@@ -76,9 +104,7 @@ class EncodedKernel final : public SpmvKernel {
 
 void run_spmv(const Launcher& launcher, const SpmvCall& call) {
   if (call.blocks.exist()) {
-    return visit_scalar(call.x.scalar, [&](auto zero) {
-      sum_rows_of<BlockSpmvBody, decltype(zero)>(launcher, call);
-    });
+    return run_blocks(launcher.space, call);
   }
   const SpmvLoops& loops = spmv_loops(call.y.scalar);
   const Workers workers = workers_for(launcher.space, call);
@@ -96,7 +122,7 @@ std::unique_ptr<SpmvKernel> plan_spmv(const Launcher& launcher, const Pattern& a
   if (setup.blocks.exist() || a.nnz < least_encoded_entries || a.cols > largest_int32) {
     return nullptr;
   }
-  return std::make_unique<EncodedKernel>(launcher.space, a, setup.scalar);
+  return std::make_unique<EncodedKernel>(launcher.space, a, setup);
 }
 
 }  // namespace reprosparse::impl::host

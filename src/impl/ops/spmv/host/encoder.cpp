@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
 #include "impl/ops/spmv/host/compressed_pattern.hpp"
 
@@ -141,6 +142,61 @@ class ShapeCode {
   int shape_entries_ = 0;
 };
 
+class NodeCode {
+ public:
+  /// Fails if few rows share their columns, or if the code is longer than `limit`.
+  bool encode(const PlainTile& tile, int limit) {
+    int distinct = 0;
+    for (int row = 0; row < tile.rows; ++row) {
+      const std::int32_t* const columns = tile.columns + tile.offsets[row];
+      const int length = tile.offsets[row + 1] - tile.offsets[row];
+      if (row > 0 && nodes_[node_count_ - 1].length == length &&
+          std::equal(columns, columns + length, columns - length)) {
+        ++nodes_[node_count_ - 1].rows;
+        continue;
+      }
+      distinct += length;
+      // Without such rows, the first few tell.
+      if (distinct > chunk_terms / 2 + tile.offsets[row] * most_distinct_percent / 100 + length) {
+        return false;
+      }
+      add_node(columns, length);
+    }
+    return 100 * distinct <= most_distinct_percent * tile.entries && bytes() <= limit;
+  }
+
+  void write(const PlainTile& tile, CodeWriter& writer) const {
+    writer.begin_tile(tile.header(TileMode::nodes, bytes(), node_count_));
+    writer.append(nodes_, node_count_);
+    writer.append(runs_, run_count_);
+  }
+
+ private:
+  int bytes() const {
+    return static_cast<int>(node_count_ * sizeof(NodeRows) + run_count_ * sizeof(std::int32_t));
+  }
+
+  void add_node(const std::int32_t* columns, int length) {
+    int run = larger(length, 1);
+    for (int k = 1; k < length && run > 1; ++k) {
+      if (columns[k] != columns[k - 1] + 1 && k % run != 0) {
+        run = std::gcd(run, k);
+      }
+    }
+    nodes_[node_count_++] = {1, static_cast<std::uint16_t>(length),
+                             static_cast<std::uint16_t>(length / run),
+                             static_cast<std::uint16_t>(run)};
+    for (int k = 0; k < length; k += run) {
+      runs_[run_count_++] = columns[k];
+    }
+  }
+
+  NodeRows nodes_[tile_rows];
+  std::int32_t runs_[tile_entries];
+  int node_count_ = 0;
+  int run_count_ = 0;
+};
+
 class WindowCode {
  public:
   static int bytes(const PlainTile& tile) {
@@ -195,7 +251,9 @@ void encode_tile(const Pattern& a, const PlainTile& tile, const Encoding& encodi
       tile.rows * (a.offsets.wide ? 8 : 4);
   const int allowed = matrix_bytes / 4 - matrix_bytes / 256 - 2 * sizeof(TileHeader);
   const int window_bytes = WindowCode::bytes(tile);
-  if (ShapeCode shapes; shapes.encode(tile, smaller(allowed, window_bytes / 2))) {
+  if (NodeCode nodes; nodes.encode(tile, allowed)) {
+    nodes.write(tile, writer);
+  } else if (ShapeCode shapes; shapes.encode(tile, smaller(allowed, window_bytes / 2))) {
     shapes.write(tile, writer);
   } else if (WindowCode windows;
              encoding.with_windows && window_bytes <= allowed && windows.encode(tile)) {

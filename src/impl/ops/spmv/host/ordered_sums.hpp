@@ -22,52 +22,39 @@ class OrderedSums {
   /// `terms` and `sums` are padded.
   REPROSPARSE_OUT_OF_LINE static void run(const Tile<Isa>& tile, const Real* terms, Real* sums) {
     const std::int32_t* offsets = tile.offsets;
-    const auto row_vector = [=](int row) REPROSPARSE_HOT {
+    run_rows(tile.rows, sums, [=](int row) REPROSPARSE_HOT {
       const Real* first = terms + offsets[row];
       return lanes_of(offsets[row + 1] - offsets[row], [=](Index k, int lane) REPROSPARSE_HOT {
         return Reals::load(first + k + lane);
       });
-    };
-    for (int row = 0, rows = tile.rows; row < rows; row += width) {
-      Reals::store(sums + row, join<width>(row, row_vector) + Vector{});
-    }
+    });
   }
 
   /// Forms the products on the way. Reads up to `sum_lanes` entries past the tile's.
-  REPROSPARSE_OUT_OF_LINE static void run_fused(const Tile<Isa>& tile, const Real* values,
+  template <class Stored>
+  REPROSPARSE_OUT_OF_LINE static void run_fused(const Tile<Isa>& tile, const Stored* values,
                                                 const Real* x, Real* sums) {
     const std::int32_t* offsets = tile.offsets;
     const std::int32_t* columns = tile.columns;
-    const auto row_vector = [=](int row) REPROSPARSE_HOT {
-      const Real* row_values = values + offsets[row];
+    run_rows(tile.rows, sums, [=](int row) REPROSPARSE_HOT {
+      const Stored* row_values = values + offsets[row];
       const std::int32_t* row_columns = columns + offsets[row];
       return lanes_of(offsets[row + 1] - offsets[row], [=](Index k, int lane) REPROSPARSE_HOT {
         if (lane == 0) {
           prefetch_entries<Isa>(row_values + k, row_columns + k);
         }
-        return Reals::load(row_values + k + lane) * Reals::gather(x, row_columns + k + lane);
+        return Reals::convert(row_values + k + lane) * Reals::gather(x, row_columns + k + lane);
       });
-    };
-    for (int row = 0, rows = tile.rows; row < rows; row += width) {
+    });
+  }
+
+  /// `row_vector(row)` is a row's `lanes_of`. It is asked for whole vectors of rows.
+  template <class RowVector>
+  REPROSPARSE_HOT static void run_rows(int rows, Real* sums, const RowVector& row_vector) {
+    for (int row = 0; row < rows; row += width) {
       Reals::store(sums + row, join<width>(row, row_vector) + Vector{});
     }
   }
-
- private:
-  static constexpr int vectors = sum_lanes / width;
-
-  /// Row n keeps the first n lanes.
-  struct Masks {
-    alignas(cache_line_bytes) typename Reals::Bit rows[sum_lanes + 1][sum_lanes] = {};
-
-    constexpr Masks() {
-      for (int n = 0; n <= sum_lanes; ++n) {
-        for (int lane = 0; lane < n; ++lane) {
-          rows[n][lane] = -1;
-        }
-      }
-    }
-  };
 
   /// The lanes of `length` terms, joined down to one vector. `terms(k, lane)` is the vector from
   /// term k + lane on, and may be asked for up to `sum_lanes` terms past the end.
@@ -100,6 +87,22 @@ class OrderedSums {
     }
     return lanes[0];
   }
+
+ private:
+  static constexpr int vectors = sum_lanes / width;
+
+  /// Row n keeps the first n lanes.
+  struct Masks {
+    alignas(cache_line_bytes) typename Reals::Bit rows[sum_lanes + 1][sum_lanes] = {};
+
+    constexpr Masks() {
+      for (int n = 0; n <= sum_lanes; ++n) {
+        for (int lane = 0; lane < n; ++lane) {
+          rows[n][lane] = -1;
+        }
+      }
+    }
+  };
 
   /// `Rows` rows side by side, each joined down to `width / Rows` elements.
   template <int Rows, class RowVector>

@@ -16,7 +16,8 @@ class Products {
   const Real* part(int which) const { return terms_[which]; }
 
   /// values[k] * x(columns[k], column)
-  REPROSPARSE_OUT_OF_LINE void of_tile(const Tile<Isa>& tile, const Scalar* values,
+  template <class Stored>
+  REPROSPARSE_OUT_OF_LINE void of_tile(const Tile<Isa>& tile, const Stored* values,
                                        const SpmvCall& call, Index column) {
     const Strided<const Scalar> vectors(call.x);
     const Scalar* x = &vectors(0, column);
@@ -24,7 +25,9 @@ class Products {
     const std::int32_t* columns = tile.columns;
     if (columns == nullptr) {
       const auto* wide = static_cast<const std::int64_t*>(call.a.columns.data) + tile.first_entry;
-      run_scalar(0, tile.entries, [=](int k) { return multiply(values[k], x[wide[k] * stride]); });
+      run_scalar(0, tile.entries, [=](int k) {
+        return multiply(widened_to<Scalar>(values[k]), x[wide[k] * stride]);
+      });
       return;
     }
     int k = 0;
@@ -35,12 +38,14 @@ class Products {
           if constexpr (is_complex<Scalar>) {
             store(i, multiply(values[i], x[columns[i]]));
           } else {
-            Reals::store(terms_[0] + i, Reals::load(values + i) * Reals::gather(x, columns + i));
+            Reals::store(terms_[0] + i, Reals::convert(values + i) * Reals::gather(x, columns + i));
           }
         }
       }
     }
-    run_scalar(k, tile.entries, [=](int i) { return multiply(values[i], x[columns[i] * stride]); });
+    run_scalar(k, tile.entries, [=](int i) {
+      return multiply(widened_to<Scalar>(values[i]), x[columns[i] * stride]);
+    });
   }
 
  private:

@@ -4,10 +4,11 @@
 // products formed, and its rows summed. Each pass has its own variants (index width and code;
 // scalar and stride; summation), so they add up rather than multiply. The columns of a multivector
 // repeat the last two passes, and A comes from memory once. Real values have short cuts that merge
-// passes: for longer rows, for stencils, and for multivectors with contiguous rows.
+// passes: for longer rows, for stencils, for nodes, and for multivectors with contiguous rows.
 #pragma once
 
 #include "impl/ops/spmv/host/exact_sums.hpp"
+#include "impl/ops/spmv/host/node_sums.hpp"
 #include "impl/ops/spmv/host/ordered_sums.hpp"
 #include "impl/ops/spmv/host/products.hpp"
 #include "impl/ops/spmv/host/stencil_sums.hpp"
@@ -43,7 +44,9 @@ class SpmvRows {
       if (header.mode == TileMode::plain) {
         run_plain({rows.begin, rows.begin + header.rows}, shared);
         entry = call_.a.offsets[rows.begin + header.rows];
-      } else if (!run_stencil(rows.begin, {entry, entry + header.entries}, header, data)) {
+      } else if (const Range entries{entry, entry + header.entries};
+                 !run_nodes(rows.begin, entries, header, data) &&
+                 !run_stencil(rows.begin, entries, header, data)) {
         tile_.decode(call_.a, rows.begin, entry, header, data);
         run_tile(rows.begin);
       }
@@ -87,18 +90,36 @@ class SpmvRows {
 
   bool has_row_major_x() const { return call_.x.cols > 1 && call_.x.col_stride == 1; }
 
-  REPROSPARSE_OUT_OF_LINE void run_tile(Index first_row) {
-    const Scalar* values = tile_values();
-    Index column = 0;
-    if constexpr (!is_complex<Scalar>) {
-      if (has_row_major_x() && call_.summation == Summation::ordered && tile_.columns != nullptr) {
-        column = WideSums<Isa, Real>(call_, tile_, values, first_row).run();
+  bool has_wide_sums() const {
+    return !is_complex<Scalar> && has_row_major_x() && call_.summation == Summation::ordered;
+  }
+
+  /// Calls `use` with the values of these entries: as floats, if the loops can read those in place.
+  template <class Use>
+  REPROSPARSE_HOT void with_values(Range entries, const Use& use) {
+    if constexpr (std::is_same_v<Scalar, double>) {
+      if (call_.is_mixed && call_.value_order.data == nullptr) {
+        return use(static_cast<const float*>(call_.values) + entries.begin);
       }
     }
-    for (; column < call_.y.cols; ++column) {
-      sum_rows(values, column);
-      store(first_row, column, tile_.rows);
+    use(values_of(entries));
+  }
+
+  REPROSPARSE_OUT_OF_LINE void run_tile(Index first_row) {
+    const auto run_columns = [&](const auto* values, Index column) {
+      for (; column < call_.y.cols; ++column) {
+        sum_rows(values, column);
+        store(first_row, column, tile_.rows);
+      }
+    };
+    if constexpr (!is_complex<Scalar>) {
+      if (has_wide_sums() && tile_.columns != nullptr) {
+        const Scalar* values = tile_values();
+        return run_columns(values, WideSums<Isa, Real>(call_, tile_, values, first_row).run());
+      }
     }
+    with_values({tile_.first_entry, tile_.first_entry + tile_.entries},
+                [&](const auto* values) { run_columns(values, 0); });
   }
 
   /// Whether the loops that go straight from entries to sums apply. They read a little ahead.
@@ -106,7 +127,27 @@ class SpmvRows {
     return call_.x.row_stride == 1 && end_entry + sum_lanes <= call_.a.nnz;
   }
 
-  /// Returns false if the tile has to be decoded.
+  // These two return false if the tile has to be decoded.
+
+  bool run_nodes([[maybe_unused]] Index first_row, [[maybe_unused]] Range entries,
+                 [[maybe_unused]] const TileHeader& header,
+                 [[maybe_unused]] const std::byte* data) {
+    if constexpr (!is_complex<Scalar>) {
+      if (header.mode == TileMode::nodes && call_.summation == Summation::ordered &&
+          can_fuse(entries.end)) {
+        NodeSums<Isa, Real> nodes(header, data);
+        with_values(entries, [&](const auto* values) {
+          for (Index column = 0; column < call_.y.cols; ++column) {
+            nodes.run(values, &Strided<const Real>(call_.x)(0, column), sums_[0]);
+            store(first_row, column, header.rows);
+          }
+        });
+        return true;
+      }
+    }
+    return false;
+  }
+
   bool run_stencil([[maybe_unused]] Index first_row, [[maybe_unused]] Range entries,
                    [[maybe_unused]] const TileHeader& header,
                    [[maybe_unused]] const std::byte* data) {
@@ -156,15 +197,29 @@ class SpmvRows {
     if (order.data == nullptr && !call_.is_mixed && !(is_complex<Scalar> && call_.conjugate)) {
       return static_cast<const Scalar*>(call_.values) + entries.begin;
     }
-    const StoredValues<Scalar> values(call_);
+    if constexpr (has_double_parts<Scalar>) {
+      if (call_.is_mixed) {
+        return staged<SingleOf<Scalar>>(entries);
+      }
+    }
+    return staged<Scalar>(entries);
+  }
+
+  template <class Stored>
+  const Scalar* staged(Range entries) {
+    const auto* const values = static_cast<const Stored*>(call_.values);
+    const Indices order = call_.value_order;
+    const bool conjugate = call_.conjugate;
     for (Index k = entries.begin; k < entries.end; ++k) {
-      staged_values_[k - entries.begin] = values[order.or_identity(k)];
+      staged_values_[k - entries.begin] =
+          conjugate_if(conjugate, widened_to<Scalar>(values[order.or_identity(k)]));
     }
     std::fill_n(staged_values_ + (entries.end - entries.begin), sum_lanes, Scalar{});
     return staged_values_;
   }
 
-  REPROSPARSE_OUT_OF_LINE void sum_rows(const Scalar* values, Index column) {
+  template <class Stored>
+  REPROSPARSE_OUT_OF_LINE void sum_rows(const Stored* values, Index column) {
     if constexpr (!is_complex<Scalar>) {
       const int least_length = Isa::has_fast_gather ? least_gathered_row : least_fused_row;
       if (call_.summation == Summation::ordered && tile_.entries >= least_length * tile_.rows &&

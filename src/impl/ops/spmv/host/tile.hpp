@@ -64,6 +64,9 @@ class Tile {
     if (header.mode == TileMode::shapes) {
       decode_shapes(reinterpret_cast<const RowRun*>(data), header.runs);
       close();
+    } else if (header.mode == TileMode::nodes) {
+      decode_nodes(reinterpret_cast<const NodeRows*>(data), header.runs);
+      close();
     } else {
       take_rows(a, {first_row, first_row + header.rows});
       decode_windows(reinterpret_cast<const std::int32_t*>(data));
@@ -128,6 +131,26 @@ class Tile {
         }
         entry += run.length;
         first += run.step;
+      }
+    }
+    *offset = entry;
+  }
+
+  void decode_nodes(const NodeRows* nodes, int node_count) {
+    const auto* runs = reinterpret_cast<const std::int32_t*>(nodes + node_count);
+    std::int32_t* offset = offsets;
+    int entry = 0;
+    for (int n = 0; n < node_count; ++n) {
+      const NodeRows node = nodes[n];
+      std::int32_t* const first_row = decoded_ + entry;
+      for (int r = 0; r < node.runs; ++r, ++runs) {
+        for (int k = 0; k < node.run_length; ++k) {
+          first_row[r * node.run_length + k] = *runs + k;
+        }
+      }
+      for (int row = 0; row < node.rows; ++row, entry += node.length) {
+        *offset++ = entry;
+        std::copy_n(first_row, row > 0 ? node.length : 0, decoded_ + entry);
       }
     }
     *offset = entry;

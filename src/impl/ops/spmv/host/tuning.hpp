@@ -14,6 +14,9 @@ constexpr int least_gathered_row = 4;
 constexpr int least_fused_row = 14;
 /// Summing across rows was 1.6 times faster on a 7-point stencil, but the other rows are scalar.
 constexpr int least_stencil_percent = 75;
+/// A tile goes by nodes if no more of its entries than this are in their first rows, which takes in
+/// two unknowns a node.
+constexpr int most_distinct_percent = 60;
 /// Below this, a plan's fixed size would pass a quarter of the matrix.
 constexpr Index least_encoded_entries = 2048;
 /// 16-bit columns gained 8% on a mesh of 62M entries, and nothing inside the caches.

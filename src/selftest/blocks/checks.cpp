@@ -1,0 +1,15 @@
+#include "selftest/checks.hpp"
+
+#include "selftest/blocks/problem.hpp"
+
+namespace reprosparse::checking {
+
+void add_blocks_checks(Checks& checks) {
+  checks.push_back({"blocks/conversions", [](const Target& target) {
+                      Inputs inputs(target.scalar, 31, Values::special);
+                      verify_conversions(target, inputs.random_matrix(42, 30, 14),
+                                         {false, true, true, Layout::left, 3, 2, false, 3, 2});
+                    }});
+}
+
+}  // namespace reprosparse::checking
