@@ -15,6 +15,27 @@ TEST_P(Property, SpmvHasTheReferencesBits) {
   }
 }
 
+TEST_P(Property, BlocksMixedPrecisionAndFusedStepsHaveTheReferencesBits) {
+  for (int seed = 0; seed < trials(load(), 120); ++seed) {
+    const bool is_large = seed % 8 == 7 && load() == Load::heavy && !space.backend->is_host();
+    ASSERT_TRUE(agrees(Draw(target.scalar, seed).block_spmv(is_large ? 20 : 13)))
+        << "seed " << seed;
+  }
+}
+
+TEST_P(Property, ConversionsOfBlocksHaveTheReferencesBits) {
+  for (int seed = 0; seed < trials(load(), 30); ++seed) {
+    Draw draw(target.scalar, seed);
+    Storage storage = draw.storage();
+    storage.block_rows = static_cast<int>(1 + draw.size(3));
+    storage.block_cols = static_cast<int>(1 + draw.size(3));
+    const Index rows = draw.size(6) * storage.block_rows;
+    const Index cols = draw.size(8) * storage.block_cols;
+    const HostMatrix a = draw.matrix(rows, cols, draw.size(11));
+    ASSERT_TRUE(succeeds([&] { verify_conversions(target, a, storage); })) << "seed " << seed;
+  }
+}
+
 TEST_P(Property, MatrixResultsHaveTheReferencesBits) {
   for (int seed = 0; seed < trials(load(), 180); ++seed) {
     ASSERT_TRUE(Draw(target.scalar, seed).result([&](const auto& p) { return agrees(p); }))
@@ -63,6 +84,7 @@ TEST_P(Property, TheCallersFlushingAndRoundingModesChangeNoBit) {
   for (int seed = 500; seed < 500 + trials(load(), 45); ++seed) {
     Draw draw(target.scalar, seed);
     ASSERT_TRUE(agrees(draw.spmv(12))) << "seed " << seed;
+    ASSERT_TRUE(agrees(Draw(target.scalar, seed).block_spmv(10))) << "seed " << seed;
     ASSERT_TRUE(draw.result([&](const auto& p) { return agrees(p); })) << "seed " << seed;
     ASSERT_TRUE(agrees(draw.update())) << "seed " << seed;
     ASSERT_TRUE(agrees(draw.gemv())) << "seed " << seed;

@@ -1,6 +1,7 @@
 // Included ahead of Kokkos Kernels, which would make it a system header and hide its warnings.
 #include <reprosparse/kokkos_kernels/spmv.hpp>
 
+#include <KokkosSparse_BsrMatrix.hpp>
 #include <KokkosSparse_spmv.hpp>
 #include <algorithm>
 #include <array>
@@ -48,6 +49,23 @@ void expect_our_bits_in_every_mode() {
     EXPECT_EQ(bits(y), bits(ours)) << letter;
   }
   EXPECT_EQ(counters().spmv, 4U);
+}
+
+TEST(KokkosKernelsBsrMatrix, IsTakenAsABsr) {
+  const Crs<> a = sorted(random_matrix(3 * 31, n, 1));
+  const Crs<> widened("widened", a.numRows(), n + 1, a.nnz(), a.values, a.graph.row_map,
+                      a.graph.entries);
+  const KokkosSparse::Experimental::BsrMatrix<double, int, Device, void, std::size_t> theirs(
+      widened, 3);
+  const auto ours = to_bsr(Exec(), widened, 3, 3);
+  EXPECT_EQ(bits(theirs), bits(ours));
+  const auto x = random_vector(n + 1, 2);
+  const auto y = random_vector(a.numRows(), 3);
+  SpmvPlan(Exec(), theirs).apply(Exec(), theirs, x, y);
+  const std::uint64_t found = bits(y);
+  reprosparse::spmv(Exec(), to_csr(Exec(), theirs), x, y);
+  EXPECT_EQ(found, bits(y));
+  EXPECT_THAT([&] { reprosparse::transpose(Exec(), theirs); }, fails_with("to_csr"));
 }
 
 TEST_F(Hook, SpmvTakesEveryModeAndType) {

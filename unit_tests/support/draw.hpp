@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 
+#include "selftest/blocks/problem.hpp"
 #include "selftest/vectors/problem.hpp"
 #include "support/backend_test.hpp"
 
@@ -47,6 +48,30 @@ class Draw {
     problem.alpha = factor();
     problem.beta = factor();
     problem.storage = storage();
+    return problem;
+  }
+
+  /// A product of up to about 2^bits entries in blocks, stored so or as CSR, in either precision
+  /// and with any fused step.
+  SpmvProblem block_spmv(int bits) {
+    const SpmvOptions options{mode(), inputs.below(4) == 0 ? Summation::exact : Summation::ordered,
+                              false, 1 + static_cast<int>(size(4))};
+    const auto block_rows = static_cast<int>(1 + inputs.below(8));
+    const auto block_cols = coin() ? block_rows : static_cast<int>(1 + inputs.below(8));
+    const Index blocks = inputs.below(Index{1} << bits) / block_rows / block_cols;
+    const Index rows = blocks / (1 + size(6)) + inputs.below(2);
+    const Index cols = size(bits - 4);
+    HostMatrix a = with_blocks(inputs, matrix(rows, cols, blocks), block_rows, block_cols);
+    SpmvProblem problem = spmv_problem(inputs, std::move(a), options, coin() ? 1 : 1 + size(4));
+    problem.alpha = factor();
+    problem.beta = factor();
+    problem.storage = storage();
+    if (coin()) {
+      problem.storage.block_rows = block_rows;
+      problem.storage.block_cols = block_cols;
+    }
+    problem.is_mixed = coin();
+    add_fused_step(inputs, problem, static_cast<Fused>(inputs.below(4)));
     return problem;
   }
 

@@ -31,9 +31,7 @@ const Matrix& check_sizes(const char* name, const Matrix& a);
 /// Checks the block size, and returns the CSR matrix that has an entry for each block.
 Matrix matrix_of_blocks(const Matrix& a);
 /// What errors call that matrix.
-inline const char* name_of_blocks(const Matrix& a) {
-  return has_blocks(a) ? "A, counted in blocks" : "A";
-}
+inline const char* name_of_blocks(const Matrix& a) { return has_blocks(a) ? "A (in blocks)" : "A"; }
 
 void check_scalar(const char* name, ScalarKind found, ScalarKind expected);
 

@@ -1,126 +1,14 @@
-// The kinds of matrix that steer SpMV to different kernels, under each kind of call.
+// Each kind of matrix, under each kind of call.
 #include <initializer_list>
 #include <utility>
 
-#include "impl/ops/spmv/gpu/tuning.hpp"
 #include "selftest/blocks/problem.hpp"
 #include "selftest/checks.hpp"
 #include "selftest/spmv/problem.hpp"
+#include "selftest/spmv/shapes.hpp"
 
 namespace reprosparse::checking {
 namespace {
-
-/// Entries from which a GPU plan cuts a matrix into tiles; a one-shot product does so if there are
-/// as many columns too. A host uses all its paths by then.
-constexpr Index large = impl::gpu::tuning::direct_spmv_entries + 1;
-
-void append(HostMatrix& a, const HostMatrix& more) {
-  a.rows.insert(a.rows.end(), more.rows.begin(), more.rows.end());
-}
-
-HostMatrix short_rows(Inputs& inputs) {
-  std::vector<Index> lengths = inputs.lengths(700, 0, 5);
-  lengths[99] = 20;
-  lengths[333] = 600;
-  return inputs.matrix(lengths, 2000, Columns::repeated);
-}
-
-HostMatrix small(Inputs& inputs) {
-  std::vector<Index> lengths = inputs.lengths(200, 0, 18);
-  for (const Index size : around_powers_of_two(32, 256)) {
-    lengths.push_back(size);
-  }
-  inputs.shuffle(lengths);
-  return inputs.matrix(lengths, 333, Columns::repeated);
-}
-
-/// Rows with one, two and three levels of chunks.
-HostMatrix long_rows(Inputs& inputs) {
-  return inputs.matrix({256, 257, 0, 65'536, 3, 65'537, 0}, 3000, Columns::repeated);
-}
-
-/// Every row is the one before, shifted.
-HostMatrix stencil(Inputs& inputs) {
-  std::vector<Index> diagonals;
-  for (const Index line : {-2100, -25, 0, 25, 2100}) {
-    diagonals.insert(diagonals.end(), {line - 1, line, line + 1});
-  }
-  return inputs.stencil(large / length(diagonals) + 1000, diagonals);
-}
-
-/// Blocks of rows that share their columns, as in finite elements.
-HostMatrix blocks(Inputs& inputs) {
-  HostMatrix a{large / 50 + 300, {}};
-  for (Index entries = 0; entries < large; entries += 3 * length(a.rows.back())) {
-    a.rows.insert(a.rows.end(), 3, inputs.row(27 + inputs.below(64), length(a.rows), 300));
-  }
-  return inputs.revalued(std::move(a));
-}
-
-/// Nodes of 1 to 7 rows, with columns in runs of several lengths. A few have no entries, and a few
-/// up to four chunks.
-HostMatrix nodes(Inputs& inputs) {
-  HostMatrix a{12'000, {}};
-  for (Index entries = 0; entries < large;) {
-    const int run = 2 << inputs.below(2);
-    const Index place = length(a.rows) % 97;
-    const Index size = place == 5 ? 0 : place < 2 ? 1024 - inputs.below(800) : 8 + inputs.below(60);
-    const HostMatrix pattern{0, {inputs.row(size / run, length(a.rows) / run, 300)}};
-    const HostMatrix node =
-        with_blocks(inputs, pattern, 1 + static_cast<int>(inputs.below(7)), run);
-    append(a, node);
-    entries += length(node.rows) * length(node.rows[0]);
-  }
-  return a;
-}
-
-/// So long on average that a GPU takes them by chunks.
-HostMatrix chunked_rows(Inputs& inputs) {
-  return inputs.matrix({2500, 0, 100, 3000, 257, 256, 2049}, 900, Columns::repeated);
-}
-
-/// Rows of 7 and of 20 entries, of which a small plan gives each to a few lanes.
-template <int Length>
-HostMatrix even_rows(Inputs& inputs) {
-  return inputs.matrix(inputs.lengths(150, Length - 7, Length + 7), 90, Columns::repeated);
-}
-
-/// The rows of its transpose take their values from all over it.
-HostMatrix scattered_square(Inputs& inputs) {
-  return inputs.matrix(inputs.lengths(6000, 20, 26), 6000, Columns::repeated);
-}
-
-/// Its x outgrows the lane simulator's cache.
-HostMatrix scattered_wide(Inputs& inputs) {
-  return inputs.matrix(inputs.lengths(7000, 20, 26), 70'000, Columns::repeated);
-}
-
-/// A tile's columns lie in too many windows to be stored in 16 bits.
-HostMatrix scattered(Inputs& inputs) {
-  return inputs.matrix(inputs.lengths(large / 20 + 1, 20, 26), large, Columns::shuffled);
-}
-
-/// Rows of every length, long stretches of empty ones, and a column that is a long row of the
-/// transpose.
-HostMatrix skewed(Inputs& inputs) {
-  std::vector<Index> lengths = inputs.lengths(6000, 0, 5);
-  for (const auto& more : {around_powers_of_two(2, 4096), inputs.lengths(large / 400, 100, 300)}) {
-    lengths.insert(lengths.end(), more.begin(), more.end());
-  }
-  inputs.shuffle(lengths);
-  for (const Index place : {length(lengths), length(lengths) / 2, Index{0}}) {
-    lengths.insert(lengths.begin() + place, 2500, 0);
-  }
-  HostMatrix a = inputs.matrix(lengths, 5000, Columns::repeated);
-  append(a, long_rows(inputs));
-  a.cols = large;
-  for (Row& row : a.rows) {
-    if (!row.empty()) {
-      row.back().column = 17;
-    }
-  }
-  return a;
-}
 
 struct Call {
   const char* name;
@@ -166,10 +54,15 @@ constexpr Call wide_right{
     "wide_right_vectors", {Mode::conjugate, ordered, false, 9}, 9, in_layout(Layout::right), true};
 constexpr Call with_budget{
     "with_budget", {Mode::normal, ordered, false, 1, 1 << 30}, 2, in_layout(Layout::right), true};
+constexpr Call compressing{"compressing", {Mode::normal, ordered, false, 1, 0, true}, 1, {}, false};
 constexpr Call residual{"residual", {}, 1, {}, false, false, Fused::residual};
 constexpr Call scaled_update{
     "scaled_update", {Mode::normal, ordered, false, 2}, 2, {}, false, false, Fused::scaled_update};
 constexpr Call single_update{"single_scaled_update", {}, 1, {}, false, false, Fused::scaled_update};
+constexpr Call exact_residual{"exact_residual", {Mode::normal, exact}, 1, {}, false, false,
+                              Fused::residual};
+constexpr Call exact_residuals{
+    "exact_residuals", {Mode::normal, exact, false, 2}, 2, {}, false, false, Fused::residual};
 constexpr Call dot{"dot", {}, 1, {}, false, false, Fused::dot};
 constexpr Call exact_dot{
     "exact_dot", {Mode::transpose, exact}, 1, in_layout(Layout::strided), false, false, Fused::dot};
@@ -275,7 +168,7 @@ void verify_cancellation(const Target& target, Index rows) {
 void verify_factors(const Target& target) {
   Inputs inputs(target.scalar, 5, Values::special);
   const Value other = Inputs(target.scalar, 6).value();
-  for (const HostMatrix& a : {small(inputs), filled(40, 0, 0)}) {
+  for (const HostMatrix& a : {spmv_shapes::small(inputs), filled(40, 0, 0)}) {
     SpmvProblem problem = spmv_problem(inputs, a, {}, a.cols == 0 ? 2 : 1);
     SpmvProblem updated = problem;
     add_fused_step(inputs, updated, Fused::scaled_update);
@@ -293,10 +186,14 @@ void verify_factors(const Target& target) {
 }  // namespace
 
 void add_spmv_checks(Checks& checks) {
+  using namespace spmv_shapes;
   const auto all_calls = {plain, misaligned, exactly,       transposed,     exactly_transposed,
                           left,  right,      reserved_left, reserved_right, exact_vectors};
   add_calls(checks, "short_rows", short_rows, all_calls, true);
+  add_calls(checks, "short_rows", short_rows,
+            {mixed(plain), single_update, scaled_update, exact_residual, exact_residuals}, true);
   add_calls(checks, "small", small, all_calls, true);
+  add_calls(checks, "small", small, {mixed(plain), compressing}, true);
   add_calls(checks, "small", small, {block, block_vectors, block_transposed}, false);
   add_calls(checks, "skewed", skewed, {block, block_vectors}, false);
   add_calls(checks, "long_rows", long_rows, {plain, exactly}, false);
@@ -309,8 +206,8 @@ void add_spmv_checks(Checks& checks) {
   add_calls(checks, "chunked_rows", chunked_rows,
             {residual, wide_right, mixed(plain), mixed(wide_right)}, true);
   for (const auto& [name, shape] :
-       {std::pair{"7_a_row", even_rows<7>}, {"20_a_row", even_rows<20>}}) {
-    add_calls(checks, name, shape, {single_update, mixed(transposed), dot}, true);
+       {std::pair{"7_a_row", seven_a_row}, {"20_a_row", twenty_a_row}}) {
+    add_calls(checks, name, shape, {single_update, mixed(plain), transposed, dot}, true);
   }
   add_calls(checks, "stencil", stencil, {mixed(single_update), exact_dot}, false);
   add_calls(checks, "skewed", skewed, {mixed(scaled_update)}, false);

@@ -59,6 +59,7 @@ class NodeSums {
       prefetch<Isa>(runs, prefetch_bytes / 4);
       with_small_size(node.run_length, [&](auto length) REPROSPARSE_HOT {
         for (int r = 0; r < node.runs; ++r, to += length) {
+          prefetch<Isa>(x + *runs, x_prefetch_bytes);
           std::memcpy(to, x + *runs++, length * sizeof(Real));
         }
       });

@@ -17,6 +17,8 @@ constexpr int least_stencil_percent = 75;
 /// A tile goes by nodes if no more of its entries than this are in their first rows, which takes in
 /// two unknowns a node.
 constexpr int most_distinct_percent = 60;
+/// Later nodes of a mesh read x a little further on.
+constexpr int x_prefetch_bytes = 1024;
 /// Below this, a plan's fixed size would pass a quarter of the matrix.
 constexpr Index least_encoded_entries = 2048;
 /// 16-bit columns gained 8% on a mesh of 62M entries, and nothing inside the caches.

@@ -1,0 +1,152 @@
+// SpMV's mixed precision, fused steps and plan options.
+#include "selftest/blocks/problem.hpp"
+#include "support/backend_test.hpp"
+#include "support/metered_backend.hpp"
+
+namespace reprosparse::test {
+namespace {
+
+ON_EACH_BACKEND(SpmvSteps);
+
+TEST_P(SpmvSteps, GiveTheResultsOfACaseDoneByHand) {
+  SpmvProblem problem{{2, {{{0, 1}, {1, 2}}, {{1, 4}}}}, {{1, 2}}, {{7, 7}}, -1, 1, {}, {}};
+  problem.b = {{10, 20}};
+  EXPECT_TRUE(gives(problem, {5, 12}));
+  problem.d = {{2, 0.5}};
+  problem.z = problem.x;
+  problem.update_alpha = 3;
+  problem.update_beta = -1;
+  EXPECT_TRUE(gives(problem, {29, 16}));
+}
+
+TEST_P(SpmvSteps, AFloatMatrixIsWidenedBeforeItMultiplies) {
+  if (is_single(target.scalar)) {
+    GTEST_SKIP() << "no type of double precision was built";
+  }
+  SpmvProblem problem{{1, {{{0, 1 + 0x1p-20 + 0x1p-40}}}}, {{1 + 0x1p-30}}, {{0}}, 1, 0, {}, {}};
+  problem.is_mixed = true;
+  EXPECT_TRUE(gives(problem, {1 + 0x1p-20 + 0x1p-30 + 0x1p-50}));
+}
+
+TEST_P(SpmvSteps, MayWriteOverAnInputOfTheirOwnRow) {
+  const HostMatrix pattern = inputs.stencil(300, {-9, -1, 0, 1, 9});
+  for (const int size : {1, 3}) {
+    SpmvProblem problem = spmv_problem(inputs, with_blocks(inputs, pattern, size, size));
+    problem.storage.block_rows = problem.storage.block_cols = size;
+    add_fused_step(inputs, problem, Fused::scaled_update);
+    for (std::size_t input = 0; input < 3; ++input) {
+      DeviceSpmv in(target, problem);
+      in.operands.y = in.fused_inputs[input].raw();
+      detail::plan_spmv(space, in.a.raw(), {}, {})->apply(space, in.operands);
+      EXPECT_TRUE(
+          same_bits(in.fused_inputs[input].download(), reference_result(target.scalar, problem)));
+    }
+  }
+}
+
+TEST_P(SpmvSteps, TakeTheDotOfYWithItselfAndNeitherAllocateNorWait) {
+  const SpmvProblem problem = spmv_problem(inputs, inputs.stencil(900, {-9, -1, 0, 1, 9}));
+  const Vector y = reference_result(target.scalar, problem)[0];
+  DeviceSpmv in(target, problem);
+  const DeviceVectors result(target, {{0}});
+  const MeteredBackend metered(space);
+  const detail::Scratch scratch = detail::allocate_scratch(metered.space());
+  in.operands.dot = {in.y.raw(), result.raw(), &scratch};
+  const auto plan = detail::plan_spmv(metered.space(), in.a.raw(), {}, {});
+  const Meter before = metered.meter();
+  plan->apply(metered.space(), in.operands);
+  EXPECT_EQ(metered.meter().allocations, before.allocations);
+  EXPECT_EQ(metered.meter().waits, before.waits);
+  EXPECT_TRUE(same_bits(result.download(), {{reference_dot(target.scalar, y, y)}}));
+}
+
+TEST_P(SpmvSteps, RefuseBadOperandsAndLeaveYAlone) {
+  SpmvProblem problem = spmv_problem(inputs, random_matrix(5, 4, 3));
+  add_fused_step(inputs, problem, Fused::scaled_update);
+  add_fused_step(inputs, problem, Fused::dot);
+  DeviceSpmv in(target, problem);
+  const DeviceVectors result(target, {{0}});
+  const detail::Scratch scratch = detail::allocate_scratch(space);
+  const detail::Scratch empty;
+  in.operands.dot = {in.operands.dot->w, result.raw(), &scratch};
+  const auto plan = detail::plan_spmv(space, in.a.raw(), {}, {});
+  const auto expect_refusal = [&](const std::string& phrase, const auto& spoil) {
+    detail::SpmvOperands bad = in.operands;
+    spoil(bad);
+    EXPECT_TRUE(refuses([&] { plan->apply(space, bad); }, {phrase}));
+  };
+  void* const inside_y = static_cast<char*>(in.y.raw().data) + impl::size_of(target.scalar);
+  const ScalarKind other = is_single(target.scalar) ? ScalarKind::real64 : ScalarKind::real32;
+  expect_refusal("b is 4 x 1 and y is 5 x 1", [](auto& bad) { bad.b->rows = 4; });
+  expect_refusal("d is 5 x 2", [](auto& bad) { bad.update->d.cols = 2; });
+  expect_refusal("z is 0 x 1", [](auto& bad) { bad.update->z.rows = 0; });
+  expect_refusal("w is 4 x 1", [](auto& bad) { bad.dot->w.rows = 4; });
+  expect_refusal("room for 0 results", [](auto& bad) { bad.dot->results.rows = 0; });
+  expect_refusal("b has values of type", [&](auto& bad) { bad.b->scalar = other; });
+  expect_refusal("y has values of type", [&](auto& bad) { bad.y.scalar = other; });
+  expect_refusal("y overlaps b", [&](auto& bad) { bad.b->data = inside_y; });
+  expect_refusal("y overlaps z", [&](auto& bad) { bad.update->z.data = inside_y; });
+  expect_refusal("y overlaps w", [&](auto& bad) { bad.dot->w.data = inside_y; });
+  expect_refusal("results overlaps y", [&](auto& bad) { bad.dot->results.data = inside_y; });
+  expect_refusal("the workspace is empty", [&](auto& bad) { bad.dot->scratch = &empty; });
+  EXPECT_TRUE(same_bits(in.y.download(), problem.y));
+}
+
+ON_EACH_BACKEND(SpmvPlans);
+
+TEST_P(SpmvPlans, CompressValuesOnlyWhileThatLosesNothing) {
+  if (is_single(target.scalar)) {
+    GTEST_SKIP() << "no type of double precision was built";
+  }
+  SpmvOptions options{Mode::transpose, Summation::ordered, true};
+  SpmvProblem problem = spmv_problem(inputs, filled(80, 70, 0.5), options);
+  const DeviceSpmv in(target, problem);
+  const std::size_t full = detail::plan_spmv(space, in.a.raw(), {}, options)->memory_bytes();
+  options.compress_values = true;
+  const auto plan = detail::plan_spmv(space, in.a.raw(), {}, options);
+  for (const double last : {0x1p-149, 0x1p-150}) {
+    problem.a.rows.back().back().value = last;
+    in.a.set_values(problem.a);
+    plan->update_values(space, in.a.raw());
+    plan->apply(space, in.operands);
+    EXPECT_TRUE(same_bits(in.y.download(), reference_result(target.scalar, problem)));
+    EXPECT_EQ(full - plan->memory_bytes(),
+              last == 0x1p-149 ? 5600 * impl::size_of(target.scalar) / 2 : 0);
+  }
+}
+
+TEST_P(SpmvPlans, KeepRowsThatShareTheirColumnsInFewBytes) {
+  const HostMatrix pattern = inputs.matrix(inputs.lengths(2100, 10, 20), 900'000);
+  const DeviceMatrix a(target, with_blocks(inputs, pattern, 3, 3));
+  if (!space.backend->is_host() && space.backend->info(space).lanes == 0) {
+    GTEST_SKIP() << "the portable kernels keep no pattern";
+  }
+  const std::size_t bytes = detail::plan_spmv(space, a.raw(), {}, {})->memory_bytes();
+  EXPECT_GT(bytes, a.raw().num_values * 4 / 9);
+  EXPECT_LT(bytes, a.raw().num_values * 2 / 3);
+}
+
+TEST_P(SpmvPlans, StageWhatOutgrowsTheCacheWithTheSameBits) {
+  const auto cache = static_cast<Index>(space.backend->info(space).cache_bytes / sizeof(double));
+  if (cache == 0 || target.scalar != ScalarKind::real64) {
+    GTEST_SKIP() << "only a GPU stages, and this test needs double";
+  }
+  const Index cols = cache * 11 / 20;
+  const HostMatrix a = inputs.matrix(inputs.lengths(cols / 8, 12, 22), cols, Columns::repeated);
+  const DeviceMatrix stored(target, a);
+  const auto bytes = [&](Mode mode, std::size_t budget) {
+    return detail::plan_spmv(space, stored.raw(), {}, {mode, Summation::ordered, false, 1, budget})
+        ->memory_bytes();
+  };
+  const std::size_t entries = stored.raw().num_values;
+  EXPECT_EQ(bytes(Mode::normal, 4 * entries), bytes(Mode::normal, 0));
+  EXPECT_GT(bytes(Mode::normal, 12 * entries), 4 * entries);
+  EXPECT_GT(bytes(Mode::transpose, 0), 20 * entries);
+  for (const Mode mode : {Mode::normal, Mode::transpose}) {
+    EXPECT_TRUE(
+        agrees(spmv_problem(inputs, a, {mode, Summation::ordered, false, 1, 12 * entries})));
+  }
+}
+
+}  // namespace
+}  // namespace reprosparse::test
