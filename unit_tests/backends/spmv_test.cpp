@@ -88,6 +88,8 @@ TEST_P(SpmvSteps, RefuseBadOperandsAndLeaveYAlone) {
   expect_refusal("y overlaps z", [&](auto& bad) { bad.update->z.data = inside_y; });
   expect_refusal("y overlaps w", [&](auto& bad) { bad.dot->w.data = inside_y; });
   expect_refusal("results overlaps y", [&](auto& bad) { bad.dot->results.data = inside_y; });
+  expect_refusal("results overlaps x", [](auto& bad) { bad.dot->results.data = bad.x.data; });
+  expect_refusal("results overlaps A", [](auto& bad) { bad.dot->results.data = bad.a.values; });
   expect_refusal("the workspace is empty", [&](auto& bad) { bad.dot->scratch = &empty; });
   EXPECT_TRUE(same_bits(in.y.download(), problem.y));
 }
@@ -112,6 +114,22 @@ TEST_P(SpmvPlans, CompressValuesOnlyWhileThatLosesNothing) {
     EXPECT_TRUE(same_bits(in.y.download(), reference_result(target.scalar, problem)));
     EXPECT_EQ(full - plan->memory_bytes(),
               last == 0x1p-149 ? 5600 * impl::size_of(target.scalar) / 2 : 0);
+  }
+}
+
+TEST_P(SpmvPlans, TakeAtMostAQuarterOfTheMatrixWithTheSameBits) {
+  std::vector<Index> with_a_long_row = inputs.lengths(400, 0, 3);
+  with_a_long_row[7] = 300;
+  for (const HostMatrix& a :
+       {inputs.stencil(91'000, {-1, 0, 1}), inputs.matrix(inputs.lengths(200'000, 1, 2), 3000),
+        inputs.matrix(with_a_long_row, 400)}) {
+    for (const ScalarKind scalar : built_scalars()) {
+      const DeviceMatrix stored({space, scalar}, a);
+      const detail::Matrix& raw = stored.raw();
+      EXPECT_LE(4 * detail::plan_spmv(space, raw, {}, {})->memory_bytes(),
+                impl::bytes_of(raw.offsets) + raw.num_values * (4 + impl::size_of(scalar)));
+    }
+    EXPECT_TRUE(agrees(spmv_problem(inputs, a)));
   }
 }
 
@@ -142,6 +160,15 @@ TEST_P(SpmvPlans, StageWhatOutgrowsTheCacheWithTheSameBits) {
   EXPECT_EQ(bytes(Mode::normal, 4 * entries), bytes(Mode::normal, 0));
   EXPECT_GT(bytes(Mode::normal, 12 * entries), 4 * entries);
   EXPECT_GT(bytes(Mode::transpose, 0), 20 * entries);
+  const MeteredBackend metered(space);
+  detail::plan_spmv(metered.space(), stored.raw(), {}, {Mode::transpose});
+  const std::vector<std::string> labels = metered.meter().labels;
+  metered.meter().refuse =
+      metered.meter().allocations +
+      static_cast<int>(std::find(labels.begin(), labels.end(), "ReproSparse::spmv::lists") -
+                       labels.begin());
+  EXPECT_LT(detail::plan_spmv(metered.space(), stored.raw(), {}, {Mode::transpose})->memory_bytes(),
+            12 * entries);
   for (const Mode mode : {Mode::normal, Mode::transpose}) {
     EXPECT_TRUE(
         agrees(spmv_problem(inputs, a, {mode, Summation::ordered, false, 1, 12 * entries})));

@@ -127,9 +127,9 @@ struct Gpu {
   static T load_once(const T* address) {
     return *address;
   }
-  template <class T>
-  static T load_ahead(const T* address) {
-    return *address;
+  template <auto Reuse, class T>
+  static T load_if(bool wanted, const T* address) {
+    return wanted ? *address : T{};
   }
   /// These read, so that the sanitizers see an address that is out of range.
   static void prefetch(const void* address) { prefetch(address, 1); }

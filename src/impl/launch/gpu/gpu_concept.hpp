@@ -30,7 +30,8 @@
 //       on integers only; relaxed; they return the old value
 //   fence()                orders this thread's memory accesses, as any team sees them
 //   load_once(const T*)    a load of data that will not be needed again
-//   load_ahead(const T*)   a load of data that no kernel is writing, and whose neighbours come next
+//   load_if<Reuse>(bool, const T*)
+//       data that the kernel does not write, or else zero; unless wanted, the address may be any
 //   prefetch(address), prefetch(address, bytes)   hints that these will be read soon
 //   stage(void* scratch, const void* global)
 //       starts copying 16 aligned bytes that will not be needed again
@@ -39,3 +40,10 @@
 #pragma once
 
 #include "impl/numerics/portability.hpp"
+
+namespace reprosparse::impl::gpu {
+
+/// What a cache should expect after a load.
+enum class Reuse { none, of_itself, of_neighbours };
+
+}  // namespace reprosparse::impl::gpu

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "impl/launch/gpu/gpu_concept.hpp"
 #include "impl/launch/gpu/lane_group.hpp"
 #include "impl/runtime/generations.hpp"
 #include "impl/runtime/gpu_backend.hpp"
@@ -123,23 +124,20 @@ struct Hardware {
     }
   }
 
-  template <class T>
-  static REPROSPARSE_DEVICE T load_ahead(const T* address) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-    if constexpr (is_complex<T>) {
-      return {load_ahead(&address->re), load_ahead(&address->im)};
-    } else if constexpr (sizeof(T) == sizeof(std::uint64_t)) {
-      std::uint64_t bits;
-      asm("ld.global.nc.L2::256B.b64 %0, [%1];" : "=l"(bits) : "l"(address));
-      return bit_cast<T>(bits);
-    } else {
-      std::uint32_t bits;
-      asm("ld.global.nc.L2::256B.b32 %0, [%1];" : "=r"(bits) : "l"(address));
-      return bit_cast<T>(bits);
-    }
-#else
-    return *address;
+  template <Reuse How, class T>
+  static REPROSPARSE_DEVICE T load_if(bool wanted, const T* address) {
+#if defined(__CUDA_ARCH__)
+    // Or the compiler computes all of the address anew under each condition.
+    asm volatile("" : "+l"(address));
 #endif
+    if (!wanted) {
+      return {};
+    }
+    if constexpr (is_complex<T>) {
+      return {load<How>(&address->re), load<How>(&address->im)};
+    } else {
+      return load<How>(address);
+    }
   }
 
   static REPROSPARSE_DEVICE void prefetch([[maybe_unused]] const void* address) {
@@ -185,6 +183,25 @@ struct Hardware {
 #endif
 
  private:
+  template <Reuse How, class T>
+  static REPROSPARSE_DEVICE T load(const T* address) {
+    if constexpr (How == Reuse::none) {
+      return load_once(address);
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    } else if constexpr (How == Reuse::of_neighbours && sizeof(T) == sizeof(std::uint64_t)) {
+      std::uint64_t bits;
+      asm("ld.global.nc.L2::256B.b64 %0, [%1];" : "=l"(bits) : "l"(address));
+      return bit_cast<T>(bits);
+    } else if constexpr (How == Reuse::of_neighbours) {
+      std::uint32_t bits;
+      asm("ld.global.nc.L2::256B.b32 %0, [%1];" : "=r"(bits) : "l"(address));
+      return bit_cast<T>(bits);
+#endif
+    } else {
+      return __ldg(address);
+    }
+  }
+
   // NOLINTBEGIN(google-runtime-int): the type of the vendors' 64-bit atomics
   template <class T>
   using Word = std::conditional_t<sizeof(T) == 8, unsigned long long, T>;

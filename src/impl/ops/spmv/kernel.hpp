@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 #include <memory>
 
 #include "impl/launch/host/launcher.hpp"
@@ -21,6 +22,8 @@ struct SpmvSetup {
   Indices value_order;
   /// The columns are places in the lists of staging.hpp, and calls may have no values.
   bool is_staged = false;
+  /// What the kernel may keep. A host's stays below a quarter of the matrix in any case.
+  std::size_t most_bytes = std::numeric_limits<std::size_t>::max();
 };
 
 /// A back end's analysis of one pattern. A call brings that pattern, though maybe in other arrays.

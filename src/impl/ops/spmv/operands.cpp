@@ -21,7 +21,9 @@ void check_dot(Space space, const detail::DotWithResult& dot, const SpmvOperands
   const Region results = region_of("the View of results", dot.results);
   check_writable(results.name, dot.results);
   check_apart(results, region_of("w", dot.w));
+  check_apart(results, region_of("x", in.x));
   check_apart(results, region_of("y", in.y));
+  check_apart(results, "A", in.a);
   borrow_scratch(space, dot.scratch, 0);
 }
 

@@ -72,22 +72,40 @@ class PlannedSpmv final : public detail::SpmvState {
     }
     if (op_.options.copy_values) {
       values_.assign(space, op_, checked.factor(a), a.scalar);
-    } else if (transposes(op_.options.mode)) {
-      staging_ = Staging::of_values(space, op_, a.scalar);
-      if (staging_) {
-        op_.transpose.columns = op_.transpose.order = {};
-      }
-      setup.value_order = op_.transpose.order.view();
     }
-    if (!staging_) {
-      staging_ = Staging::of_x(space, op_, pattern, a.scalar);
-    }
+    plan_staging(space, pattern, a.scalar);
     if (staging_) {
       pattern = staging_->pattern(pattern);
       setup.is_staged = true;
     }
+    if (!op_.options.copy_values) {
+      setup.value_order = op_.transpose.order.view();
+    }
+    if (!transposes(op_.options.mode) && op_.options.vectors == 1) {
+      const std::size_t quarter = (pattern.nnz * (size_of(a.scalar) + (a.columns.wide ? 8 : 4)) +
+                                   impl::bytes_of(a.offsets)) /
+                                  4;
+      setup.most_bytes = quarter + smaller(op_.options.memory_budget, quarter * 4) -
+                         smaller(checked.bytes(), quarter);
+    }
     kernel_ =
         with_launcher(space, [&](auto launcher) { return plan_spmv(launcher, pattern, setup); });
+  }
+
+  /// It only saves time, so a lack of memory is no error.
+  void plan_staging(Space space, const Pattern& pattern, ScalarKind scalar) {
+    try {
+      if (transposes(op_.options.mode) && !op_.options.copy_values) {
+        staging_ = Staging::of_values(space, op_, scalar);
+      }
+      if (staging_) {
+        op_.transpose.columns = op_.transpose.order = {};
+      } else {
+        staging_ = Staging::of_x(space, op_, pattern, scalar);
+      }
+    } catch (const OutOfMemory&) {
+      staging_.reset();
+    }
   }
 
   void run(Space space, const SpmvCall& call) const {

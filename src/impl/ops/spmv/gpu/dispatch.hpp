@@ -103,6 +103,7 @@ struct SpmvLauncher {
     UnprovedRows<Scalar> unproved;
     bool is_local = false;
     int scratch_percent = 0;
+    Index packed_units = 0;
   };
 
   static void tiled(Space space, const SpmvCall& call, const Tiles& tiles) {
@@ -143,10 +144,10 @@ struct SpmvLauncher {
     const bool streams = call.values != nullptr && call.value_order.data == nullptr;
     const Index prefetch_end =
         tiles.is_local && streams ? call.a.nnz - Index{2} * tuning::prefetched_entries : 0;
-    Gpu::launch(
-        space, tiles.count,
-        MultiplyByEntries<Gpu, Scalar, Sum, For>{product_of<For>(call, tiles), prefetch_end},
-        tiles.scratch_percent);
+    Gpu::launch(space, tiles.count,
+                MultiplyByEntries<Gpu, Scalar, Sum, For>{product_of<For>(call, tiles), prefetch_end,
+                                                         tiles.packed_units},
+                tiles.scratch_percent);
   }
 
   static void finish_long_rows(Space space, const SpmvCall& call, const Tiles& tiles) {
@@ -211,7 +212,8 @@ struct SpmvLauncher {
                 0,
                 {},
                 pattern.is_local,
-                pattern.scratch_percent};
+                pattern.scratch_percent,
+                static_cast<Index>(pattern.packed.bytes / sizeof(PackedTile::Unit))};
     Index batch = most_vectors;
     if (pattern.long_count > 0) {
       auto* const list = pattern.long_rows.as<Index>();

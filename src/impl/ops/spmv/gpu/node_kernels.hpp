@@ -86,7 +86,7 @@ struct MultiplyNodes {
     // The sum of four chunks is (c0 + c2) + (c1 + c3).
     Scalar latest[Work::results] = {};
     Scalar other[Work::results] = {};
-    const Reader reader = reader_of(node);
+    const Reader reader = reader_of(node, lane);
     int first = 0;
     do {
       Scalar chunk[Work::results] = {};
@@ -147,10 +147,7 @@ struct MultiplyNodes {
   }
 
   /// Chunks leave the cache to x. Other nodes' neighbours come for the rest of each line.
-  template <class T>
-  static REPROSPARSE_DEVICE T load(const T* address) {
-    return Shape::has_chunks ? Gpu::load_once(address) : Gpu::load_ahead(address);
-  }
+  static constexpr Reuse reuse = Shape::has_chunks ? Reuse::none : Reuse::of_neighbours;
 
   using Sums = Scalar[Shape::rows][Work::vectors][Work::own_sums];
 
@@ -160,6 +157,7 @@ struct MultiplyNodes {
     NarrowColumns runs;
     /// Where each row's values start.
     unsigned rows[Shape::rows];
+    const Scalar* x[Work::vectors];
     unsigned reciprocal;
 
     static constexpr int shift = 20;
@@ -174,8 +172,14 @@ struct MultiplyNodes {
   };
 
   /// The rows that a node lacks are its first again.
-  REPROSPARSE_DEVICE Reader reader_of(const Node& node) const {
-    Reader reader{node, list.runs.from(node.first_run), {}, 0};
+  REPROSPARSE_DEVICE Reader reader_of(const Node& node, Lane lane) const {
+    Reader reader{node, list.runs.from(node.first_run), {}, {x.data}, 0};
+    if constexpr (vectors_per_team > 1) {
+      REPROSPARSE_UNROLL
+      for (int v = 0; v < Work::vectors; ++v) {
+        reader.x[v] = &x(0, smaller(lane.first_vector + v * Shape::vector_lanes, vectors - 1));
+      }
+    }
     if constexpr (Shape::rows > 1) {
       reader.reciprocal = (1U << Reader::shift) / node.run_length + 1;
     }
@@ -216,13 +220,13 @@ struct MultiplyNodes {
     }
   }
 
-  REPROSPARSE_DEVICE void add_batch(const Reader& reader, Lane lane, unsigned first, unsigned end,
+  REPROSPARSE_DEVICE void add_batch(const Reader& reader, unsigned first, unsigned end,
                                     Sums& sums) const {
     int columns[Work::batch];
     REPROSPARSE_UNROLL
     for (int j = 0; j < Work::batch; ++j) {
-      columns[j] =
-          load(reader.runs.address(reader.run_of(smaller(first + j * Shape::width, end - 1))));
+      const unsigned k = first + j * Shape::width;
+      columns[j] = Gpu::template load_if<reuse>(k < end, reader.runs.address(reader.run_of(k)));
     }
     unsigned places[Work::batch];
     find_places(reader, first, end, places);
@@ -231,8 +235,8 @@ struct MultiplyNodes {
     for (int j = 0; j < Work::batch; ++j) {
       REPROSPARSE_UNROLL
       for (int r = 0; r < Shape::rows; ++r) {
-        own[j][r] =
-            first + j * Shape::width < end ? load(values + (reader.rows[r] + places[j])) : Stored{};
+        own[j][r] = Gpu::template load_if<reuse>(first + j * Shape::width < end,
+                                                 values + (reader.rows[r] + places[j]));
       }
     }
     if constexpr (Shape::rows > 1) {
@@ -245,14 +249,10 @@ struct MultiplyNodes {
     Scalar xs[Work::batch][Work::vectors];
     REPROSPARSE_UNROLL
     for (int v = 0; v < Work::vectors; ++v) {
-      const Scalar* const vector =
-          vectors_per_team == 1
-              ? x.data
-              : &x(0, smaller(lane.first_vector + v * Shape::vector_lanes, vectors - 1));
       REPROSPARSE_UNROLL
       for (int j = 0; j < Work::batch; ++j) {
-        xs[j][v] = first + j * Shape::width < end ? *element_of(vector, x.row_stride, columns[j])
-                                                  : Scalar{};
+        xs[j][v] = Gpu::template load_if<Reuse::of_itself>(
+            first + j * Shape::width < end, element_of(reader.x[v], x.row_stride, columns[j]));
       }
     }
     REPROSPARSE_UNROLL
@@ -277,7 +277,7 @@ struct MultiplyNodes {
     Sums sums = {};
     REPROSPARSE_NO_UNROLL
     for (first += lane.place; first < end; first += Work::batch * Shape::width) {
-      add_batch(reader, lane, first, end, sums);
+      add_batch(reader, first, end, sums);
     }
     REPROSPARSE_UNROLL
     for (int i = 0; i < Shape::rows * Work::vectors; ++i) {

@@ -11,6 +11,35 @@
 namespace reprosparse::impl::gpu {
 namespace {
 
+struct UnpackLateTiles {
+  static constexpr const char* label = "ReproSparse::spmv::unpack_late_tiles";
+  Tile* tiles;
+  Index last_place;
+
+  REPROSPARSE_DEVICE void operator()(Index t) const {
+    if (tiles[t].packed > last_place) {
+      tiles[t].packed = Tile::not_packed;
+    }
+  }
+};
+
+/// Frees the last `bytes` of the packed tiles. Tiles that share an earlier one stay packed.
+void drop_packed(Space space, TiledPattern& tiled, std::size_t bytes) {
+  using Unit = PackedTile::Unit;
+  const auto units =
+      static_cast<Index>((tiled.packed.bytes - std::min(bytes, tiled.packed.bytes)) / sizeof(Unit));
+  const Index last_place = units - Index{sizeof(PackedTile) / sizeof(Unit)};
+  Buffer kept;
+  if (last_place >= 0) {
+    kept = allocate<Unit>(space, "ReproSparse::spmv::packed", units, Lifetime::plan);
+    gather_indices(space, {kept.memory.get(), true}, units * Index{sizeof(Unit) / sizeof(Index)},
+                   {tiled.packed.memory.get(), true});
+    for_each<DeviceGpu>(space, tiled.count, UnpackLateTiles{tiled.tiles.as<Tile>(), last_place});
+    space.backend->fence(space);
+  }
+  tiled.packed = kept;
+}
+
 class TunedSpmv final : public SpmvKernel {
  public:
   TunedSpmv(Space space, const Pattern& a, const SpmvSetup& setup) {
@@ -21,11 +50,13 @@ class TunedSpmv final : public SpmvKernel {
         a.nnz <= tuning::direct_spmv_entries && setup.longest_row <= tuning::direct_longest_row;
     if (!plan_.by_nodes && !setup.blocks.exist() && !suits_direct && fits_tiles(a)) {
       plan_.tiled = tile_pattern<DeviceGpu>(space, a, setup.longest_row);
-      if (plan_.chunks.count > 0) {
-        plan_.tiled.packed = {};
-        plan_.tiled.is_local = false;
+      if (setup.value_order.data != nullptr) {
+        plan_.tiled.scratch_percent = tuning::scattered_scratch_percent;
       }
       reserve_workspace(space, a, setup);
+      if (const std::size_t bytes = kept_bytes(); bytes > setup.most_bytes) {
+        drop_packed(space, plan_.tiled, bytes - setup.most_bytes);
+      }
     }
   }
 
@@ -35,14 +66,16 @@ class TunedSpmv final : public SpmvKernel {
     });
   }
 
-  std::size_t memory_bytes() const override {
+  std::size_t memory_bytes() const override { return kept_bytes(); }
+
+ private:
+  std::size_t kept_bytes() const {
     const TiledPattern& tiled = plan_.tiled;
     return plan_.nodes.bytes() + plan_.chunks.bytes() + tiled.tiles.bytes + tiled.packed.bytes +
            tiled.long_rows.bytes + plan_.chunk_sums.bytes + plan_.unproved.bytes +
            plan_.interleaved.bytes;
   }
 
- private:
   void plan_nodes(Space space, const Pattern& a, const SpmvSetup& setup) {
     const bool has_short_rows = setup.longest_row * setup.blocks.cols <= longest_node;
     // With shorter rows, the chunks would take a quarter of the matrix's bytes.

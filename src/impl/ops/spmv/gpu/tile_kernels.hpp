@@ -31,6 +31,7 @@ struct MultiplyByEntries {
   TiledProduct<Gpu, Scalar, Sum, For> tiled;
   /// The tiles that start before this entry ask for later ones.
   Index prefetch_end;
+  Index packed_units;
 
   template <class Team>
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
@@ -105,9 +106,10 @@ struct MultiplyByEntries {
       Gpu::prefetch(static_cast<const char*>(values.data) +
                         (tile.first_entry + tuning::prefetched_entries) * bytes,
                     tile.entries * bytes + 16);
-      if (tiled.is_packed(tile) && tile.packed == PackedTile::place(team.index(), tile)) {
-        Gpu::prefetch(tiled.packed + tile.packed + PackedTile::place(0, tuning::prefetched_entries),
-                      PackedTile::bytes_used(tile) + 64);
+      const Index ahead = PackedTile::place(0, tuning::prefetched_entries);
+      if (tile.packed == PackedTile::place(team.index(), tile) &&
+          tile.packed + 2 * ahead < packed_units) {
+        Gpu::prefetch(tiled.packed + tile.packed + ahead, PackedTile::bytes_used(tile) + 64);
       }
     }
     if (For == Calls::any && !tiled.product.last.only_stores()) {

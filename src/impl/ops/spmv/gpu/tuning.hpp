@@ -29,8 +29,8 @@ constexpr int alike_distance = 16;
 /// by asking for the entries this far ahead. The others wait for the cache, and lose 10%.
 constexpr int local_sectors_percent = 35;
 constexpr int prefetched_entries = 200 * tile_size;
-/// The share of a unit's memory that is scratch where columns are scattered. Six teams with more
-/// cache were 4% faster than ten.
+/// The share of a unit's memory that is scratch where columns or values are scattered. Six teams
+/// with more cache were up to 4% faster than ten.
 constexpr int scattered_scratch_percent = 28;
 /// An exact sum that must be added again is left to one team up to this length. A longer row is cut
 /// into slices for the whole device.

@@ -94,7 +94,13 @@ bool apply_recent_transpose(const Exec& exec, const A& a, const SpmvOptions& opt
     try {
       const std::uint64_t hash = summary_of(exec, a).hash;
       if (!entry.plan) {
-        entry.plan.emplace(exec, a, options);
+        // A plan for one vector may stage its products, which takes up to half as much again.
+        SpmvOptions within_limit = options;
+        if (bytes + bytes / 2 > RecentTransposes::most_bytes) {
+          within_limit.vectors = std::max(options.vectors, 2);
+        }
+        entry.plan.emplace(exec, a, within_limit);
+        entry.bytes = std::max(bytes, entry.plan->memory_bytes());
         entry.hash = hash;
         count(&Counters::spmv_plans);
       }
