@@ -144,7 +144,11 @@ template <class T, class Space>
 std::unique_ptr<Solver> prepare_for(const Problem& problem, SpmvVariant variant) {
   if (problem.operation == Operation::spmv_mixed) {
     using Narrow = std::conditional_t<std::is_floating_point_v<T>, float, Kokkos::complex<float>>;
-    return spmv_of<T, Space>(problem, wrap<Narrow, Space>(problem.a), variant);
+    return with_type_of<std::unique_ptr<Solver>>(problem.a.scalar, [&](auto stored) {
+      // Only the types that were built come here.
+      using Stored = std::conditional_t<std::is_same_v<decltype(stored), Narrow>, Narrow, T>;
+      return spmv_of<T, Space>(problem, wrap<Stored, Space>(problem.a), variant);
+    });
   }
   if (problem.a.format == Format::csr && !is_fused(problem.operation)) {
     return spmv_of<T, Space>(problem, wrap<T, Space>(problem.a), variant);

@@ -206,7 +206,7 @@ void add_spmv_checks(Checks& checks) {
   add_calls(checks, "chunked_rows", chunked_rows,
             {residual, wide_right, mixed(plain), mixed(wide_right)}, true);
   for (const auto& [name, shape] :
-       {std::pair{"7_a_row", seven_a_row}, {"20_a_row", twenty_a_row}}) {
+       {std::pair{"7_a_row", &seven_a_row}, {"20_a_row", &twenty_a_row}}) {
     add_calls(checks, name, shape, {single_update, mixed(plain), transposed, dot}, true);
   }
   add_calls(checks, "stencil", stencil, {mixed(single_update), exact_dot}, false);

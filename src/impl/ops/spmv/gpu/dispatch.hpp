@@ -278,8 +278,11 @@ void TypedSpmv<Gpu, Scalar>::apply(Space space, const SpmvPlanData& plan, const 
       }
     });
   } else if (plan.is_small && fits && call.x.cols == 1) {
-    call.a.nnz <= short_row* call.a.rows ? by_nodes<Gpu, Scalar, tuning::ShortRows>(space, call, {})
-                                         : by_nodes<Gpu, Scalar, tuning::Rows>(space, call, {});
+    if (call.a.nnz <= short_row * call.a.rows) {
+      by_nodes<Gpu, Scalar, tuning::ShortRows>(space, call, {});
+    } else {
+      by_nodes<Gpu, Scalar, tuning::Rows>(space, call, {});
+    }
   } else if (call.summation == Summation::exact) {
     SpmvLauncher<Gpu, Scalar, ExactSum<Scalar>>::planned(space, plan, call);
   } else {
