@@ -147,7 +147,7 @@ struct SpmvLauncher {
     Gpu::launch(space, tiles.count,
                 MultiplyByEntries<Gpu, Scalar, Sum, For>{product_of<For>(call, tiles), prefetch_end,
                                                          tiles.packed_units},
-                tiles.scratch_percent);
+                sizeof(Scalar) <= sizeof(double) ? tiles.scratch_percent : 0);
   }
 
   static void finish_long_rows(Space space, const SpmvCall& call, const Tiles& tiles) {

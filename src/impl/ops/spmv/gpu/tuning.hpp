@@ -30,7 +30,7 @@ constexpr int alike_distance = 16;
 constexpr int local_sectors_percent = 35;
 constexpr int prefetched_entries = 200 * tile_size;
 /// The share of a unit's memory that is scratch where columns or values are scattered. Six teams
-/// with more cache were up to 4% faster than ten.
+/// with more cache were up to 4% faster than ten. In complex double, too few teams would fit.
 constexpr int scattered_scratch_percent = 28;
 /// An exact sum that must be added again is left to one team up to this length. A longer row is cut
 /// into slices for the whole device.
