@@ -14,6 +14,8 @@ LEFT = 420
 RIGHT = WIDTH - 140
 ROW = 30
 MARGIN = 16
+# One stalled peer would otherwise squeeze all the other dots together.
+LARGEST_RATIO = 16
 INK = "#1f2328"
 FAINT = "#59636e"
 GRID = "#e1e4e8"
@@ -30,14 +32,15 @@ def upright(x: float, top: float, bottom: float, colour: str, width: float) -> s
 
 
 class Axis:
-    """Whole powers of two around all the ratios, and at least from 0.5 to 2."""
+    """Whole powers of two around all the ratios, and at least from 0.5 to 2. The largest are cut."""
 
     def __init__(self, ratios: Sequence[float]) -> None:
         self.first = min(math.floor(math.log2(min(ratios))), -1)
-        self.last = max(math.ceil(math.log2(max(ratios))), 1)
+        self.last = max(math.ceil(math.log2(min(max(ratios), LARGEST_RATIO))), 1)
 
     def x(self, ratio: float) -> float:
-        return LEFT + (math.log2(ratio) - self.first) / (self.last - self.first) * (RIGHT - LEFT)
+        power = min(math.log2(ratio), self.last)
+        return LEFT + (power - self.first) / (self.last - self.first) * (RIGHT - LEFT)
 
     def ticks(self) -> list[float]:
         step = math.ceil((self.last - self.first) / 10)
@@ -56,7 +59,8 @@ def panel(title: str, rows: Sequence[Comparison], axis: Axis, top: int) -> list[
     ]
     for tick in axis.ticks():
         parts.append(upright(axis.x(tick), first, bottom, FAINT if tick == 1 else GRID, 1))
-        parts.append(text(axis.x(tick), bottom + 16, f"{tick:.3g}x", "middle", faint))
+        label = f"{tick:.3g}x" + (" or more" if tick == LARGEST_RATIO else "")
+        parts.append(text(axis.x(tick), bottom + 16, label, "middle", faint))
     for index, row in enumerate(rows):
         y = first + ROW * index + ROW // 2
         label = row.title if row.group == MAIN else f"{row.title}: {row.group}"

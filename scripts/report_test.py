@@ -207,6 +207,15 @@ class Report(unittest.TestCase):
         self.assertEqual([dot.findtext("{*}title") for dot in dots], ["a: 8.00x", "b: 0.50x"])
         self.assertGreater(float(dots[0].attrib["cx"]), float(dots[1].attrib["cx"]))
 
+    def test_the_chart_keeps_an_outlier_at_the_end_of_its_axis(self) -> None:
+        svg = self.folder / "chart.svg"
+        runs = [run(f"spadd/reprosparse/{name}", 1) for name in "ab"]
+        runs += [run("spadd/cusparse/a", 16), run("spadd/cusparse/b", 400)]
+        self.output(self.write(runs), "--svg", svg)
+        first, second = ElementTree.parse(svg).findall("{*}circle")
+        self.assertEqual(first.attrib["cx"], second.attrib["cx"])
+        self.assertIn("16x or more", svg.read_text())
+
     def test_the_chart_omits_a_contest_in_which_only_we_copied(self) -> None:
         svg = self.folder / "chart.svg"
         times = {"reprosparse": 2, "reprosparse_copied": 1, "cusparse_alg1": 4}
