@@ -133,6 +133,21 @@ TEST_P(SpmvPlans, TakeAtMostAQuarterOfTheMatrixWithTheSameBits) {
   }
 }
 
+TEST_P(SpmvPlans, ShortenAsManyColumnsAsThatQuarterHolds) {
+  if (!space.backend->is_host() && space.backend->info(space).lanes == 0) {
+    GTEST_SKIP() << "the portable kernels keep no pattern";
+  }
+  // With floats, two bytes for every column would be too many.
+  const HostMatrix a = inputs.matrix(inputs.lengths(4000, 60, 80), 3000);
+  for (const ScalarKind scalar : built_scalars()) {
+    const DeviceMatrix stored({space, scalar}, a);
+    const std::size_t bytes = detail::plan_spmv(space, stored.raw(), {}, {})->memory_bytes();
+    EXPECT_GT(bytes, stored.raw().num_values * 3 / 2);
+    EXPECT_LE(4 * bytes, impl::bytes_of(stored.raw().offsets) +
+                             stored.raw().num_values * (4 + impl::size_of(scalar)));
+  }
+}
+
 TEST_P(SpmvPlans, KeepRowsThatShareTheirColumnsInFewBytes) {
   const HostMatrix pattern = inputs.matrix(inputs.lengths(2100, 10, 20), 900'000);
   const DeviceMatrix a(target, with_blocks(inputs, pattern, 3, 3));

@@ -22,6 +22,8 @@ class CodeWriter {
     size_ += count * sizeof(T);
   }
 
+  std::size_t size() const { return size_; }
+
   void add_plain_rows(Index rows) { plain_rows_ += static_cast<std::int32_t>(rows); }
 
   void begin_tile(const TileHeader& header) {
@@ -243,13 +245,19 @@ class WindowCode {
   std::uint16_t places_[tile_entries] = {};
 };
 
-void encode_tile(const Pattern& a, const PlainTile& tile, const Encoding& encoding,
+/// A plan stays below a quarter of the matrix, with its segments counted in.
+Index most_code_bytes(const Pattern& a, Range rows, const Encoding& encoding) {
+  const Index entry_bytes = static_cast<Index>(encoding.value_bytes) + (a.columns.wide ? 8 : 4);
+  const Index matrix_bytes = (a.offsets[rows.end] - a.offsets[rows.begin]) * entry_bytes +
+                             (rows.end - rows.begin) * (a.offsets.wide ? 8 : 4);
+  return matrix_bytes / 4 - matrix_bytes / 256;
+}
+
+void encode_tile(const PlainTile& tile, const Encoding& encoding, Index bytes_left,
                  CodeWriter& writer) {
-  // A plan stays below a quarter of the matrix, with a plain record and its segments counted in.
-  const int matrix_bytes =
-      tile.entries * (static_cast<int>(encoding.value_bytes) + (a.columns.wide ? 8 : 4)) +
-      tile.rows * (a.offsets.wide ? 8 : 4);
-  const int allowed = matrix_bytes / 4 - matrix_bytes / 256 - 2 * sizeof(TileHeader);
+  // The tile's header may have a plain record on either side.
+  const auto allowed = static_cast<int>(
+      smaller<Index>(bytes_left - Index{3 * sizeof(TileHeader)}, sizeof(tile.columns)));
   const int window_bytes = WindowCode::bytes(tile);
   if (NodeCode nodes; nodes.encode(tile, allowed)) {
     nodes.write(tile, writer);
@@ -267,12 +275,13 @@ void encode_tile(const Pattern& a, const PlainTile& tile, const Encoding& encodi
 
 std::size_t encode_rows(const Pattern& a, Range rows, const Encoding& encoding, std::byte* code) {
   CodeWriter writer(code);
+  const Index most_bytes = most_code_bytes(a, rows, encoding);
   while (rows.begin < rows.end) {
     const PlainTile tile(a, rows);
     if (tile.rows == 0) {
       writer.add_plain_rows(1);
     } else {
-      encode_tile(a, tile, encoding, writer);
+      encode_tile(tile, encoding, most_bytes - static_cast<Index>(writer.size()), writer);
     }
     rows.begin += larger(tile.rows, 1);
   }
