@@ -41,10 +41,15 @@ void verify_witness(const Target& target, const Witness& w) {
   const Vectors sums{Vector(witness_rows, w.sum)};
 
   SpmvProblem spmv;
-  spmv.a = {3, std::vector<Row>(witness_rows, row)};
   spmv.x = {x};
   spmv.y = {Vector(witness_rows, w.y)};
-  verify(target, spmv, sums);
+  // A host masks a row's last products, which keeps them from fusing. So zeros may follow.
+  for (const std::size_t length : {std::size_t{25}, row.size()}) {
+    Row padded = row;
+    padded.resize(length, {2, 0});
+    spmv.a = {3, std::vector<Row>(witness_rows, padded)};
+    verify(target, spmv, sums);
+  }
   spmv.options.summation = Summation::exact;
   verify(target, spmv, sums);
 

@@ -130,7 +130,8 @@ TEST_P(BlockMatrices, AreNeverMisreadAsCsr) {
                                            [&] { detail::sort_rows(space, a); }};
   for (const Lifetime lifetime : {Lifetime::call, Lifetime::plan}) {
     const auto add = [&](auto in, auto options) {
-      calls.emplace_back([=] { plan_result(space, in, options, {}, lifetime); });
+      calls.emplace_back(
+          [this, in, options, lifetime] { plan_result(space, in, options, {}, lifetime); });
     };
     add(detail::SpgemmOperands{a, a}, SpgemmOptions{});
     add(detail::GalerkinOperands{a, a, a}, SpgemmOptions{});

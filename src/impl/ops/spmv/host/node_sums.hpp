@@ -30,9 +30,9 @@ class NodeSums {
   template <class Stored>
   REPROSPARSE_OUT_OF_LINE void run(const Stored* values, const Real* x, Real* sums) {
     copy_x(x);
-    OrderedSums<Isa, Real>::run_rows(header_.rows, sums, [=](int r) REPROSPARSE_HOT {
+    OrderedSums<Isa, Real>::run_rows(header_.rows, sums, [this, values](int r) REPROSPARSE_HOT {
       const Row row = rows_[r];
-      return OrderedSums<Isa, Real>::lanes_of(row.length, [=](Index k, int lane) REPROSPARSE_HOT {
+      return OrderedSums<Isa, Real>::lanes_of(row.length, [&](Index k, int lane) REPROSPARSE_HOT {
         if (lane == 0) {
           prefetch<Isa>(values + row.first_value + k, prefetch_bytes);
         }
