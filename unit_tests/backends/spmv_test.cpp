@@ -117,6 +117,14 @@ TEST_P(SpmvPlans, CompressValuesOnlyWhileThatLosesNothing) {
   }
 }
 
+std::size_t csr_bytes(const detail::Matrix& a) {
+  return impl::bytes_of(a.offsets) + a.num_values * (4 + impl::size_of(a.scalar));
+}
+
+bool has_portable_kernels(detail::Space space) {
+  return !space.backend->is_host() && space.backend->info(space).lanes == 0;
+}
+
 TEST_P(SpmvPlans, TakeAtMostAQuarterOfTheMatrixWithTheSameBits) {
   std::vector<Index> with_a_long_row = inputs.lengths(400, 0, 3);
   with_a_long_row[7] = 300;
@@ -125,16 +133,15 @@ TEST_P(SpmvPlans, TakeAtMostAQuarterOfTheMatrixWithTheSameBits) {
         inputs.matrix(with_a_long_row, 400)}) {
     for (const ScalarKind scalar : built_scalars()) {
       const DeviceMatrix stored({space, scalar}, a);
-      const detail::Matrix& raw = stored.raw();
-      EXPECT_LE(4 * detail::plan_spmv(space, raw, {}, {})->memory_bytes(),
-                impl::bytes_of(raw.offsets) + raw.num_values * (4 + impl::size_of(scalar)));
+      EXPECT_LE(4 * detail::plan_spmv(space, stored.raw(), {}, {})->memory_bytes(),
+                csr_bytes(stored.raw()));
     }
     EXPECT_TRUE(agrees(spmv_problem(inputs, a)));
   }
 }
 
 TEST_P(SpmvPlans, ShortenAsManyColumnsAsThatQuarterHolds) {
-  if (!space.backend->is_host() && space.backend->info(space).lanes == 0) {
+  if (has_portable_kernels(space)) {
     GTEST_SKIP() << "the portable kernels keep no pattern";
   }
   // With floats, two bytes for every column would be too many.
@@ -143,15 +150,14 @@ TEST_P(SpmvPlans, ShortenAsManyColumnsAsThatQuarterHolds) {
     const DeviceMatrix stored({space, scalar}, a);
     const std::size_t bytes = detail::plan_spmv(space, stored.raw(), {}, {})->memory_bytes();
     EXPECT_GT(bytes, stored.raw().num_values * 3 / 2);
-    EXPECT_LE(4 * bytes, impl::bytes_of(stored.raw().offsets) +
-                             stored.raw().num_values * (4 + impl::size_of(scalar)));
+    EXPECT_LE(4 * bytes, csr_bytes(stored.raw()));
   }
 }
 
 TEST_P(SpmvPlans, KeepRowsThatShareTheirColumnsInFewBytes) {
   const HostMatrix pattern = inputs.matrix(inputs.lengths(2100, 10, 20), 900'000);
   const DeviceMatrix a(target, with_blocks(inputs, pattern, 3, 3));
-  if (!space.backend->is_host() && space.backend->info(space).lanes == 0) {
+  if (has_portable_kernels(space)) {
     GTEST_SKIP() << "the portable kernels keep no pattern";
   }
   const std::size_t bytes = detail::plan_spmv(space, a.raw(), {}, {})->memory_bytes();
