@@ -1,5 +1,6 @@
 // SpMV's mixed precision, fused steps and plan options.
 #include "selftest/blocks/problem.hpp"
+#include "selftest/spmv/shapes.hpp"
 #include "support/backend_test.hpp"
 #include "support/metered_backend.hpp"
 
@@ -117,6 +118,23 @@ TEST_P(SpmvPlans, CompressValuesOnlyWhileThatLosesNothing) {
   }
 }
 
+TEST_P(SpmvPlans, ReadOneValueOnlyWhileAllEntriesHaveItsBits) {
+  SpmvOptions options{Mode::normal, Summation::ordered, true};
+  options.compress_values = true;
+  SpmvProblem problem = spmv_problem(inputs, spmv_shapes::skewed_one_value(inputs), options);
+  const DeviceSpmv in(target, problem);
+  const auto plan = detail::plan_spmv(space, in.a.raw(), {}, options);
+  // The last entry lies beyond the values that a plan looks at first.
+  Value& last = problem.a.rows[length(problem.a.rows) - 2].back().value;
+  for (const Value value : {last, Value(3), last}) {
+    last = value;
+    in.a.set_values(problem.a);
+    plan->update_values(space, in.a.raw());
+    plan->apply(space, in.operands);
+    EXPECT_TRUE(same_bits(in.y.download(), reference_result(target.scalar, problem)));
+  }
+}
+
 std::size_t csr_bytes(const detail::Matrix& a) {
   return impl::bytes_of(a.offsets) + a.num_values * (4 + impl::size_of(a.scalar));
 }
@@ -163,6 +181,35 @@ TEST_P(SpmvPlans, KeepRowsThatShareTheirColumnsInFewBytes) {
   const std::size_t bytes = detail::plan_spmv(space, a.raw(), {}, {})->memory_bytes();
   EXPECT_GT(bytes, a.raw().num_values * 4 / 9);
   EXPECT_LT(bytes, a.raw().num_values * 2 / 3);
+}
+
+TEST_P(SpmvPlans, KeepHotColumnsOnlyWhereTheyPayWithTheSameBits) {
+  const impl::BackendInfo device = space.backend->info(space);
+  if (device.most_scratch_bytes < 160 << 10 || impl::size_of(target.scalar) > sizeof(double)) {
+    GTEST_SKIP() << "it takes a GPU with 160 KiB of scratch, and values of up to 8 bytes";
+  }
+  const auto bytes = [&](const HostMatrix& a) {
+    const DeviceMatrix stored(target, a);
+    return detail::plan_spmv(space, stored.raw(), {}, {})->memory_bytes();
+  };
+  HostMatrix a = spmv_shapes::power_law_for(inputs, device.units);
+  const std::size_t with_table = bytes(a);
+  SpmvProblem problem = spmv_problem(inputs, a);
+  add_fused_step(inputs, problem, Fused::residual);
+  EXPECT_TRUE(agrees(problem));
+  for (Row& row : a.rows) {
+    for (Entry& entry : row) {
+      entry.value = 0.375;
+    }
+  }
+  EXPECT_TRUE(
+      agrees(spmv_problem(inputs, a, {Mode::normal, Summation::ordered, true, 1, 0, true})));
+  for (Row& row : a.rows) {
+    for (Entry& entry : row) {
+      entry.column = inputs.below(a.cols);
+    }
+  }
+  EXPECT_EQ(with_table - bytes(a), sizeof(int) << impl::gpu::tuning::hot_slot_bits);
 }
 
 TEST_P(SpmvPlans, StageWhatOutgrowsTheCacheWithTheSameBits) {

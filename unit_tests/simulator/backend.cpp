@@ -35,7 +35,14 @@ class SimulatedBackend final : public impl::Backend {
  public:
   const char* name() const override { return lanes == 32 ? "simulator32" : "simulator64"; }
   impl::BackendInfo info(Space /*space*/) const override {
-    return {"lane simulator", "", lanes, true, 0, std::size_t{1} << 20};
+    return {"lane simulator",
+            "",
+            lanes,
+            true,
+            0,
+            std::size_t{1} << 20,
+            2,
+            Gpu<lanes>::most_scratch_bytes};
   }
 
   bool is_host() const override { return false; }

@@ -57,18 +57,22 @@ inline const std::string* const kernel_name = register_kernel(typeid(Kernel).nam
 template <int Lanes>
 struct Gpu {
   static constexpr int lanes = Lanes;
+  /// The limits are those of an H100 with 32 lanes, and AMD's with 64.
+  static constexpr bool has_parts = Lanes == 32;
+  static constexpr std::size_t most_scratch_bytes = std::size_t{has_parts ? 227 : 64} << 10;
 
   template <int Width>
   using LaneGroup = simulator::LaneGroup<Width>;
 
   class Team {
    public:
-    Team(int rank, Index index, Index count) : rank_(rank), index_(index), count_(count) {}
+    Team(int rank, Index index, Index count, int part_size = 0)
+        : rank_(rank), index_(index), count_(count), part_size_(part_size) {}
 
     int rank() const { return rank_; }
     Index index() const { return index_; }
     Index count() const { return count_; }
-    void barrier(Site site = Site::here()) const { simulator::barrier(site); }
+    void barrier(Site site = Site::here()) const { simulator::barrier(part_size_, site); }
 
     template <int Width>
     LaneGroup<Width> group() const {
@@ -76,15 +80,23 @@ struct Gpu {
       return LaneGroup<Width>(rank_);
     }
 
+    template <int Size>
+    Team part() const {
+      static_assert(has_parts && Size % Lanes == 0);
+      return Team(rank_ % Size, index_, count_, Size);
+    }
+
    private:
     int rank_;
     Index index_;
     Index count_;
+    int part_size_;
   };
 
   template <class Kernel>
   static void launch(Space space, Index teams, const Kernel& kernel, int /*scratch_percent*/ = 0) {
     using Scratch = typename Kernel::Scratch;
+    static_assert(sizeof(Scratch) <= most_scratch_bytes);
     if (teams == 0) {
       return;
     }

@@ -16,8 +16,8 @@ namespace reprosparse::simulator {
 namespace {
 
 constexpr int largest_team = 1024;
-/// The limit of AMD's GPUs.
-constexpr std::size_t largest_scratch = std::size_t{64} << 10;
+/// The team's, then one for each part.
+constexpr int barriers_a_team = 16;
 /// Lane groups have 2^0 to 2^6 lanes.
 constexpr int levels = 7;
 /// A lane gets at most this many calls ahead of its group.
@@ -38,6 +38,11 @@ struct Meeting {
   /// Lanes that wait for everyone's arrival, and for everyone's departure.
   std::uint64_t waiting = 0;
   std::uint64_t queued = 0;
+};
+
+struct Barrier {
+  std::vector<int> waiting;
+  Site site{};
 };
 
 struct Thread {
@@ -74,8 +79,8 @@ void copy_value(void* to, const void* from, std::size_t bytes) {
 class Scheduler {
  public:
   void run(const Launch& launch) {
-    if (launch.team_size > largest_team || launch.scratch_bytes > largest_scratch) {
-      throw Fault(std::string(launch.label) + ": the team or its scratch is too large");
+    if (launch.team_size > largest_team) {
+      throw Fault(std::string(launch.label) + ": the team is too large");
     }
     launch_ = &launch;
     random_ = launch.seed;
@@ -93,16 +98,21 @@ class Scheduler {
     }
   }
 
-  void barrier(Site site) {
-    if (at_barrier_.empty()) {
-      barrier_site_ = site;
-    } else if (site.line != barrier_site_.line) {
-      mismatch(Kind::barrier, site, Kind::barrier, barrier_site_);
+  void barrier(int part_size, Site site) {
+    const int number = part_size == 0 ? 0 : 1 + rank_ / part_size;
+    if (number >= barriers_a_team) {
+      fail("a team has too many parts");
     }
-    at_barrier_.push_back(rank_);
-    if (static_cast<int>(at_barrier_.size()) == launch_->team_size) {
-      ready_.insert(ready_.end(), at_barrier_.begin(), at_barrier_.end());
-      at_barrier_.clear();
+    Barrier& own = barriers_[number];
+    if (own.waiting.empty()) {
+      own.site = site;
+    } else if (site.line != own.site.line) {
+      mismatch(Kind::barrier, site, Kind::barrier, own.site);
+    }
+    own.waiting.push_back(rank_);
+    if (static_cast<int>(own.waiting.size()) == (part_size == 0 ? launch_->team_size : part_size)) {
+      ready_.insert(ready_.end(), own.waiting.begin(), own.waiting.end());
+      own.waiting.clear();
     }
     suspend(site);
   }
@@ -293,7 +303,12 @@ class Scheduler {
         }
       }
     }
-    return text(Kind::barrier, barrier_site_);
+    for (const Barrier& open : barriers_) {
+      if (!open.waiting.empty()) {
+        return text(Kind::barrier, open.site);
+      }
+    }
+    return "end";
   }
 
   [[noreturn]] void deadlock(Fiber& self) {
@@ -331,8 +346,7 @@ class Scheduler {
   std::int64_t atomics_ = 0;
   std::size_t reach_ = 0;
   std::vector<int> ready_;
-  std::vector<int> at_barrier_;
-  Site barrier_site_{};
+  std::array<Barrier, barriers_a_team> barriers_;
 
   Fiber host_;
   std::vector<std::unique_ptr<Fiber>> fibers_;
@@ -374,7 +388,7 @@ void run(const Launch& launch) {
   }
 }
 
-void barrier(Site site) { active->barrier(site); }
+void barrier(int part_size, Site site) { active->barrier(part_size, site); }
 
 void sync(int width, Site site, const char* caller) {
   if (!active->ignores_syncs_of(caller)) {

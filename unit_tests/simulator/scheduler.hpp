@@ -50,7 +50,8 @@ void run(const Launch& launch);
 
 // The rest is for the running thread of a kernel. `width` is that of its lane group.
 
-void barrier(Site site);
+/// Of the whole team if `part_size` is 0.
+void barrier(int part_size, Site site);
 void sync(int width, Site site, const char* caller);
 std::uint64_t ballot(int width, bool predicate, Site site);
 

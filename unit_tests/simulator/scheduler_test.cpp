@@ -68,6 +68,8 @@ bool partners_meet(int distance, const Between& between) {
 TEST(Scheduler, OnlySyncsAndBarriersOrderMemory) {
   EXPECT_TRUE(partners_meet(4, [](Team team) { team.group<8>().sync(); }));
   EXPECT_TRUE(partners_meet(64, [](Team team) { team.barrier(); }));
+  EXPECT_TRUE(partners_meet(32, [](Team) { barrier(64, Site::here()); }));
+  EXPECT_FALSE(partners_meet(64, [](Team) { barrier(64, Site::here()); }));
   EXPECT_FALSE(partners_meet(1, [](Team) {}));
   EXPECT_FALSE(partners_meet(8, [](Team team) { team.group<8>().sync(); }));
   EXPECT_FALSE(partners_meet(64, [](Team team) { team.group<64>().sync(); }));

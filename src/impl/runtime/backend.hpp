@@ -45,6 +45,9 @@ struct BackendInfo {
   int threads = 0;
   /// Of a GPU's last-level cache; otherwise 0.
   std::size_t cache_bytes = 0;
+  /// A GPU's multiprocessors or compute units, and the scratch that one team may have there.
+  int units = 0;
+  std::size_t most_scratch_bytes = 0;
 };
 
 /// A borrowed function of a worker's number. Unlike `std::function`, it never allocates.

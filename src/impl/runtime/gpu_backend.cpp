@@ -172,6 +172,12 @@ Device open_device(int number) {
   device.info.architecture = architecture_of(properties);
   device.info.lanes = properties.warpSize;
   device.info.cache_bytes = properties.l2CacheSize;
+  device.info.units = properties.multiProcessorCount;
+#if defined(KOKKOS_ENABLE_CUDA)
+  device.info.most_scratch_bytes = properties.sharedMemPerBlockOptin;
+#else
+  device.info.most_scratch_bytes = properties.sharedMemPerBlock;
+#endif
 #ifdef REPROSPARSE_CUDA_INDEPENDENT_THREADS
   device.info.independent_threads = true;
 #endif
@@ -252,21 +258,30 @@ Space space_of(const void* instance) {
 }
 
 void launch_kernel(Space space, const char* label, const void* function, Index teams, int team_size,
-                   void** arguments, [[maybe_unused]] int scratch_percent) {
+                   void** arguments, std::size_t dynamic_scratch,
+                   [[maybe_unused]] int scratch_percent) {
   const KernelEvent event(exec_of(space), label);
   check(REPROSPARSE_RUNTIME(SetDevice)(device_number(space)), "select the device");
   const dim3 grid(static_cast<unsigned>(teams));
   const dim3 team(hardware_lanes, team_size / hardware_lanes);
+#if defined(KOKKOS_ENABLE_CUDA)
+  if (dynamic_scratch > 0) {
+    check(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               static_cast<int>(dynamic_scratch)),
+          "grant a kernel its scratch");
+  }
+#endif
 #if defined(KOKKOS_ENABLE_CUDA) && CUDART_VERSION >= 12060
   if (scratch_percent > 0) {
     cudaLaunchAttribute attribute{};
     attribute.id = cudaLaunchAttributePreferredSharedMemoryCarveout;
     attribute.val.sharedMemCarveout = scratch_percent;
-    const cudaLaunchConfig_t launch{grid, team, 0, stream_of(space), &attribute, 1};
+    const cudaLaunchConfig_t launch{grid, team, dynamic_scratch, stream_of(space), &attribute, 1};
     return check(cudaLaunchKernelExC(&launch, function, arguments), "launch a kernel");
   }
 #endif
-  check(REPROSPARSE_RUNTIME(LaunchKernel)(function, grid, team, arguments, 0, stream_of(space)),
+  check(REPROSPARSE_RUNTIME(LaunchKernel)(function, grid, team, arguments, dynamic_scratch,
+                                          stream_of(space)),
         "launch a kernel");
 }
 

@@ -10,6 +10,6 @@ Space space_of(const void* instance);
 
 /// Queues a `__global__` function on the instance's stream. A team's x dimension is one wave.
 void launch_kernel(Space space, const char* label, const void* function, Index teams, int team_size,
-                   void** arguments, int scratch_percent);
+                   void** arguments, std::size_t dynamic_scratch, int scratch_percent);
 
 }  // namespace reprosparse::impl::gpu

@@ -52,6 +52,8 @@ constexpr Call block_transposed{
 constexpr Call exact_vectors{"exact_vectors", {Mode::normal, exact, false, 2}, 2, {}, false};
 constexpr Call wide_right{
     "wide_right_vectors", {Mode::conjugate, ordered, false, 9}, 9, in_layout(Layout::right), true};
+constexpr Call wider_right{
+    "wider_right_vectors", {Mode::normal, ordered, false, 18}, 18, in_layout(Layout::right), false};
 constexpr Call with_budget{
     "with_budget", {Mode::normal, ordered, false, 1, 1 << 30}, 2, in_layout(Layout::right), true};
 constexpr Call compressing{"compressing", {Mode::normal, ordered, false, 1, 0, true}, 1, {}, false};
@@ -205,6 +207,12 @@ void add_spmv_checks(Checks& checks) {
             false);
   add_calls(checks, "chunked_rows", chunked_rows,
             {residual, wide_right, mixed(plain), mixed(wide_right)}, true);
+  add_calls(checks, "chunked_rows", chunked_rows, {wider_right}, false);
+  add_calls(checks, "one_value", one_value, {compressing, mixed(plain), mixed(residual)}, true);
+  add_calls(checks, "skewed_one_value", skewed_one_value, {compressing}, false);
+  add_calls(checks, "power_law", power_law, {plain}, true);
+  add_calls(checks, "power_law_one_value", power_law_one_value, {compressing}, true);
+  add_calls(checks, "power_law", power_law, {misaligned, mixed(single_update)}, false);
   for (const auto& [name, shape] :
        {std::pair{"7_a_row", &seven_a_row}, {"20_a_row", &twenty_a_row}}) {
     add_calls(checks, name, shape, {single_update, mixed(plain), transposed, dot}, true);

@@ -11,6 +11,16 @@ void append(HostMatrix& a, const HostMatrix& more) {
   a.rows.insert(a.rows.end(), more.rows.begin(), more.rows.end());
 }
 
+HostMatrix with_one_value(Inputs& inputs, HostMatrix a) {
+  const Value value = inputs.value();
+  for (Row& row : a.rows) {
+    for (Entry& entry : row) {
+      entry.value = value;
+    }
+  }
+  return a;
+}
+
 }  // namespace
 
 HostMatrix short_rows(Inputs& inputs) {
@@ -83,6 +93,30 @@ HostMatrix scattered_wide(Inputs& inputs) {
 HostMatrix scattered(Inputs& inputs) {
   return inputs.matrix(inputs.lengths(large / 20 + 1, 20, 26), large, Columns::shuffled);
 }
+
+HostMatrix power_law_for(Inputs& inputs, int units) {
+  namespace tuning = impl::gpu::tuning;
+  const Index least = tuning::least_uses_of_hot_slot << tuning::hot_slot_bits;
+  std::vector<Index> lengths = inputs.lengths(units * least / 38, 0, 80);
+  lengths[1] = 3000;
+  HostMatrix a = inputs.matrix(lengths, least + 11, Columns::repeated);
+  for (Row& row : a.rows) {
+    for (Entry& entry : row) {
+      if (inputs.below(3) == 0) {
+        entry.column = 41 * inputs.below(1 + inputs.below(3000));
+      }
+    }
+  }
+  return a;
+}
+
+HostMatrix power_law(Inputs& inputs) { return power_law_for(inputs, 2); }
+
+HostMatrix one_value(Inputs& inputs) { return with_one_value(inputs, short_rows(inputs)); }
+
+HostMatrix skewed_one_value(Inputs& inputs) { return with_one_value(inputs, skewed(inputs)); }
+
+HostMatrix power_law_one_value(Inputs& inputs) { return with_one_value(inputs, power_law(inputs)); }
 
 HostMatrix skewed(Inputs& inputs) {
   std::vector<Index> lengths = inputs.lengths(6000, 0, 5);

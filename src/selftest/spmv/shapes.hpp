@@ -32,6 +32,15 @@ HostMatrix scattered_square(Inputs& inputs);
 HostMatrix scattered_wide(Inputs& inputs);
 /// A tile's columns lie in too many windows to be stored in 16 bits.
 HostMatrix scattered(Inputs& inputs);
+/// A third of the entries fall in a few thousand of many columns. A GPU of `units` multiprocessors
+/// keeps those in scratch.
+HostMatrix power_law_for(Inputs& inputs, int units);
+/// For the lane simulator's two.
+HostMatrix power_law(Inputs& inputs);
+/// `short_rows`, `skewed` and `power_law`, with the same value in every entry.
+HostMatrix one_value(Inputs& inputs);
+HostMatrix skewed_one_value(Inputs& inputs);
+HostMatrix power_law_one_value(Inputs& inputs);
 /// Rows of every length, long stretches of empty ones, and a column that is a long row of the
 /// transpose.
 HostMatrix skewed(Inputs& inputs);

@@ -4,18 +4,22 @@
 // and HIP; the tests supply a twin that runs the same kernels on CPU fibers. A `Gpu` has:
 //
 //   static constexpr int lanes;      lanes of a warp or wavefront: 32 or 64
+//   static constexpr bool has_parts; whether teams have `part`
 //   template <class Kernel>
 //   static void launch(Space, Index teams, const Kernel&, int scratch_percent = 0);
 //       the last is a hint, where scratch and cache share their memory: leave the rest to the cache
 //
 // A `Kernel` has a `label`, a `team_size`, a `teams_per_unit` (the occupancy to compile for), a
 // typed `Scratch`, uninitialised and shared by the team, and `operator()(Team, Scratch&) const`.
+// Scratch beyond 48 KiB must fit the device's `BackendInfo::most_scratch_bytes`.
 //
 //   Team:     rank()       this thread, below team_size
 //             index()      this team, below count()
 //             barrier()    orders the memory accesses of the whole team
 //             group<W>()   the LaneGroup of the W adjacent threads around this one; W is a power
 //                          of two, up to `lanes`
+//             part<N>()    the N adjacent threads around this one, with a rank(), barrier() and
+//                          group<W>() of their own; N is a multiple of `lanes`, for up to 15 parts
 //
 //   LaneGroup<W>, where every lane of the group must make each call but lane():
 //             width, lane()

@@ -20,6 +20,28 @@
 
 namespace reprosparse::impl::gpu {
 
+template <int Size>
+class HardwarePart {
+ public:
+  REPROSPARSE_DEVICE explicit HardwarePart(int team_rank) : team_rank_(team_rank) {}
+
+  REPROSPARSE_DEVICE int rank() const { return team_rank_ % Size; }
+  REPROSPARSE_DEVICE void barrier() const {
+#if defined(__CUDA_ARCH__)
+    // Barrier 0 is the team's.
+    asm volatile("barrier.sync %0, %1;" ::"r"(1 + team_rank_ / Size), "n"(Size) : "memory");
+#endif
+  }
+
+  template <int Width>
+  REPROSPARSE_DEVICE HardwareLaneGroup<Width> group() const {
+    return {};
+  }
+
+ private:
+  int team_rank_;
+};
+
 class HardwareTeam {
  public:
   REPROSPARSE_DEVICE HardwareTeam(Index index, Index count) : index_(index), count_(count) {}
@@ -38,6 +60,13 @@ class HardwareTeam {
     return {};
   }
 
+#if defined(KOKKOS_ENABLE_CUDA)
+  template <int Size>
+  REPROSPARSE_DEVICE HardwarePart<Size> part() const {
+    return HardwarePart<Size>(rank());
+  }
+#endif
+
  private:
   Index index_;
   Index count_;
@@ -49,10 +78,11 @@ constexpr arch::Tuning unit =
         .tuning();
 /// The kernel's wish, cut to what a unit holds. The driver takes some scratch for each team.
 template <class Kernel>
-constexpr int occupancy =
-    std::min({int{Kernel::teams_per_unit}, unit.resident_threads / Kernel::team_size,
-              unit.resident_threads < 2048 ? 16 : 32,
-              static_cast<int>(unit.scratch_bytes / (sizeof(typename Kernel::Scratch) + 1536))});
+constexpr int occupancy = std::min(
+    {int{Kernel::teams_per_unit}, unit.resident_threads / Kernel::team_size,
+     unit.resident_threads < 2048 ? 16 : 32,
+     std::max(1,
+              static_cast<int>(unit.scratch_bytes / (sizeof(typename Kernel::Scratch) + 1536)))});
 #else
 /// The bound has another meaning in HIP. In relocatable code, ptxas would refuse a kernel that
 /// calls a function with more registers than the bound allows.
@@ -60,20 +90,37 @@ template <class Kernel>
 constexpr int occupancy = 1;
 #endif
 
+/// Scratch beyond CUDA's limit for a variable is asked for at the launch.
+template <class Kernel>
+constexpr std::size_t dynamic_scratch = sizeof(typename Kernel::Scratch) > 48 * 1024
+                                            ? sizeof(typename Kernel::Scratch)
+                                            : 0;
+
 template <class Kernel>
 __global__ void __launch_bounds__(Kernel::team_size, occupancy<Kernel>)
     run_teams(const REPROSPARSE_GRID_CONSTANT Kernel kernel, Index first_team, Index teams) {
-  __shared__ typename Kernel::Scratch scratch;
-  kernel(HardwareTeam(first_team + blockIdx.x, teams), scratch);
+  const HardwareTeam team(first_team + blockIdx.x, teams);
+  if constexpr (dynamic_scratch < Kernel >> 0) {
+    extern __shared__ int4 pieces[];
+    kernel(team, *reinterpret_cast<typename Kernel::Scratch*>(pieces));
+  } else {
+    __shared__ typename Kernel::Scratch scratch;
+    kernel(team, scratch);
+  }
 }
 
 struct Hardware {
   static constexpr int lanes = hardware_lanes;
+#if defined(KOKKOS_ENABLE_CUDA)
+  static constexpr bool has_parts = true;
+#else
+  static constexpr bool has_parts = false;
+#endif
 
   template <class Kernel>
   static void launch(Space space, Index teams, Kernel kernel, int scratch_percent = 0) {
-    // CUDA's limit on static scratch; AMD's is 64 KiB.
-    static_assert(sizeof(typename Kernel::Scratch) <= 48 * 1024);
+    // Only a kernel whose parts share one large scratch has a plan that checks the device's limit.
+    static_assert(dynamic_scratch<Kernel> == 0 || (has_parts && Kernel::teams_per_unit == 1));
     static_assert(Kernel::team_size % lanes == 0);
     // HIP counts a launch's threads in 32 bits.
     constexpr Index most_teams = (Index{1} << 31) / Kernel::team_size;
@@ -81,7 +128,7 @@ struct Hardware {
       void* arguments[] = {&kernel, &first, &teams};
       launch_kernel(space, Kernel::label, reinterpret_cast<const void*>(run_teams<Kernel>),
                     std::min(teams - first, most_teams), Kernel::team_size, arguments,
-                    scratch_percent);
+                    dynamic_scratch<Kernel>, scratch_percent);
     }
   }
 

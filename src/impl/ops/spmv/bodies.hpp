@@ -18,11 +18,13 @@ struct StoredValues {
   explicit StoredValues(const SpmvCall& call)
       : data(call.values), is_mixed(call.is_mixed), conjugate(call.conjugate) {}
 
+  static constexpr bool has_any_type = For == Calls::any || For == Calls::one_value;
+
   REPROSPARSE_INLINE bool are_ones() const {
-    return For == Calls::any && !is_complex<Scalar> && data == nullptr;
+    return has_any_type && !is_complex<Scalar> && data == nullptr;
   }
   REPROSPARSE_INLINE bool are_single() const {
-    return For == Calls::mixed || (For == Calls::any && has_double_parts<Scalar> && is_mixed);
+    return For == Calls::mixed || (has_any_type && has_double_parts<Scalar> && is_mixed);
   }
 
   REPROSPARSE_INLINE Scalar operator[](Index k) const {

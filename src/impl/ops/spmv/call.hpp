@@ -10,8 +10,9 @@ namespace reprosparse::impl {
 /// The calls that a kernel is compiled for. On a GPU, the code for any call is 5 to 15% slower with
 /// one vector, and a third with several.
 enum class Calls {
-  plain,  ///< With values of the vectors' type, and no fused step.
-  mixed,  ///< The same with values of single precision.
+  plain,      ///< With values of the vectors' type, and no fused step.
+  mixed,      ///< The same with values of single precision.
+  one_value,  ///< The same where all entries have one value, of either precision.
   any
 };
 
@@ -46,6 +47,8 @@ struct SpmvCall {
   const void* values = nullptr;
   /// The values have single precision, and the vectors double.
   bool is_mixed = false;
+  /// All values are real and have the same bits, so a kernel may read only the first.
+  bool has_one_value = false;
   /// If present, entry k has the values of the caller's entry `value_order[k]`.
   Indices value_order;
   bool conjugate = false;
@@ -59,8 +62,11 @@ struct SpmvCall {
   detail::ScaledUpdate update;
   FusedDot dot;
 
+  bool has_fused_step() const { return b.data != y.data || update.d.data != nullptr; }
+
+  /// Never `one_value`, which only one kernel has.
   Calls kind() const {
-    if (values == nullptr || b.data != y.data || update.d.data != nullptr) {
+    if (values == nullptr || has_fused_step()) {
       return Calls::any;
     }
     return is_mixed ? Calls::mixed : Calls::plain;

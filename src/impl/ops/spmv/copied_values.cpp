@@ -15,12 +15,22 @@ struct CountTrueDoubles {
   }
 };
 
-bool are_all_floats(Space space, const void* values, Index parts) {
+/// The first sum counts the values whose bits are not those of the first.
+struct CountOtherValues {
+  static constexpr const char* label = "ReproSparse::spmv::count_other_values";
+  Indices bits;
+
+  REPROSPARSE_INLINE void operator()(Index i, Totals& totals) const {
+    totals.sums[0] += bits[i] != bits[0] ? 1 : 0;
+  }
+};
+
+template <class Count>
+bool finds_none(Space space, Index values, const Count& count) {
   // Most matrices fail within their first values.
   constexpr Index first_look = 4096;
-  const CountTrueDoubles count{static_cast<const double*>(values)};
-  return reduce(space, smaller(parts, first_look), count).sums[0] == 0 &&
-         reduce(space, parts, count).sums[0] == 0;
+  return reduce(space, smaller(values, first_look), count).sums[0] == 0 &&
+         reduce(space, values, count).sums[0] == 0;
 }
 
 template <class Scalar>
@@ -60,7 +70,9 @@ void CopiedValues::assign(Space space, const Operator& op, const Factor& a, Scal
   const Index count = op.pattern(a.pattern).nnz * op.blocks.entries();
   const bool may_narrow =
       op.options.compress_values && !is_single(scalar) && (!values_.memory || is_single(scalar_));
-  const bool narrows = may_narrow && are_all_floats(space, a.values, count * parts_of(scalar));
+  const bool narrows =
+      may_narrow && finds_none(space, count * parts_of(scalar),
+                               CountTrueDoubles{static_cast<const double*>(a.values)});
   const ScalarKind kept = narrows ? single_kind(scalar) : scalar;
   if (!values_.memory || kept != scalar_) {
     values_ = allocate_values(space, "ReproSparse::spmv::values", count, kept, Lifetime::plan);
@@ -72,6 +84,10 @@ void CopiedValues::assign(Space space, const Operator& op, const Factor& a, Scal
              CopyValues<Scalar>{values_.memory.get(), narrows, static_cast<const Scalar*>(a.values),
                                 op.transpose.order.view(), op.blocks});
   });
+  // A CPU's kernels would make no use of it.
+  has_one_value_ =
+      op.options.compress_values && parts_of(scalar) == 1 && !space.backend->is_host() &&
+      finds_none(space, count, CountOtherValues{{values_.memory.get(), !is_single(kept)}});
 }
 
 }  // namespace reprosparse::impl

@@ -92,7 +92,6 @@ class PlannedSpmv final : public detail::SpmvState {
         with_launcher(space, [&](auto launcher) { return plan_spmv(launcher, pattern, setup); });
   }
 
-  /// It only saves time, so a lack of memory is no error.
   void plan_staging(Space space, const Pattern& pattern, ScalarKind scalar) {
     try {
       if (transposes(op_.options.mode) && !op_.options.copy_values) {
@@ -104,7 +103,7 @@ class PlannedSpmv final : public detail::SpmvState {
         staging_ = Staging::of_x(space, op_, pattern, scalar);
       }
     } catch (const OutOfMemory&) {
-      staging_.reset();
+      return;  // Staging only saves time.
     }
   }
 

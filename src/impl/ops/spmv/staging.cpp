@@ -179,6 +179,7 @@ SpmvCall Staging::stage(Space space, SpmvCall call) const {
   call.x = {lists_.memory.get(), count_, 1, 1, 0, call.x.scalar};
   if (lists_products()) {
     call.values = nullptr;
+    call.has_one_value = true;
     call.value_order = {};
   }
   return call;

@@ -7,10 +7,12 @@
 
 #include "impl/launch/gpu/primitives.hpp"
 #include "impl/launch/gpu/row_sums.hpp"
+#include "impl/ops/spmv/gpu/by_entries.hpp"
+#include "impl/ops/spmv/gpu/by_rows.hpp"
 #include "impl/ops/spmv/gpu/node_kernels.hpp"
 #include "impl/ops/spmv/gpu/plan.hpp"
 #include "impl/ops/spmv/gpu/product.hpp"
-#include "impl/ops/spmv/gpu/tile_kernels.hpp"
+#include "impl/ops/spmv/gpu/wide_chunks.hpp"
 #include "impl/ops/spmv/kernel.hpp"
 
 namespace reprosparse::impl::gpu {
@@ -40,7 +42,7 @@ template <class Gpu, class Scalar>
 void by_chunks(Space space, const SpmvCall& call, const FoundNodes& chunks,
                const LongRows& long_rows) {
   if (call.x.cols > 1) {
-    by_nodes<Gpu, Scalar, tuning::ChunksByWideVectors>(space, call, chunks, long_rows);
+    MultiplyWideChunks<Gpu, Scalar>::launch(space, call, chunks, long_rows);
   } else if (call.a.nnz >= tuning::least_chunked_length * call.a.rows) {
     by_nodes<Gpu, Scalar, tuning::Chunks>(space, call, chunks, long_rows);
   } else {
@@ -104,22 +106,35 @@ struct SpmvLauncher {
     bool is_local = false;
     int scratch_percent = 0;
     Index packed_units = 0;
+    /// The number of long rows, if it is known that all have few chunks.
+    Index rows_of_few_chunks = 0;
+    const HotColumns* hot = nullptr;
   };
 
   static void tiled(Space space, const SpmvCall& call, const Tiles& tiles) {
-    const Calls kind = call.kind();
-    if (call.x.cols > 1) {
-      kind == Calls::plain ? by_rows<Calls::plain>(space, call, tiles)
-                           : by_rows<Calls::any>(space, call, tiles);
-    } else if (kind == Calls::plain) {
-      by_entries<Calls::plain>(space, call, tiles);
-    } else if (kind == Calls::mixed) {
-      by_entries<Sum::ordered && has_double_parts<Scalar> ? Calls::mixed : Calls::any>(space, call,
-                                                                                       tiles);
+    if (call.x.cols == 1) {
+      one_vector(space, call, tiles);
+    } else if (call.kind() == Calls::plain) {
+      by_rows<Calls::plain>(space, call, tiles);
     } else {
-      by_entries<Calls::any>(space, call, tiles);
+      by_rows<Calls::any>(space, call, tiles);
     }
     finish_long_rows(space, call, tiles);
+  }
+
+  static void one_vector(Space space, const SpmvCall& call, const Tiles& tiles) {
+    if constexpr (Sum::ordered && !is_complex<Scalar>) {
+      if (call.has_one_value && !call.has_fused_step()) {
+        return by_entries<Calls::one_value>(space, call, tiles);
+      }
+    }
+    if constexpr (Sum::ordered && has_double_parts<Scalar>) {
+      if (call.kind() == Calls::mixed && call.value_order.data == nullptr) {
+        return by_entries<Calls::mixed>(space, call, tiles);
+      }
+    }
+    call.kind() == Calls::plain ? by_entries<Calls::plain>(space, call, tiles)
+                                : by_entries<Calls::any>(space, call, tiles);
   }
 
   template <Calls For>
@@ -141,6 +156,14 @@ struct SpmvLauncher {
 
   template <Calls For>
   static void by_entries(Space space, const SpmvCall& call, const Tiles& tiles) {
+    if constexpr (Sum::ordered && Gpu::has_parts && sizeof(Scalar) <= sizeof(double)) {
+      if (tiles.hot != nullptr) {
+        // This kernel has registers to spare, so the code for any call is as fast.
+        constexpr Calls kind = For == Calls::one_value ? For : Calls::any;
+        return MultiplyWithHotColumns<Gpu, Scalar, kind>::launch(
+            space, product_of<kind>(call, tiles), tiles.count, *tiles.hot);
+      }
+    }
     const bool streams = call.values != nullptr && call.value_order.data == nullptr;
     const Index prefetch_end =
         tiles.is_local && streams ? call.a.nnz - Index{2} * tuning::prefetched_entries : 0;
@@ -151,12 +174,18 @@ struct SpmvLauncher {
   }
 
   static void finish_long_rows(Space space, const SpmvCall& call, const Tiles& tiles) {
-    if (tiles.long_row_teams > 0) {
-      launch_row_sums<Gpu, sum_lanes>(
-          space,
-          ChunkedRows<Product>{{Product(call), call.a.rows}, tiles.long_rows, tiles.unproved},
-          tiles.long_row_teams, call.x.cols);
+    if (tiles.long_row_teams == 0) {
+      return;
     }
+    const ChunkedRows<Product> rows{{Product(call), call.a.rows}, tiles.long_rows, tiles.unproved};
+    if constexpr (Sum::ordered) {
+      if (const Index count = tiles.rows_of_few_chunks; count > 0) {
+        using Kernel = AddFewChunks<Scalar>;
+        return Gpu::launch(space, divide_up<Index>(count * call.x.cols, Kernel::team_size),
+                           Kernel{rows, count, static_cast<int>(call.x.cols)});
+      }
+    }
+    launch_row_sums<Gpu, sum_lanes>(space, rows, tiles.long_row_teams, call.x.cols);
     if constexpr (!Sum::ordered) {
       if (tiles.unproved.exists()) {
         Gpu::launch(
@@ -221,7 +250,13 @@ struct SpmvLauncher {
                          false};
       tiles.long_row_teams =
           std::max(std::min(pattern.long_count, finishing_teams), pattern.long_count / 16);
+      if (pattern.longest_row <= tuning::few_chunks * chunk_terms) {
+        tiles.rows_of_few_chunks = pattern.long_count;
+      }
       batch = plan.reserved_vectors;
+    }
+    if (plan.hot.teams > 0) {
+      tiles.hot = &plan.hot;
     }
     if (plan.unproved.memory) {
       tiles.unproved = {plan.unproved.memory.get(), call.a, plan.reserved_vectors};

@@ -30,6 +30,18 @@ struct LaneWork {
   static constexpr int results = divide_up(Shape::rows * vectors, Shape::width);
 };
 
+/// The sum of a whole row takes the last step. That of a long row's chunk waits for the others.
+template <class Scalar>
+REPROSPARSE_DEVICE void store_chunk(const Node& chunk, int vector, Scalar sum,
+                                    const LongRows& long_rows, const LastStep<Scalar>& last) {
+  if (chunk.run_length == Node::whole_row) {
+    last(chunk.first_row, vector, sum);
+  } else {
+    static_cast<Scalar*>(long_rows.chunk_sums)[long_rows.slot(
+        chunk.first_value, chunk.run_length == Node::first_chunk, vector)] = sum;
+  }
+}
+
 /// `Stored` is the type of the matrix's values.
 template <class Gpu, class Scalar, class Stored, class Shape>
 struct MultiplyNodes {
@@ -138,9 +150,8 @@ struct MultiplyNodes {
   }
 
   REPROSPARSE_DEVICE void store(const Node& node, int row, int vector, Scalar sum) const {
-    if (Shape::has_chunks && node.run_length != Node::whole_row) {
-      static_cast<Scalar*>(long_rows.chunk_sums)[long_rows.slot(
-          node.first_value, node.run_length == Node::first_chunk, vector)] = sum;
+    if constexpr (Shape::has_chunks) {
+      store_chunk(node, vector, sum, long_rows, last);
     } else {
       last(row, vector, sum);
     }

@@ -353,6 +353,7 @@ TiledPattern tile_pattern(Space space, const Pattern& a, Index longest_row) {
   const Index step = tile_step(longest_row);
   const bool has_long_rows = longest_row > chunk_terms;
   TiledPattern tiled;
+  tiled.longest_row = longest_row;
   tiled.count = tile_count(a, step);
   tiled.tiles = allocate<Tile>(space, "ReproSparse::spmv::tiles", tiled.count, Lifetime::plan);
   tiled.packed =

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "device_launcher.hpp"
+#include "impl/ops/spmv/gpu/find_hot_columns.hpp"
 #include "impl/ops/spmv/gpu/packing.hpp"
 #include "impl/ops/spmv/gpu/unproved_rows.hpp"
 
@@ -53,6 +54,7 @@ class TunedSpmv final : public SpmvKernel {
       if (setup.value_order.data != nullptr) {
         plan_.tiled.scratch_percent = tuning::scattered_scratch_percent;
       }
+      plan_hot_columns<DeviceGpu>(space, a, setup);
       reserve_workspace(space, a, setup);
       if (const std::size_t bytes = kept_bytes(); bytes > setup.most_bytes) {
         drop_packed(space, plan_.tiled, bytes - setup.most_bytes);
@@ -72,8 +74,8 @@ class TunedSpmv final : public SpmvKernel {
   std::size_t kept_bytes() const {
     const TiledPattern& tiled = plan_.tiled;
     return plan_.nodes.bytes() + plan_.chunks.bytes() + tiled.tiles.bytes + tiled.packed.bytes +
-           tiled.long_rows.bytes + plan_.chunk_sums.bytes + plan_.unproved.bytes +
-           plan_.interleaved.bytes;
+           tiled.long_rows.bytes + plan_.hot.columns.bytes + plan_.chunk_sums.bytes +
+           plan_.unproved.bytes + plan_.interleaved.bytes;
   }
 
   void plan_nodes(Space space, const Pattern& a, const SpmvSetup& setup) {
@@ -95,6 +97,17 @@ class TunedSpmv final : public SpmvKernel {
       plan_.by_nodes = plan_.nodes.count > 0;
       plan_.is_small =
           a.nnz <= tuning::small_plan_entries && setup.longest_row <= tuning::direct_longest_row;
+    }
+  }
+
+  template <class Gpu>
+  void plan_hot_columns(Space space, const Pattern& a, const SpmvSetup& setup) {
+    if constexpr (Gpu::has_parts) {
+      const bool suits = setup.options.summation == Summation::ordered &&
+                         size_of(setup.scalar) <= sizeof(double) && !setup.is_staged;
+      if (suits && plan_.chunks.count == 0 && !plan_.tiled.packed.memory) {
+        plan_.hot = find_hot_columns<Gpu>(space, a);
+      }
     }
   }
 

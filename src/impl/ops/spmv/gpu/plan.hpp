@@ -1,6 +1,7 @@
 // What a GPU's SpMV plan holds. It does not depend on the type of the vectors.
 #pragma once
 
+#include "impl/ops/spmv/gpu/hot_columns.hpp"
 #include "impl/ops/spmv/gpu/nodes.hpp"
 #include "impl/ops/spmv/gpu/tiles.hpp"
 
@@ -25,6 +26,8 @@ struct SpmvPlanData {
   FoundNodes chunks;
   /// If absent, the direct kernel takes what is left.
   TiledPattern tiled;
+  /// If present, they serve the tiles of one vector.
+  HotColumns hot;
 
   Index reserved_vectors = 1;
   Buffer chunk_sums;

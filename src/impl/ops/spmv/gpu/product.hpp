@@ -58,4 +58,27 @@ struct ChunkedRows {
   }
 };
 
+/// Gives a thread to each vector of each long row, if none has more than `tuning::few_chunks`.
+template <class Scalar>
+struct AddFewChunks {
+  using Sum = OrderedSum<Scalar>;
+  static constexpr const char* label = "ReproSparse::spmv::add_few_chunks";
+  static constexpr int team_size = 128;
+  static constexpr int teams_per_unit = 4;
+  using Scratch = NoScratch;
+
+  ChunkedRows<SpmvProduct<Scalar, Sum>> rows;
+  Index count;
+  int vectors;
+
+  template <class Team>
+  REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& /*scratch*/) const {
+    if (const Index i = team.index() * team_size + team.rank(); i < count * vectors) {
+      const auto row = rows.row(i / vectors, static_cast<int>(i % vectors));
+      row.whole().store(
+          chunk_sum<Sum, Source::memory>(team.template group<1>(), static_cast<int>(row.end), row));
+    }
+  }
+};
+
 }  // namespace reprosparse::impl::gpu

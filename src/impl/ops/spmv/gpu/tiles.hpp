@@ -188,6 +188,7 @@ struct TiledPattern {
   /// Their number, then the rows.
   Buffer long_rows;
   Index long_count = 0;
+  Index longest_row = 0;
   /// Most rows have nearly the columns of the row before, as on a mesh.
   bool rows_alike = false;
   /// A tile's entries share the sectors of x that they read.

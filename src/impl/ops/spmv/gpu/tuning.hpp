@@ -36,6 +36,18 @@ constexpr int scattered_scratch_percent = 28;
 /// into slices for the whole device.
 constexpr Index longest_exact_team_row = 16384;
 constexpr int exact_slice_entries = 2048;
+/// One thread adds up to this many chunks of a row: 8 us against a team's 39, on 16 vectors.
+constexpr Index few_chunks = 32;
+
+/// On a power-law graph, 4,096 slots were 6% slower than 8,192, and 10,240 left too little cache.
+constexpr int hot_slot_bits = 13;
+/// Six parts were 2% slower, and eight 8%.
+constexpr int hot_parts = 7;
+/// A table that serves 17% of the entries gained 7%, and one that serves none lost 5%.
+constexpr Index least_hot_percent = 15;
+/// Entries of a unit, and columns, for each slot. With 8 entries, filling the table took all its
+/// gain.
+constexpr Index least_uses_of_hot_slot = 16;
 
 /// Nodes of six rows were 6% slower than two of three.
 constexpr int node_rows = 3;
@@ -113,14 +125,6 @@ struct FewChunks : Chunks {
   static constexpr int batch = 16;
   static constexpr int team_size = 128;
   static constexpr int teams_per_unit = 4;
-};
-
-struct ChunksByWideVectors : Chunks {
-  static constexpr int width = 4;
-  static constexpr int vector_lanes = 8;
-  static constexpr int vectors = 2;
-  static constexpr int team_size = 128;
-  static constexpr int teams_per_unit = 8;
 };
 
 }  // namespace reprosparse::impl::gpu::tuning
