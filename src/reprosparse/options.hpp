@@ -25,8 +25,8 @@ struct SpmvOptions {
   /// Plans only: bytes that the plan may spend on a faster form of A, beyond those that it needs
   /// anyway. The bits do not depend on it.
   std::size_t memory_budget = 0;
-  /// With `copy_values`: keep doubles as floats while that loses nothing. `update_values` may then
-  /// fence and allocate.
+  /// With `copy_values`: keep doubles as floats while that loses nothing, and notice if all values
+  /// are the same. `update_values` may then fence and allocate.
   bool compress_values = false;
 };
 

@@ -203,7 +203,7 @@ TEST_P(SpmvPlans, KeepHotColumnsOnlyWhereTheyPayWithTheSameBits) {
     }
   }
   EXPECT_TRUE(
-      agrees(spmv_problem(inputs, a, {Mode::normal, Summation::ordered, true, 1, 0, true})));
+      agrees(spmv_problem(inputs, a, {Mode::normal, Summation::ordered, false, 1, 0, true})));
   for (Row& row : a.rows) {
     for (Entry& entry : row) {
       entry.column = inputs.below(a.cols);

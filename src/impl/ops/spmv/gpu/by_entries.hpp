@@ -1,6 +1,5 @@
 // The SpMV kernel for a tile and one vector. Adjacent threads take adjacent entries, and leave
-// their products in scratch to be summed. All gathers are in flight at once, whatever the rows'
-// lengths.
+// their products in scratch to be summed. All gathers are in flight at once, in rows of any length.
 #pragma once
 
 #include <cstdint>
@@ -9,8 +8,7 @@
 
 namespace reprosparse::impl::gpu {
 
-/// Under `Calls::mixed`, the values must be in order: reading them through one would spill
-/// registers.
+/// Under `Calls::mixed` a call has no `value_order`, since the code for one would spill registers.
 template <class Gpu, class Scalar, class Sum, Calls For>
 struct MultiplyByEntries {
   static constexpr const char* label = "ReproSparse::spmv::by_entries";

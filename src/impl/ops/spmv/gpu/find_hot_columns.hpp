@@ -1,5 +1,4 @@
-// Chooses the columns of hot_columns.hpp from one sample of the entries, and judges them on
-// another.
+// Chooses a plan's hot columns from one sample of the entries, and judges them on another.
 #pragma once
 
 #include <cstdint>
