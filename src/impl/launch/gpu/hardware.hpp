@@ -100,7 +100,7 @@ template <class Kernel>
 __global__ void __launch_bounds__(Kernel::team_size, occupancy<Kernel>)
     run_teams(const REPROSPARSE_GRID_CONSTANT Kernel kernel, Index first_team, Index teams) {
   const HardwareTeam team(first_team + blockIdx.x, teams);
-  if constexpr (dynamic_scratch < Kernel >> 0) {
+  if constexpr (dynamic_scratch<Kernel> != 0) {
     extern __shared__ int4 pieces[];
     kernel(team, *reinterpret_cast<typename Kernel::Scratch*>(pieces));
   } else {

@@ -64,7 +64,7 @@ struct SpmvCall {
 
   bool has_fused_step() const { return b.data != y.data || update.d.data != nullptr; }
 
-  /// Never `one_value`, which only one kernel has.
+  /// Never `one_value`, which only the tile kernels have.
   Calls kind() const {
     if (values == nullptr || has_fused_step()) {
       return Calls::any;
