@@ -20,6 +20,7 @@ struct MultiplyWideChunks {
   /// Lanes that share the terms of one sum.
   static constexpr int width = group_size / vectors_per_team;
   static constexpr int own_sums = sum_lanes / width;
+  /// Batches of 16, or more teams, spill registers.
   static constexpr int batch = sizeof(Scalar) > sizeof(double) ? 4 : 8;
   using Scratch = NoScratch;
 
@@ -109,7 +110,8 @@ struct MultiplyWideChunks {
       for (int j = 0; j < batch; ++j) {
         const int k = own + j * width;
         const int column = group.shuffle(entry.column, k);
-        xs[j] = k < left ? *element_of(x, product.x.row_stride, column) : Scalar{};
+        xs[j] = Gpu::template load_if<Reuse::of_itself>(
+            k < left, element_of(x, product.x.row_stride, column));
       }
       REPROSPARSE_UNROLL
       for (int j = 0; j < batch; ++j) {
