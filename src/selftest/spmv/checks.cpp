@@ -208,6 +208,8 @@ void add_spmv_checks(Checks& checks) {
   add_calls(checks, "chunked_rows", chunked_rows,
             {residual, wide_right, mixed(plain), mixed(wide_right)}, true);
   add_calls(checks, "chunked_rows", chunked_rows, {wider_right}, false);
+  add_calls(checks, "small_graph", small_graph, {plain, misaligned, mixed(residual)}, true);
+  add_calls(checks, "small_graph", small_graph, {block, scaled_update, wide_right}, false);
   add_calls(checks, "one_value", one_value, {compressing, mixed(plain), mixed(residual)}, true);
   add_calls(checks, "skewed_one_value", skewed_one_value, {compressing}, false);
   add_calls(checks, "power_law", power_law, {plain}, true);

@@ -78,6 +78,14 @@ HostMatrix chunked_rows(Inputs& inputs) {
   return inputs.matrix({2500, 0, 100, 3000, 257, 256, 2049}, 900, Columns::repeated);
 }
 
+HostMatrix small_graph(Inputs& inputs) {
+  const Index longest = impl::gpu::tuning::few_chunks * impl::chunk_terms;
+  std::vector<Index> lengths = inputs.lengths(70, 0, 12);
+  lengths.insert(lengths.end(), {0, 129, 256, 257, 512, 2305, longest});
+  inputs.shuffle(lengths);
+  return inputs.matrix(lengths, 900, Columns::repeated);
+}
+
 HostMatrix seven_a_row(Inputs& inputs) { return inputs.random_matrix(150, 90, 14); }
 
 HostMatrix twenty_a_row(Inputs& inputs) { return inputs.random_matrix(150, 90, 40); }

@@ -23,6 +23,8 @@ HostMatrix blocks(Inputs& inputs);
 HostMatrix nodes(Inputs& inputs);
 /// So long on average that a GPU takes them by chunks.
 HostMatrix chunked_rows(Inputs& inputs);
+/// Small, with rows of up to as many chunks as one team takes.
+HostMatrix small_graph(Inputs& inputs);
 /// On average. A small plan gives each row to a few lanes.
 HostMatrix seven_a_row(Inputs& inputs);
 HostMatrix twenty_a_row(Inputs& inputs);

@@ -12,6 +12,7 @@
 #include "impl/ops/spmv/gpu/node_kernels.hpp"
 #include "impl/ops/spmv/gpu/plan.hpp"
 #include "impl/ops/spmv/gpu/product.hpp"
+#include "impl/ops/spmv/gpu/small_graphs.hpp"
 #include "impl/ops/spmv/gpu/wide_chunks.hpp"
 #include "impl/ops/spmv/kernel.hpp"
 
@@ -26,16 +27,23 @@ inline bool has_wide_rows(const Dense& x) {
   return is_row_major(x) && x.cols > tuning::most_narrow_vectors;
 }
 
+/// Calls `visit` with a zero of the type of the matrix's values.
+template <class Scalar, class Visit>
+void visit_stored(const SpmvCall& call, const Visit& visit) {
+  if constexpr (has_double_parts<Scalar>) {
+    if (call.is_mixed) {
+      return visit(SingleOf<Scalar>{});
+    }
+  }
+  visit(Scalar{});
+}
+
 template <class Gpu, class Scalar, class Shape>
 void by_nodes(Space space, const SpmvCall& call, const FoundNodes& nodes,
               const LongRows& long_rows = {}) {
-  if constexpr (has_double_parts<Scalar>) {
-    if (call.is_mixed) {
-      return MultiplyNodes<Gpu, Scalar, SingleOf<Scalar>, Shape>::launch(space, call, nodes,
-                                                                         long_rows);
-    }
-  }
-  MultiplyNodes<Gpu, Scalar, Scalar, Shape>::launch(space, call, nodes, long_rows);
+  visit_stored<Scalar>(call, [&](auto zero) {
+    MultiplyNodes<Gpu, Scalar, decltype(zero), Shape>::launch(space, call, nodes, long_rows);
+  });
 }
 
 template <class Gpu, class Scalar>
@@ -43,10 +51,8 @@ void by_chunks(Space space, const SpmvCall& call, const FoundNodes& chunks,
                const LongRows& long_rows) {
   if (call.x.cols > 1) {
     MultiplyWideChunks<Gpu, Scalar>::launch(space, call, chunks, long_rows);
-  } else if (call.a.nnz >= tuning::least_chunked_length * call.a.rows) {
-    by_nodes<Gpu, Scalar, tuning::Chunks>(space, call, chunks, long_rows);
   } else {
-    by_nodes<Gpu, Scalar, tuning::FewChunks>(space, call, chunks, long_rows);
+    by_nodes<Gpu, Scalar, tuning::Chunks>(space, call, chunks, long_rows);
   }
 }
 
@@ -318,6 +324,10 @@ void TypedSpmv<Gpu, Scalar>::apply(Space space, const SpmvPlanData& plan, const 
     } else {
       by_nodes<Gpu, Scalar, tuning::Rows>(space, call, {});
     }
+  } else if (plan.is_small_graph && fits && call.x.cols == 1) {
+    visit_stored<Scalar>(call, [&](auto zero) {
+      MultiplySmallGraph<Gpu, Scalar, decltype(zero)>::launch(space, call, plan.tiled);
+    });
   } else if (call.summation == Summation::exact) {
     SpmvLauncher<Gpu, Scalar, ExactSum<Scalar>>::planned(space, plan, call);
   } else {

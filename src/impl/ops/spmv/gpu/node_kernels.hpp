@@ -64,15 +64,24 @@ struct MultiplyNodes {
   /// Only where the nodes are chunks.
   LongRows long_rows;
 
-  static void launch(Space space, const SpmvCall& call, const FoundNodes& found,
-                     const LongRows& long_rows = {}) {
-    const NodeList list(call, found);
+  static MultiplyNodes of(const SpmvCall& call, const FoundNodes& found,
+                          const LongRows& long_rows = {}) {
     const auto vectors = static_cast<int>(call.x.cols);
-    const int teams_per_node = divide_up(vectors, int{vectors_per_team});
-    Gpu::launch(space, divide_up<Index>(list.count, nodes_per_team) * teams_per_node,
-                MultiplyNodes{list, static_cast<const Stored*>(call.values), call.conjugate,
-                              Strided<const Scalar>(call.x), vectors, teams_per_node,
-                              LastStep<Scalar>(call), long_rows});
+    return {NodeList(call, found),
+            static_cast<const Stored*>(call.values),
+            call.conjugate,
+            Strided<const Scalar>(call.x),
+            vectors,
+            divide_up(vectors, int{vectors_per_team}),
+            LastStep<Scalar>(call),
+            long_rows};
+  }
+
+  static void launch(Space space, const SpmvCall& call, const FoundNodes& found,
+                     const LongRows& long_rows) {
+    const MultiplyNodes kernel = of(call, found, long_rows);
+    Gpu::launch(space, divide_up<Index>(kernel.list.count, nodes_per_team) * kernel.teams_per_node,
+                kernel);
   }
 
   template <class Team>
@@ -116,13 +125,6 @@ struct MultiplyNodes {
     });
   }
 
- private:
-  struct Lane {
-    /// Among the lanes that share a row's terms.
-    int place;
-    int first_vector;
-  };
-
   /// Past the end, a node has no rows.
   REPROSPARSE_DEVICE Node node_at(int i) const {
     if (i >= list.count) {
@@ -134,6 +136,24 @@ struct MultiplyNodes {
       return list.found != nullptr ? list.found[i] : list.part_of_block_row(i);
     }
   }
+
+  /// The sum of one row's chunk that starts at term `first`, in its group's first lane.
+  template <class Team>
+  REPROSPARSE_DEVICE Scalar sum_of_chunk(const Team& team, const Node& row, int first) const {
+    static_assert(Shape::rows == 1 && vectors_per_team == 1);
+    const auto group = lockstep_group<Gpu, Work::group_size>(team);
+    const Lane lane{group.lane(), 0};
+    Scalar sum[1] = {};
+    sum_chunk(group, reader_of(row, lane), lane, first, sum);
+    return sum[0];
+  }
+
+ private:
+  struct Lane {
+    /// Among the lanes that share a row's terms.
+    int place;
+    int first_vector;
+  };
 
   /// Calls `visit(i, row, vector)` for this lane's results.
   template <class Visit>

@@ -80,16 +80,19 @@ class TunedSpmv final : public SpmvKernel {
 
   void plan_nodes(Space space, const Pattern& a, const SpmvSetup& setup) {
     const bool has_short_rows = setup.longest_row * setup.blocks.cols <= longest_node;
+    const bool has_long_rows = a.nnz >= tuning::least_chunked_length * a.rows;
     // With shorter rows, the chunks would take a quarter of the matrix's bytes.
     const bool is_small_graph = a.nnz <= tuning::direct_spmv_entries && a.nnz >= 10 * a.rows &&
-                                setup.longest_row > tuning::direct_longest_row;
+                                setup.longest_row > tuning::direct_longest_row &&
+                                setup.longest_row <= tuning::few_chunks * chunk_terms;
     if (setup.blocks.exist()) {
       plan_.by_nodes = has_short_rows;
       plan_.nodes.are_pairs = NodeCut(setup.blocks.rows).most_rows <= 2;
     } else if (setup.is_staged) {
       return;
-    } else if (a.nnz >= tuning::least_chunked_length * a.rows || is_small_graph) {
+    } else if (has_long_rows || is_small_graph) {
       plan_.chunks = chunks_by_column(space, a);
+      plan_.is_small_graph = !has_long_rows;
     } else {
       if (has_short_rows && a.nnz > tuning::direct_spmv_entries) {
         plan_.nodes = find_nodes(space, a, setup.value_order);

@@ -22,6 +22,8 @@ struct SpmvPlanData {
   FoundNodes nodes;
   /// One vector goes by nodes of one row.
   bool is_small = false;
+  /// One vector takes the kernel of small_graphs.hpp.
+  bool is_small_graph = false;
   /// If present, they take the calls that they do faster than tiles.
   FoundNodes chunks;
   /// If absent, the direct kernel takes what is left.

@@ -121,10 +121,11 @@ struct Chunks : Rows {
 };
 
 /// For a small matrix with long rows, whose time is that of one chunk.
-struct FewChunks : Chunks {
+struct SmallGraph : Rows {
+  static constexpr const char* label = "ReproSparse::spmv::small_graph";
   static constexpr int batch = 16;
-  static constexpr int team_size = 128;
-  static constexpr int teams_per_unit = 4;
+  static constexpr int team_size = few_chunks * width;
+  static constexpr int teams_per_unit = 2;
 };
 
 }  // namespace reprosparse::impl::gpu::tuning
