@@ -11,7 +11,7 @@ constexpr Index direct_spmv_entries = Index{1} << 18;
 /// direct kernel serves up to here if the matrix has at most `direct_spmv_entries` columns. No
 /// row is then too long for one team.
 constexpr Index one_shot_direct_entries = Index{1} << 21;
-/// A plan with a longer row takes tiles at any size: 22 us against 26 on a small graph.
+/// The kernels for small matrices give a row to a few lanes, so a longer one would set their time.
 constexpr Index direct_longest_row = 128;
 /// Up to here a plan gives each row to a few lanes: 12.6 us against the tiles' 14 at a million.
 constexpr Index small_plan_entries = Index{1} << 21;
@@ -37,6 +37,7 @@ constexpr int scattered_scratch_percent = 28;
 constexpr Index longest_exact_team_row = 16384;
 constexpr int exact_slice_entries = 2048;
 /// One thread adds up to this many chunks of a row: 8 us against a team's 39, on 16 vectors.
+/// A small graph's team has a lane group for each of them.
 constexpr Index few_chunks = 32;
 
 /// On a power-law graph, 4,096 slots were 6% slower than 8,192, and 10,240 left too little cache.
