@@ -2,6 +2,8 @@
 // `name`, `options`, a `storage`, `operands(Uploads&)` for the library and `reference(Reference)`.
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -115,7 +117,7 @@ HostMatrix reference_result(ScalarKind scalar, const Problem& problem) {
   return problem.reference(Reference(scalar));
 }
 
-/// One-shot; planned on other values and refreshed twice; and the same with no memory budget.
+/// One-shot; planned on other values and refreshed twice; and the same with less memory budget.
 /// Throws a `Mismatch` unless each gives the expected bits.
 template <class Problem>
 void verify(const Target& target, const Problem& problem, const HostMatrix& expected) {
@@ -130,15 +132,22 @@ void verify(const Target& target, const Problem& problem, const HostMatrix& expe
     const auto plan = in.plan();
     const DeviceMatrix result = in.fill(*plan);
     in.set_values(problem);
+    const std::size_t before = plan->memory_bytes();
     for (int repeat = 1; repeat <= repeats; ++repeat) {
       result.spoil_values();
       in.refresh(*plan, result);
       require_same(kernel + ", repeat " + std::to_string(repeat), result.download(), expected);
     }
+    return plan->memory_bytes() - std::min(before, plan->memory_bytes());
   };
   // The first repeat may write a record that the second replays.
-  reuse("planned " + name, 2);
+  [[maybe_unused]] const std::size_t recorded = reuse("planned " + name, 2);
   if constexpr (std::is_same_v<decltype(in.options), SpgemmOptions>) {
+    if (recorded > 0 && !target.space.backend->is_host()) {
+      // A device has a smaller kind of record too.
+      in.options.memory_budget = recorded - 1;
+      reuse("planned " + name + " with a smaller record", 1);
+    }
     in.options.memory_budget = 0;
     reuse("planned " + name + " with no memory budget", 1);
   }

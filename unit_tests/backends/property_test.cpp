@@ -143,11 +143,12 @@ TEST_P(Property, FingerprintsAreTheReferences) {
 }
 
 TEST_P(Property, RowsOfAnyLengthsHaveTheReferencesFingerprint) {
-  std::vector<Index> lengths = around_powers_of_two(1, 512);
+  std::vector<Index> lengths = around_powers_of_two(1, 2048);
   lengths.resize(lengths.size() + 300);
   for (int seed = 0; seed < trials(load(), 5); ++seed) {
     inputs.shuffle(lengths);
-    const HostMatrix a = inputs.matrix(lengths, 1000, Columns::repeated);
+    HostMatrix a = inputs.matrix(lengths, seed == 3 ? Index{1} << 40 : 1000, Columns::repeated);
+    a.rows.insert(a.rows.begin() + inputs.below(300), seed < 2 ? 20'000 : 0, Row{});
     Storage storage;
     storage.wide_columns = seed % 2 == 1;
     EXPECT_EQ(detail::fingerprint(space, DeviceMatrix(target, a, storage).raw()),

@@ -86,29 +86,45 @@ struct ScanStrips : ScanPattern {
     if (i == 0) {
       record_ends(totals);
     }
-    // Each row's offsets load while the work before it is done.
+    // The first row's offsets load with the entries.
     const Index end = smaller((strip + 1) * strip_rows, pattern.rows);
     Index row = strip * strip_rows + lane;
-    RowOffsets next = offsets_of(row, end);
+    const RowOffsets first_row = offsets_of(row, end);
     if (const Index first = all.begin + strip * strip_entries + lane;
         depth != Depth::offsets && first < all.end) {
       // Away from the two ends, no entry needs a check of its place.
       const bool is_inside = all.begin < first && first + strip_entries <= all.end;
       is_inside ? scan_entries<true>(all, first, totals) : scan_entries<false>(all, first, totals);
     }
-    for (; row < end; row += lanes) {
-      const RowOffsets own = next;
-      next = offsets_of(row + lanes, end);
-      scan_row(all, row, own, totals);
+    if (row < end) {
+      scan_row(all, row, first_row, columns_at(all, first_row), totals);
+    }
+    REPROSPARSE_NO_UNROLL
+    for (row += lanes; row < end; row += Index{row_batch} * lanes) {
+      scan_rows(all, row, end, totals);
     }
   }
 
  private:
+  /// Further rows whose loads are in flight together.
+  static constexpr int row_batch = sizeof(Offset) + sizeof(Column) > 8 ? 2 : 4;
+
   struct RowOffsets {
     /// Where the row before starts.
     Offset earlier;
     Offset begin;
     Offset end;
+
+    REPROSPARSE_INLINE bool is_as_long() const {
+      return earlier >= 0 && earlier == begin - (end - begin);
+    }
+  };
+
+  /// A row's first column, the one before it, and the first of the row before if that is as long.
+  struct RowColumns {
+    Column own;
+    Column previous;
+    Column of_earlier;
   };
 
   REPROSPARSE_INLINE RowOffsets offsets_of(Index row, Index end) const {
@@ -116,25 +132,55 @@ struct ScanStrips : ScanPattern {
                      : RowOffsets{};
   }
 
-  REPROSPARSE_INLINE void scan_row(Range all, Index row, RowOffsets own_offsets,
-                                   Totals& totals) const {
-    const auto [earlier, begin, end] = own_offsets;
-    if (begin < 0 || end < begin || end > pattern.nnz) {
-      return totals.raise(bad_row_from_end, pattern.rows - row);
+  REPROSPARSE_INLINE bool is_broken(RowOffsets row) const {
+    return row.begin < 0 || row.end < row.begin || row.end > pattern.nnz;
+  }
+
+  REPROSPARSE_INLINE bool has_columns(RowOffsets row) const {
+    return depth != Depth::offsets && !is_broken(row) && row.end > row.begin;
+  }
+
+  REPROSPARSE_INLINE RowColumns columns_at(Range all, RowOffsets row) const {
+    if (!has_columns(row)) {
+      return {};
     }
-    if (depth != Depth::offsets && end > begin) {
-      const auto first = static_cast<Offset>(all.begin);
-      const bool is_as_long = earlier >= 0 && earlier == begin - (end - begin);
-      const Column own = columns[begin];
-      const Column previous = columns[begin > first ? begin - 1 : begin];
-      const Column of_earlier = columns[is_as_long ? earlier : begin];
-      totals.raise(longest_row, end - begin);
-      totals.sums[inversions] -= own < previous ? 1 : 0;
-      totals.sums[repeats] -= own == previous ? 1 : 0;
-      totals.sums[similar_rows] += is_as_long && own == of_earlier ? 1 : 0;
+    return {columns[row.begin],
+            columns[row.begin > static_cast<Offset>(all.begin) ? row.begin - 1 : row.begin],
+            columns[row.is_as_long() ? row.earlier : row.begin]};
+  }
+
+  REPROSPARSE_INLINE void scan_rows(Range all, Index first, Index end, Totals& totals) const {
+    RowOffsets rows[row_batch];
+    RowColumns found[row_batch];
+    REPROSPARSE_UNROLL
+    for (Index j = 0; j < row_batch; ++j) {
+      rows[j] = offsets_of(first + j * lanes, end);
+    }
+    REPROSPARSE_UNROLL
+    for (int j = 0; j < row_batch; ++j) {
+      found[j] = columns_at(all, rows[j]);
+    }
+    REPROSPARSE_UNROLL
+    for (Index j = 0; j < row_batch; ++j) {
+      if (first + j * lanes < end) {
+        scan_row(all, first + j * lanes, rows[j], found[j], totals);
+      }
+    }
+  }
+
+  REPROSPARSE_INLINE void scan_row(Range all, Index number, RowOffsets row, RowColumns found,
+                                   Totals& totals) const {
+    if (is_broken(row)) {
+      return totals.raise(bad_row_from_end, pattern.rows - number);
+    }
+    if (has_columns(row)) {
+      totals.raise(longest_row, row.end - row.begin);
+      totals.sums[inversions] -= found.own < found.previous ? 1 : 0;
+      totals.sums[repeats] -= found.own == found.previous ? 1 : 0;
+      totals.sums[similar_rows] += row.is_as_long() && found.own == found.of_earlier ? 1 : 0;
     }
     if (depth == Depth::hash) {
-      totals.sums[hash] += share_of_row(row, end - all.begin);
+      totals.sums[hash] += share_of_row(number, row.end - all.begin);
     }
   }
 

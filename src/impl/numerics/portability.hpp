@@ -56,6 +56,15 @@ REPROSPARSE_INLINE int count_bits(std::uint64_t mask) {
 #endif
 }
 
+/// For a mask that is not 0.
+REPROSPARSE_INLINE int leading_zeros(std::uint64_t mask) {
+#if defined(__CUDA_ARCH__)
+  return __clzll(static_cast<std::int64_t>(mask));
+#else
+  return __builtin_clzll(mask);
+#endif
+}
+
 REPROSPARSE_INLINE int count_bits(std::uint32_t mask) {
 #if defined(__CUDA_ARCH__)
   return __popc(mask);

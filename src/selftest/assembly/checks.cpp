@@ -11,15 +11,26 @@ void verify_transposes(const Target& target) {
   TransposeProblem large{inputs.random_matrix(3000, 70'000, 20)};
   large.storage = {true, true, true};
   verify(target, large);
-  // A GPU sorts by buckets, up to a column of 512 entries.
-  for (const Index rows : {512, 513}) {
-    HostMatrix a = inputs.random_matrix(rows, 40, 3);
+}
+
+void verify_uneven_transposes(const Target& target) {
+  Inputs inputs(target.scalar, 27, Values::special);
+  // A GPU sorts by buckets of 2,048 entries. The last column's is just full, then too full.
+  for (const Index rows : {2048, 2049}) {
+    HostMatrix a = inputs.random_matrix(rows, 5, 2);
     for (Row& row : a.rows) {
       row.push_back({a.cols, inputs.value()});
     }
     ++a.cols;
     verify(target, TransposeProblem{a});
   }
+  // The buckets are narrowed for the crowded first columns. Most rows are empty.
+  HostMatrix a = inputs.random_matrix(300, 1500, 8);
+  a.rows.resize(20'000);
+  for (const Index size : inputs.lengths(60, 0, 100)) {
+    a.rows.push_back(inputs.row(size, 0, 200, Columns::repeated));
+  }
+  verify(target, TransposeProblem{a});
 }
 
 void verify_assembly(const Target& target) {
@@ -51,6 +62,7 @@ void verify_exact_assembly(const Target& target) {
 
 void add_assembly_checks(Checks& checks) {
   checks.push_back({"transpose/small_and_large", verify_transposes});
+  checks.push_back({"transpose/uneven", verify_uneven_transposes});
   checks.push_back({"assembly/duplicates", verify_assembly});
   checks.push_back({"assembly/exact", verify_exact_assembly});
 }

@@ -115,19 +115,16 @@ class Assembly {
       pattern_ = DerivedPattern::with_shape(space, coo, lifetime);
       return;
     }
-    const Sorted entries = sorted_entries(space, coo, rows, columns, lifetime);
-    const IndexBuffer sorted_columns =
-        gathered(space, columns, entries.order.view(), coo.nnz, coo.cols, Lifetime::call);
-    const Runs runs =
-        find_runs(space, entries.keys.view(), sorted_columns.view(), coo.nnz, lifetime);
-    const IndexBuffer run_rows = gathered(space, entries.keys.view(), runs.starts.view(),
-                                          runs.count, coo.rows, Lifetime::call);
+    const auto [order, runs] = runs_of_entries(space, coo, rows, columns, lifetime);
     pattern_ = DerivedPattern::with_shape(space, {coo.rows, coo.cols, runs.count}, lifetime);
-    pattern_.order = entries.order;
+    pattern_.order = order;
     run_starts_ = runs.starts;
-    offsets_of_rows(space, pattern_.view(), run_rows.view());
-    gather_indices(space, pattern_.columns.view(), runs.count, sorted_columns.view(),
-                   runs.starts.view());
+    const IndexBuffer firsts =
+        gathered(space, order.view(), runs.starts.view(), runs.count, coo.nnz, Lifetime::call);
+    gather_indices(space, pattern_.columns.view(), runs.count, columns, firsts.view());
+    offsets_of_rows(
+        space, pattern_.view(),
+        gathered(space, rows, firsts.view(), runs.count, coo.rows, Lifetime::call).view());
   }
 
   Coordinates coo_;

@@ -1,79 +1,13 @@
 // Validation and fingerprints.
 #include "impl/checks/checked_pattern.hpp"
 #include "impl/launch/launch.hpp"
+#include "impl/ops/inspect/gpu/fingerprint.hpp"
 #include "impl/ops/inspect/host/fingerprint.hpp"
 #include "impl/ops/reorder/reorder.hpp"
 #include "reprosparse/detail/core.hpp"
 
 namespace reprosparse::impl {
 namespace {
-
-/// Over batches of entries, with one search for a row in each. The result is the first sum.
-template <class Scalar>
-struct FingerprintMatrix {
-  static constexpr const char* label = "ReproSparse::fingerprint::matrix";
-  static constexpr int batch = 64 / sizeof(Scalar) > 8 ? 8 : 64 / sizeof(Scalar);
-  GuidedRows rows;
-  const Scalar* values;
-
-  REPROSPARSE_INLINE void operator()(Index i, Totals& totals) const {
-    const Index first = i * batch;
-    const Index left = rows.pattern.nnz - first;
-    totals.sums[0] += left >= batch ? sum_of(first, batch) : sum_of(first, static_cast<int>(left));
-  }
-
- private:
-  REPROSPARSE_INLINE std::uint64_t sum_of(Index first, int count) const {
-    const Pattern& a = rows.pattern;
-    const Indices own_columns = a.columns.from(first);
-    Index columns[batch] = {};
-    Scalar own[batch] = {};
-    REPROSPARSE_UNROLL
-    for (int j = 0; j < batch; ++j) {
-      if (j < count) {
-        columns[j] = a.columns.wide ? static_cast<const std::int64_t*>(own_columns.data)[j]
-                                    : static_cast<const std::int32_t*>(own_columns.data)[j];
-        own[j] = values[first + j];
-      }
-    }
-    Index row = rows(first);
-    const auto end_of = [&](Index i) {
-      return static_cast<int>(smaller<Index>(a.offsets[smaller(i + 1, a.rows)] - first, batch));
-    };
-    // Most batches lie in two rows. The threads of a GPU would wait for any that went on to
-    // another.
-    const int end = end_of(row);
-    int next_end = end_of(row + 1);
-    const std::uint64_t share = row_fingerprint(row);
-    std::uint64_t next_share = row_fingerprint(++row);
-    std::uint64_t sum = 0;
-    REPROSPARSE_UNROLL
-    for (int j = 0; j < batch; ++j) {
-      if (j < count) {
-        if (j == next_end) {
-          next_end = end_of(++row);
-          if (j == next_end) {
-            row = rows(first + j);  // Past empty rows.
-            next_end = end_of(row);
-          }
-          next_share = row_fingerprint(row);
-        }
-        sum += fingerprint_in_row(j < end ? share : next_share, columns[j], own[j]);
-      }
-    }
-    return sum;
-  }
-};
-
-template <class Launcher>
-std::uint64_t fingerprint_entries(const Launcher& launcher, const Factor& a, ScalarKind scalar) {
-  const IndexBuffer guide = row_guide(launcher.space, a.pattern);
-  return visit_scalar(scalar, [&](auto zero) {
-    using Entries = FingerprintMatrix<decltype(zero)>;
-    const Entries entries{{a.pattern, guide.view()}, static_cast<const decltype(zero)*>(a.values)};
-    return launcher.reduce(divide_up<Index>(a.pattern.nnz, Entries::batch), entries).sums[0];
-  });
-}
 
 /// Over the blocks; the result is the first sum.
 template <class Scalar>
@@ -95,6 +29,28 @@ struct FingerprintBlocks {
     }
   }
 };
+
+std::uint64_t fingerprint_blocks(Space space, const Factor& a, ScalarKind scalar, BlockSize block) {
+  const IndexBuffer guide = row_guide(space, a.pattern);
+  return visit_scalar(scalar, [&](auto zero) {
+    using Scalar = decltype(zero);
+    const FingerprintBlocks<Scalar> blocks{
+        {a.pattern, guide.view()}, static_cast<const Scalar*>(a.values), block.rows, block.cols};
+    return reduce(space, a.pattern.nnz, blocks).sums[0];
+  });
+}
+
+template <class Launcher>
+std::uint64_t fingerprint_entries(const Launcher& launcher, const Factor& a, ScalarKind scalar) {
+  return fingerprint_blocks(launcher.space, a, scalar, {});
+}
+
+template <class Gpu>
+std::uint64_t fingerprint_entries(const gpu::Launcher<Gpu>& launcher, const Factor& a,
+                                  ScalarKind scalar) {
+  return a.pattern.cols <= largest_int32 ? gpu::fingerprint_tiles<Gpu>(launcher.space, a, scalar)
+                                         : fingerprint_blocks(launcher.space, a, scalar, {});
+}
 
 /// Over the rows; the result is the first sum.
 template <class Scalar>
@@ -135,20 +91,12 @@ std::uint64_t fingerprint(Space space, const Matrix& a) {
   if (factor.pattern.nnz == 0) {
     return 0;
   }
-  if (!impl::has_blocks(a)) {
-    return impl::with_launcher(space, [&](auto launcher) {
-      using impl::fingerprint_entries;
-      return fingerprint_entries(launcher, factor, a.scalar);
-    });
+  if (impl::has_blocks(a)) {
+    return impl::fingerprint_blocks(space, factor, a.scalar, impl::BlockSize::of(a));
   }
-  const impl::IndexBuffer guide = impl::row_guide(space, factor.pattern);
-  return impl::visit_scalar(a.scalar, [&](auto zero) {
-    using Scalar = decltype(zero);
-    const impl::FingerprintBlocks<Scalar> blocks{{factor.pattern, guide.view()},
-                                                 static_cast<const Scalar*>(factor.values),
-                                                 a.block_rows,
-                                                 a.block_cols};
-    return impl::reduce(space, factor.pattern.nnz, blocks).sums[0];
+  return impl::with_launcher(space, [&](auto launcher) {
+    using impl::fingerprint_entries;
+    return fingerprint_entries(launcher, factor, a.scalar);
   });
 }
 

@@ -1,143 +1,277 @@
 // Sorts entries on a GPU by two keys, where few share the first: in three passes, against a radix
 // sort's three for each byte of each key.
 //
-// Atomic counters give each entry a place in the bucket of its major key. That order varies from
-// run to run, so each entry then counts those before it in its bucket, by minor key and position.
-// This takes time with the square of a bucket's size, so a large one leaves the work to the radix
-// sort.
+// Adjacent major keys share a bucket, as many as a team's scratch holds the entries of. The first
+// pass counts the buckets' entries, and the second deals them out, in an order that varies from run
+// to run. bucket_sort.hpp then sorts each bucket. If one major key has too many entries, or the
+// buckets would be too uneven, the work is left to the radix sort.
 #pragma once
 
-#include <cstdint>
+#include <algorithm>
 #include <optional>
-#include <utility>
 
 #include "impl/launch/gpu/launcher.hpp"
+#include "impl/numerics/divisor.hpp"
+#include "impl/ops/reorder/bucket_sort.hpp"
+#include "impl/ops/reorder/tile_rows.hpp"
 
 namespace reprosparse::impl::gpu {
 
-/// Ranking then takes about as many instructions an entry as the radix sort.
-constexpr int largest_bucket = 512;
-
-/// A body of `transform`. It leaves the sizes, then a 1 if one is too large, and each entry's
-/// place.
+/// Adds the entries of a tile to their buckets' counters. Most tiles meet few buckets, so those of
+/// a sample of the entries get a counter in scratch first.
 template <class Gpu>
-struct CountBuckets {
-  static constexpr const char* label = "ReproSparse::buckets::count";
-  NarrowColumns majors;
-  int* sizes;
-  int* overflow;
-  std::uint16_t* places;
+struct BucketTally {
+  static constexpr int slots = EntryTile::team_size;
+  int buckets[slots];
+  int counts[slots];
 
-  REPROSPARSE_INLINE const CountBuckets& column(Index /*j*/) const { return *this; }
-  REPROSPARSE_DEVICE int load(Index k) const { return Gpu::atomic_add(&sizes[majors[k]], 1); }
-  REPROSPARSE_DEVICE void store(Index k, int place) const {
-    places[k] = static_cast<std::uint16_t>(place);
-    if (place == largest_bucket) {
-      *overflow = 1;
+  /// `bucket_of` takes an entry. A barrier must follow.
+  template <class Team, class BucketOf>
+  REPROSPARSE_DEVICE void sample(const Team& team, EntryTile tile, const BucketOf& bucket_of) {
+    constexpr int stride = EntryTile::per_thread;
+    const int bucket = bucket_of(tile.entry(team.rank() * stride + team.rank() % stride));
+    buckets[team.rank()] = -1;
+    counts[team.rank()] = 0;
+    team.barrier();
+    Gpu::atomic_max(&buckets[slot_of(bucket)], bucket);
+  }
+
+  /// Returns what `place` needs.
+  REPROSPARSE_DEVICE int add(int bucket, int* counters) {
+    if (buckets[slot_of(bucket)] == bucket) {
+      return Gpu::atomic_add(&counts[slot_of(bucket)], 1);
     }
+    return Gpu::atomic_add(&counters[bucket], 1);
+  }
+
+  /// Between two barriers.
+  template <class Team>
+  REPROSPARSE_DEVICE void flush(const Team& team, int* counters) {
+    if (int& count = counts[team.rank()]; count > 0) {
+      count = Gpu::atomic_add(&counters[buckets[team.rank()]], count);
+    }
+  }
+
+  /// The counter's value before that entry.
+  REPROSPARSE_DEVICE int place(int bucket, int added) const {
+    return added + (buckets[slot_of(bucket)] == bucket ? counts[slot_of(bucket)] : 0);
+  }
+
+ private:
+  static REPROSPARSE_DEVICE int slot_of(int bucket) { return bucket & (slots - 1); }
+};
+
+/// What both passes over the entries know.
+struct BucketPass {
+  static constexpr int team_size = EntryTile::team_size;
+  static constexpr int per_thread = EntryTile::per_thread;
+
+  NarrowColumns majors;
+  Index count;
+  Divisor width;
+  int* counters;
+
+  REPROSPARSE_DEVICE int bucket_of(int major) const {
+    return static_cast<int>(width.quotient(static_cast<unsigned>(major)));
+  }
+
+  template <class Team, class Tally>
+  REPROSPARSE_DEVICE void start(const Team& team, Tally& tally, int (&own)[per_thread]) const {
+    const EntryTile tile = EntryTile::at(team.index(), count);
+    REPROSPARSE_UNROLL
+    for (int j = 0; j < per_thread; ++j) {
+      own[j] = majors[tile.entry(j * team_size + team.rank())];
+    }
+    tally.sample(team, tile, [&](Index k) { return bucket_of(majors[k]); });
+    team.barrier();
   }
 };
 
-/// Another. An item has the minor key above the position, so that one comparison orders two.
-template <class Minor>
-struct FillBuckets {
+template <class Gpu>
+struct CountBuckets : BucketPass {
+  static constexpr const char* label = "ReproSparse::buckets::count";
+  static constexpr int teams_per_unit = 8;
+  using Scratch = BucketTally<Gpu>;
+
+  template <class Team>
+  REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& tally) const {
+    int own[per_thread];
+    start(team, tally, own);
+    REPROSPARSE_UNROLL
+    for (int j = 0; j < per_thread; ++j) {
+      if (j * team_size + team.rank() < EntryTile::at(team.index(), count).size) {
+        tally.add(bucket_of(own[j]), counters);
+      }
+    }
+    team.barrier();
+    tally.flush(team, counters);
+  }
+};
+
+struct FindLargestBucket {
+  static constexpr const char* label = "ReproSparse::buckets::largest";
+  const int* sizes;
+
+  REPROSPARSE_INLINE void operator()(Index i, Totals& totals) const { totals.raise(0, sizes[i]); }
+};
+
+/// Minor keys that lie in an array.
+struct ListedMinors {
+  using Scratch = NoScratch;
+  NarrowColumns keys;
+
+  template <class Team>
+  REPROSPARSE_DEVICE void prepare(const Team& /*team*/, Scratch& /*scratch*/) const {}
+  template <class Wave>
+  REPROSPARSE_DEVICE int of(const Wave& /*wave*/, const Scratch& /*scratch*/, EntryTile tile,
+                            int slot) const {
+    return keys[tile.entry(slot)];
+  }
+};
+
+/// Minor keys that are the rows of a pattern's entries. `TileRows` describes the guide.
+template <class Gpu>
+struct RowMinors {
+  using Scratch = TileRows<Gpu, int>;
+  Pattern pattern;
+  Indices guide;
+
+  template <class Team>
+  REPROSPARSE_DEVICE void prepare(const Team& team, Scratch& rows) const {
+    rows.find(team, pattern, guide, [](Index row) { return static_cast<int>(row); });
+  }
+  template <class Wave>
+  REPROSPARSE_DEVICE int of(const Wave& wave, const Scratch& rows, EntryTile /*tile*/,
+                            int slot) const {
+    return rows.of(wave, slot);
+  }
+};
+
+/// It moves each counter from its bucket's start to its end.
+template <class Gpu, class Minors>
+struct FillBuckets : BucketPass {
   static constexpr const char* label = "ReproSparse::buckets::fill";
-  struct Loaded {
-    std::uint64_t item;
-    int place;
+  static constexpr int teams_per_unit = 5;
+  struct Scratch {
+    BucketTally<Gpu> tally;
+    typename Minors::Scratch minors;
   };
 
-  NarrowColumns majors;
-  Minor minor_of;
-  const int* offsets;
-  const std::uint16_t* places;
-  std::uint64_t* items;
+  Minors minors;
+  BucketKeys keys;
+  BucketItem* items;
 
-  REPROSPARSE_INLINE const FillBuckets& column(Index /*j*/) const { return *this; }
-  REPROSPARSE_DEVICE Loaded load(Index k) const {
-    const int place = offsets[majors[k]] + places[k];
-    return {static_cast<std::uint64_t>(minor_of(k) << 32 | k), place};
-  }
-  REPROSPARSE_DEVICE void store(Index /*k*/, Loaded in) const { items[in.place] = in.item; }
-};
-
-template <class Store>
-struct RankBuckets {
-  static constexpr const char* label = "ReproSparse::buckets::rank";
-  NarrowColumns majors;
-  const int* offsets;
-  const std::uint64_t* items;
-  Store store;
-
-  REPROSPARSE_DEVICE void operator()(Index i) const {
-    const std::uint64_t own = items[i];
-    const auto position = static_cast<std::uint32_t>(own);
-    const int major = majors[position];
-    const auto loaded = store.load(position);
-    int place = offsets[major];
-    REPROSPARSE_UNROLL_BY_4
-    for (int other = place, end = offsets[major + 1]; other < end; ++other) {
-      place += items[other] < own ? 1 : 0;
+  template <class Team>
+  REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
+    const EntryTile tile = EntryTile::at(team.index(), count);
+    int own[per_thread];
+    start(team, scratch.tally, own);
+    int added[per_thread] = {};
+    REPROSPARSE_UNROLL
+    for (int j = 0; j < per_thread; ++j) {
+      if (j * team_size + team.rank() < tile.size) {
+        added[j] = scratch.tally.add(bucket_of(own[j]), counters);
+      }
     }
-    store(place, major, static_cast<int>(own >> 32), position, loaded);
+    minors.prepare(team, scratch.minors);
+    const auto wave = team.template group<Gpu::lanes>();
+    int own_minors[per_thread];
+    REPROSPARSE_UNROLL
+    for (int j = 0; j < per_thread; ++j) {
+      own_minors[j] = minors.of(wave, scratch.minors, tile, j * team_size + team.rank());
+    }
+    team.barrier();
+    scratch.tally.flush(team, counters);
+    team.barrier();
+    REPROSPARSE_UNROLL
+    for (int j = 0; j < per_thread; ++j) {
+      if (const int slot = j * team_size + team.rank(); slot < tile.size) {
+        const int bucket = bucket_of(own[j]);
+        items[scratch.tally.place(bucket, added[j])] = {
+            keys.of(own[j] - bucket * keys.width, own_minors[j]),
+            static_cast<int>(tile.first + slot)};
+      }
+    }
   }
 };
 
 template <class Gpu>
 class Buckets {
  public:
-  /// `shape` has the bounds of the major and the minor keys, and their number. `minor_of(k)` gives
-  /// a minor key. There is no result if the radix sort should do the work.
-  template <class Minor>
+  /// `shape` has the bounds of the major and the minor keys, and their number. There is no result
+  /// if the radix sort should do the work.
+  template <class Minors>
   static std::optional<Buckets> of(Space space, const Shape& shape, Indices majors,
-                                   const Minor& minor_of) {
-    constexpr const char* label = "ReproSparse::buckets";
-    const Index count = shape.nnz;
-    if (larger(count, shape.cols) > largest_int32 ||
-        shape.rows >= smaller(4 * count, largest_int32) ||
-        count > shape.rows * (largest_bucket / 2)) {
+                                   const Minors& minors) {
+    if (std::max({shape.rows, shape.cols, shape.nnz}) > largest_int32 ||
+        shape.nnz > shape.rows * most_mean_entries) {
       return std::nullopt;
     }
-    Buckets buckets{space, count, NarrowColumns(majors),
-                    zeroed_counters(space, label, shape.rows / 2 + 2)};
-    auto* const offsets = buckets.offsets_.template as<int>();
-    int* const overflow = offsets + shape.rows + 1;
-    const Buffer places = allocate<std::uint16_t>(space, label, count, Lifetime::call);
-    const Launcher<Gpu> launcher{space};
-    launcher.transform(
-        count, 1,
-        CountBuckets<Gpu>{buckets.majors_, offsets, overflow, places.as<std::uint16_t>()});
-    if (read(space, overflow) != 0) {
+    Buckets buckets(space, shape);
+    if (!buckets.count(NarrowColumns(majors))) {
       return std::nullopt;
     }
-    queue_prefix_sums<Gpu>(space, buckets.offsets(), shape.rows);
-    buckets.items_ = allocate<std::uint64_t>(space, label, count, Lifetime::call);
-    launcher.transform(
-        count, 1,
-        FillBuckets<Minor>{buckets.majors_, minor_of, offsets, places.as<std::uint16_t>(),
-                           buckets.items_.template as<std::uint64_t>()});
+    queue_prefix_sums<Gpu>(space, {buckets.ends_.memory.get(), false}, buckets.size());
+    buckets.items_ = allocate<BucketItem>(space, label, shape.nnz, Lifetime::call);
+    Gpu::launch(space, EntryTile::count(shape.nnz),
+                FillBuckets<Gpu, Minors>{buckets.pass(NarrowColumns(majors)), minors, buckets.keys_,
+                                         buckets.items_.template as<BucketItem>()});
     return buckets;
   }
 
-  /// Where each major key starts in the sorted order.
-  Indices offsets() const { return {offsets_.memory.get(), false}; }
-
-  /// Calls `store(place, major, minor, position, store.load(position))` for each entry.
+  /// `SortBuckets` describes the arguments.
   template <class Store>
-  void sort(const Store& store) const {
-    for_each<Gpu>(
-        space_, count_,
-        RankBuckets<Store>{majors_, offsets_.as<int>(), items_.as<std::uint64_t>(), store});
+  void sort(const Store& store, Indices offsets = {}) const {
+    Gpu::launch(space_, size(),
+                SortBuckets<Gpu, Store>{keys_, shape_.rows, ends_.as<int>(),
+                                        items_.as<BucketItem>(), store, offsets});
   }
 
  private:
-  Buckets(Space space, Index count, NarrowColumns majors, Buffer offsets)
-      : space_(space), count_(count), majors_(majors), offsets_(std::move(offsets)) {}
+  static constexpr const char* label = "ReproSparse::buckets";
+  /// Of a major key. Sorting them takes time with the square of their number.
+  static constexpr Index most_mean_entries = 512;
+  /// How full the mean bucket is at the first try, and the largest at the next ones.
+  static constexpr Index mean_percent = 70;
+  static constexpr Index largest_percent = 80;
+  static constexpr int tries = 3;
+  /// More buckets than the device sorts at once must have so many entries on average.
+  static constexpr Index concurrent_buckets = 1024;
+  static constexpr Index least_mean_bucket = bucket_entries / 16;
+
+  Buckets(Space space, const Shape& shape)
+      : space_(space), shape_(shape), keys_{0, bits_below(shape.cols)} {}
+
+  Index size() const { return divide_up<Index>(shape_.rows, keys_.width); }
+  BucketPass pass(NarrowColumns majors) const {
+    return {majors, shape_.nnz, Divisor(keys_.width), ends_.as<int>()};
+  }
+
+  /// Returns whether it found a width at which every bucket fits.
+  bool count(NarrowColumns majors) {
+    Index width = std::min(shape_.rows * bucket_entries * mean_percent / 100 / shape_.nnz,
+                           keys_.largest_width());
+    for (int attempt = 0; attempt < tries && width > 0; ++attempt) {
+      keys_.width = static_cast<int>(width);
+      if (size() > concurrent_buckets + shape_.nnz / least_mean_bucket) {
+        break;
+      }
+      ends_ = zeroed_counters(space_, label, size() / 2 + 1);
+      Gpu::launch(space_, EntryTile::count(shape_.nnz), CountBuckets<Gpu>{pass(majors)});
+      const auto largest = static_cast<Index>(
+          Launcher<Gpu>{space_}.reduce(size(), FindLargestBucket{ends_.as<int>()}).maxima[0]);
+      if (largest <= bucket_entries) {
+        return true;
+      }
+      width = std::min(width, shape_.rows) * bucket_entries * largest_percent / 100 / largest;
+    }
+    return false;
+  }
 
   Space space_;
-  Index count_;
-  NarrowColumns majors_;
-  Buffer offsets_;
+  Shape shape_;
+  BucketKeys keys_;
+  Buffer ends_;
   Buffer items_;
 };
 

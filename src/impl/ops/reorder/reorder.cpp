@@ -1,22 +1,19 @@
 #include "impl/ops/reorder/reorder.hpp"
 
-#include <optional>
-
 #include "impl/launch/launch.hpp"
 #include "impl/ops/reorder/buckets.hpp"
 
 namespace reprosparse::impl {
 namespace {
 
-/// out[i] = the row of entry i * guide_stride, or the last row
+/// out[i] = the row of entry i * stride, or the last row
 struct GuideToRows {
   static constexpr const char* label = "ReproSparse::guide_to_rows";
   Indices out;
   Pattern pattern;
+  Index stride;
 
-  REPROSPARSE_INLINE void operator()(Index i) const {
-    out.set(i, pattern.row_of(i * guide_stride));
-  }
+  REPROSPARSE_INLINE void operator()(Index i) const { out.set(i, pattern.row_of(i * stride)); }
 };
 
 /// out[i] = the row of entry order[i]
@@ -59,6 +56,13 @@ struct MarkRuns {
   }
 };
 
+IndexBuffer mark_runs(Space space, Indices major_keys, Indices minor_keys, Index count) {
+  IndexBuffer marks =
+      allocate_indices(space, "ReproSparse::reorder::runs", count + 1, count, Lifetime::call);
+  for_each(space, count, MarkRuns{marks.view(), major_keys, minor_keys});
+  return marks;
+}
+
 /// From the prefix sums of marks, for i up to and including `count`: the place of each mark, which
 /// is where a run starts.
 struct StartsOfRuns {
@@ -87,44 +91,66 @@ struct GatherValues {
   }
 };
 
-struct ColumnOf {
-  Indices columns;
-
-  REPROSPARSE_INLINE Index operator()(Index k) const { return columns[k]; }
-};
-
-/// For `gpu::Buckets::sort`.
+/// For `gpu::SortBuckets`.
 struct StoreSorted {
   Indices keys;
   Indices order;
+  bool marks_runs;
 
   static REPROSPARSE_INLINE bool load(Index /*k*/) { return true; }
-  REPROSPARSE_INLINE void operator()(Index place, int row, int /*column*/, Index k,
-                                     bool /*loaded*/) const {
-    keys.set(place, row);
-    order.set(place, k);
+  REPROSPARSE_INLINE void operator()(const gpu::SortedEntry& entry, bool /*loaded*/) const {
+    keys.set(entry.place, marks_runs ? static_cast<int>(entry.opens_run) : entry.major_key);
+    order.set(entry.place, entry.position);
   }
 };
 
+/// Entries as `sorted_entries` takes them.
+struct EntrySort {
+  Shape shape;
+  Indices rows;
+  Indices columns;
+  Lifetime lifetime;
+  /// In place of the sorted rows, the result has what `marked_runs` takes.
+  bool marks_runs;
+};
+
+Sorted sort_by_digits(Space space, const EntrySort& call) {
+  const auto& [shape, rows, columns, lifetime, marks_runs] = call;
+  Sorted sorted;
+  {
+    const IndexBuffer by_column = sort(space, columns, shape.nnz, shape.cols, Lifetime::call).order;
+    const IndexBuffer keys =
+        gathered(space, rows, by_column.view(), shape.nnz, shape.rows, Lifetime::call);
+    sorted = sort(space, keys.view(), shape.nnz, shape.rows, Lifetime::call);
+    sorted.order =
+        gathered(space, by_column.view(), sorted.order.view(), shape.nnz, shape.nnz, lifetime);
+  }
+  if (marks_runs) {
+    const IndexBuffer sorted_columns =
+        gathered(space, columns, sorted.order.view(), shape.nnz, shape.cols, Lifetime::call);
+    sorted.keys = mark_runs(space, sorted.keys.view(), sorted_columns.view(), shape.nnz);
+  }
+  return sorted;
+}
+
 template <class Launcher>
-std::optional<Sorted> sorted_in_buckets(const Launcher& /*launcher*/, const Shape& /*shape*/,
-                                        Indices /*rows*/, Indices /*columns*/,
-                                        Lifetime /*lifetime*/) {
-  return std::nullopt;
+Sorted sort_entries(const Launcher& launcher, const EntrySort& call) {
+  return sort_by_digits(launcher.space, call);
 }
 
 template <class Gpu>
-std::optional<Sorted> sorted_in_buckets(const gpu::Launcher<Gpu>& launcher, const Shape& shape,
-                                        Indices rows, Indices columns, Lifetime lifetime) {
+Sorted sort_entries(const gpu::Launcher<Gpu>& launcher, const EntrySort& call) {
   const Space space = launcher.space;
-  const auto buckets = gpu::Buckets<Gpu>::of(space, shape, rows, ColumnOf{columns});
+  const Index count = call.shape.nnz;
+  const auto buckets = gpu::Buckets<Gpu>::of(space, call.shape, call.rows,
+                                             gpu::ListedMinors{gpu::NarrowColumns(call.columns)});
   if (!buckets) {
-    return std::nullopt;
+    return sort_by_digits(space, call);
   }
   Sorted sorted{
-      allocate_indices(space, "ReproSparse::sort::keys", shape.nnz, shape.rows, Lifetime::call),
-      allocate_indices(space, "ReproSparse::sort::order", shape.nnz, shape.nnz, lifetime)};
-  buckets->sort(StoreSorted{sorted.keys.view(), sorted.order.view()});
+      allocate_indices(space, "ReproSparse::sort::keys", count + 1, largest_int32, Lifetime::call),
+      allocate_indices(space, "ReproSparse::sort::order", count, count, call.lifetime)};
+  buckets->sort(StoreSorted{sorted.keys.view(), sorted.order.view(), call.marks_runs});
   return sorted;
 }
 
@@ -163,11 +189,11 @@ void gather_values(Space space, ScalarKind scalar, void* out, Index count, const
   });
 }
 
-IndexBuffer row_guide(Space space, const Pattern& a) {
-  const Index guides = divide_up(a.nnz, guide_stride) + 1;
+IndexBuffer row_guide(Space space, const Pattern& a, Index stride) {
+  const Index guides = divide_up(a.nnz, stride) + 1;
   IndexBuffer guide =
       allocate_indices(space, "ReproSparse::reorder::guide", guides, a.rows, Lifetime::call);
-  for_each(space, guides, GuideToRows{guide.view(), a});
+  for_each(space, guides, GuideToRows{guide.view(), a, stride});
   return guide;
 }
 
@@ -185,18 +211,9 @@ void offsets_of_rows(Space space, const Pattern& out, Indices entry_rows) {
 
 Sorted sorted_entries(Space space, const Shape& shape, Indices rows, Indices columns,
                       Lifetime lifetime) {
-  if (const std::optional<Sorted> sorted = with_launcher(space, [&](auto launcher) {
-        return sorted_in_buckets(launcher, shape, rows, columns, lifetime);
-      })) {
-    return *sorted;
-  }
-  const IndexBuffer by_column = sort(space, columns, shape.nnz, shape.cols, Lifetime::call).order;
-  const IndexBuffer keys =
-      gathered(space, rows, by_column.view(), shape.nnz, shape.rows, Lifetime::call);
-  Sorted by_row = sort(space, keys.view(), shape.nnz, shape.rows, Lifetime::call);
-  by_row.order =
-      gathered(space, by_column.view(), by_row.order.view(), shape.nnz, shape.nnz, lifetime);
-  return by_row;
+  return with_launcher(space, [&](auto launcher) {
+    return sort_entries(launcher, {shape, rows, columns, lifetime, false});
+  });
 }
 
 Runs marked_runs(Space space, const IndexBuffer& marks, Index count, Lifetime lifetime) {
@@ -209,10 +226,15 @@ Runs marked_runs(Space space, const IndexBuffer& marks, Index count, Lifetime li
 
 Runs find_runs(Space space, Indices major_keys, Indices minor_keys, Index count,
                Lifetime lifetime) {
-  const IndexBuffer marks =
-      allocate_indices(space, "ReproSparse::reorder::runs", count + 1, count, Lifetime::call);
-  for_each(space, count, MarkRuns{marks.view(), major_keys, minor_keys});
-  return marked_runs(space, marks, count, lifetime);
+  return marked_runs(space, mark_runs(space, major_keys, minor_keys, count), count, lifetime);
+}
+
+EntryRuns runs_of_entries(Space space, const Shape& shape, Indices rows, Indices columns,
+                          Lifetime lifetime) {
+  const Sorted marked = with_launcher(space, [&](auto launcher) {
+    return sort_entries(launcher, {shape, rows, columns, lifetime, true});
+  });
+  return {marked.order, marked_runs(space, marked.keys, shape.nnz, lifetime)};
 }
 
 }  // namespace reprosparse::impl

@@ -50,7 +50,7 @@ struct GuidedRows {
 };
 
 /// The row of every so many entries, for this call. It narrows down the searches for the others.
-IndexBuffer row_guide(Space space, const Pattern& a);
+IndexBuffer row_guide(Space space, const Pattern& a, Index stride = guide_stride);
 /// out[i] = the row of entry order[i], for each of `a`'s entries. The guide may be absent.
 void rows_of_entries(Space space, Indices out, const Pattern& a, Indices guide = {},
                      Indices order = {});
@@ -71,5 +71,14 @@ struct Runs {
 Runs marked_runs(Space space, const IndexBuffer& marks, Index count, Lifetime lifetime);
 /// The runs of equal pairs in two sorted key arrays.
 Runs find_runs(Space space, Indices major_keys, Indices minor_keys, Index count, Lifetime lifetime);
+
+struct EntryRuns {
+  IndexBuffer order;
+  Runs runs;
+};
+
+/// The order of `sorted_entries`, and its runs of entries in the same place.
+EntryRuns runs_of_entries(Space space, const Shape& shape, Indices rows, Indices columns,
+                          Lifetime lifetime);
 
 }  // namespace reprosparse::impl

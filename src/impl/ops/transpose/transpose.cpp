@@ -10,15 +10,14 @@ namespace reprosparse {
 namespace impl {
 namespace {
 
-/// A caller's result must stay untouched if this cannot allocate. `guide` is `row_guide`'s.
-template <class Launcher>
-IndexBuffer transpose_by_sorting(const Launcher& launcher, const TransposeCall& call, Indices guide,
-                                 Lifetime lifetime) {
-  const Space space = launcher.space;
+/// A caller's result must stay untouched if this cannot allocate.
+[[maybe_unused]] IndexBuffer transpose_by_sorting(Space space, const TransposeCall& call,
+                                                  Lifetime lifetime) {
   const Pattern& a = call.a;
+  const IndexBuffer guide = row_guide(space, a);
   const Sorted by_column = sort(space, a.columns, a.nnz, a.cols, lifetime);
   offsets_of_rows(space, call.out, by_column.keys.view());
-  rows_of_entries(space, call.out.columns, a, guide, by_column.order.view());
+  rows_of_entries(space, call.out.columns, a, guide.view(), by_column.order.view());
   if (call.values == nullptr) {
     return by_column.order;
   }
@@ -29,10 +28,10 @@ IndexBuffer transpose_by_sorting(const Launcher& launcher, const TransposeCall& 
 
 template <class Launcher>
 IndexBuffer run_transpose(const Launcher& launcher, const TransposeCall& call, Lifetime lifetime) {
-  return transpose_by_sorting(launcher, call, row_guide(launcher.space, call.a).view(), lifetime);
+  return transpose_by_sorting(launcher.space, call, lifetime);
 }
 
-/// For `gpu::Buckets::sort`. It moves the values, or without them lists where they lie.
+/// For `gpu::SortBuckets`. It moves the values, or without them lists where they lie.
 template <class Scalar>
 struct StoreTransposed {
   Indices columns;
@@ -42,13 +41,12 @@ struct StoreTransposed {
   bool conjugate;
 
   REPROSPARSE_INLINE Scalar load(Index k) const { return values != nullptr ? values[k] : Scalar{}; }
-  REPROSPARSE_INLINE void operator()(Index place, int /*column*/, int row, Index k,
-                                     Scalar value) const {
-    columns.set(place, row);
+  REPROSPARSE_INLINE void operator()(const gpu::SortedEntry& entry, Scalar value) const {
+    columns.set(entry.place, entry.minor_key);
     if (values != nullptr) {
-      out_values[place] = canonical(conjugate_if(conjugate, value));
+      out_values[entry.place] = canonical(conjugate_if(conjugate, value));
     } else {
-      order.set(place, k);
+      order.set(entry.place, entry.position);
     }
   }
 };
@@ -58,18 +56,19 @@ IndexBuffer run_transpose(const gpu::Launcher<Gpu>& launcher, const TransposeCal
                           Lifetime lifetime) {
   const Space space = launcher.space;
   const Pattern& a = call.a;
-  const IndexBuffer guide = row_guide(space, a);
-  const auto buckets =
-      gpu::Buckets<Gpu>::of(space, {a.cols, a.rows, a.nnz}, a.columns, GuidedRows{a, guide.view()});
+  const IndexBuffer guide = row_guide(space, a, gpu::EntryTile::entries);
+  const auto buckets = gpu::Buckets<Gpu>::of(space, {a.cols, a.rows, a.nnz}, a.columns,
+                                             gpu::RowMinors<Gpu>{a, guide.view()});
   if (!buckets) {
-    return transpose_by_sorting(launcher, call, guide.view(), lifetime);
+    return transpose_by_sorting(space, call, lifetime);
   }
   IndexBuffer order;
   const auto store = [&](auto zero) {
     using Scalar = decltype(zero);
     buckets->sort(StoreTransposed<Scalar>{call.out.columns, order.view(),
                                           static_cast<const Scalar*>(call.values),
-                                          static_cast<Scalar*>(call.out_values), call.conjugate});
+                                          static_cast<Scalar*>(call.out_values), call.conjugate},
+                  call.out.offsets);
   };
   if (call.values == nullptr) {
     order = allocate_indices(space, "ReproSparse::sort::order", a.nnz, a.nnz, lifetime);
@@ -77,7 +76,6 @@ IndexBuffer run_transpose(const gpu::Launcher<Gpu>& launcher, const TransposeCal
   } else {
     visit_scalar(call.scalar, store);
   }
-  gather_indices(space, call.out.offsets, a.cols + 1, buckets->offsets());
   return order;
 }
 

@@ -132,7 +132,8 @@ class RowMerger {
     Gpu::launch(
         space_, divide_up<Index>(rows.rows, rows_per_team),
         Kernel{NarrowFactors(rows, b_, has_identity()), rows.rows, rows_per_team, widest_bits, own,
-               merged_.nodes.first_rows.as<int>(), merged_.masks(), counts_, totals});
+               merged_.nodes.first_rows.as<int>(), merged_.masks(), counts_, totals},
+        tuning::merge_scratch_percent);
   }
 
   /// Gives back the room that the later planes did not take. A single call spares itself the copy

@@ -9,7 +9,7 @@
 #include "impl/ops/spgemm/gpu/known_rows.hpp"
 #include "impl/ops/spgemm/gpu/masked_rows.hpp"
 #include "impl/ops/spgemm/gpu/replay.hpp"
-#include "impl/ops/spgemm/gpu/sorted_sums.hpp"
+#include "impl/ops/spgemm/gpu/run_sums.hpp"
 #include "impl/ops/spgemm/gpu/structure.hpp"
 #include "impl/ops/spgemm/kernel.hpp"
 
@@ -37,6 +37,9 @@ class PlannedSpgemm final : public SpgemmKernel {
     const SpgemmCall call = unmerged(space, whole);
     if (!structure_.record) {
       structure_.record = record_products<Gpu>(space, structure_, call, budget);
+    }
+    if (const ProductRuns& listed = structure_.record->listed; listed.count > 0) {
+      return sum_runs<Gpu>(space, listed, values(call), {});
     }
     sum_sorted_rows(space, call, {});
     if (const Record& record = *structure_.record; record.count > 0) {
@@ -125,11 +128,10 @@ class PlannedSpgemm final : public SpgemmKernel {
   }
 
   void sum_sorted_rows(Space space, const SpgemmCall& call, Indices columns) const {
-    const SortedProducts<Scalar> products(structure_, values(call), columns);
-    const RowList long_runs{structure_.sorted.long_runs.view(), 0,
-                            structure_.sorted.long_run_count};
-    launch_groups<Gpu>(space, long_runs.count, SumLongRuns<Gpu, Scalar>{products, long_runs});
-    for_each<Gpu>(space, structure_.sorted.runs, SumShortRuns<Scalar>{products});
+    const SortedRows& sorted = structure_.sorted;
+    sum_runs<Gpu>(
+        space, sorted.runs, values(call),
+        {sorted.rows[0], sorted.first_runs.view(), offsets(), columns, sorted.run_columns.view()});
   }
 
   ProductStructure structure_;

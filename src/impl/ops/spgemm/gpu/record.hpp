@@ -10,7 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "impl/ops/spgemm/gpu/bins.hpp"
+#include "impl/ops/spgemm/gpu/product_runs.hpp"
 
 namespace reprosparse::impl::gpu {
 
@@ -52,8 +52,10 @@ struct Record {
   Buffer tasks;
   Buffer spans;
   Buffer products;
+  /// A small product has this in place of tasks: see listing.hpp.
+  ProductRuns listed;
 
-  std::size_t bytes() const { return tasks.bytes + spans.bytes + products.bytes; }
+  std::size_t bytes() const { return tasks.bytes + spans.bytes + products.bytes + listed.bytes(); }
 };
 
 }  // namespace reprosparse::impl::gpu

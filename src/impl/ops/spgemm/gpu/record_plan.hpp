@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "impl/ops/spgemm/gpu/listing.hpp"
 #include "impl/ops/spgemm/gpu/recording.hpp"
 #include "impl/ops/spgemm/gpu/structure.hpp"
 
@@ -48,10 +49,12 @@ Record record_rows(Space space, const SpgemmCall& call, RowList rows, Index entr
     return {};
   }
 
-  Record record{tasks, rows.count == call.a.rows,
+  Record record{tasks,
+                rows.count == call.a.rows,
                 allocate<RecordedTask>(space, label, tasks, Lifetime::plan),
                 allocate<RecordedSpan>(space, label, spans, Lifetime::plan),
-                allocate<std::uint16_t>(space, label, products, Lifetime::plan)};
+                allocate<std::uint16_t>(space, label, products, Lifetime::plan),
+                {}};
   join.tasks = record.tasks.as<RecordedTask>();
   for_each<Gpu>(space, blocks, join);
   launch_groups<Gpu>(space, list.count,
@@ -70,7 +73,7 @@ Record record_rows(Space space, const SpgemmCall& call, RowList rows, Index entr
 inline bool replays_merged_rows(const ProductStructure& structure) {
   const MergedRows& merged = structure.merged;
   if (merged.rows == 0 || merged.nodes.runs.rows > 0 || structure.setup.smooths ||
-      structure.sorted.runs > 0) {
+      structure.sorted.runs.count > 0) {
     return false;
   }
   return merged.nnz * tuning::replayed_minority < structure.nnz ||
@@ -79,25 +82,35 @@ inline bool replays_merged_rows(const ProductStructure& structure) {
 }
 
 template <class Gpu>
+Record record_tasks(Space space, const ProductStructure& structure, const SpgemmCall& call,
+                    std::size_t budget) {
+  // Recording takes a span's products at once, so no two of them may meet. It counts in 32 bits.
+  if (structure.setup.b_has_duplicates || std::max(call.a.nnz, call.b.nnz) > largest_int32 ||
+      structure.setup.longest_a_row > largest_int32 / (2 * tuning::slice_entries)) {
+    return {};
+  }
+  Record record;
+  if (replays_merged_rows(structure)) {
+    record = record_rows<Gpu>(space, call, {{}, 0, call.a.rows}, structure.nnz, budget);
+  }
+  if (record.count == 0 && structure.bins.total() > 0) {
+    record = record_rows<Gpu>(space, call, structure.bins.all(),
+                              structure.nnz - structure.merged.nnz, budget);
+  }
+  return record;
+}
+
+template <class Gpu>
 Record record_products(Space space, const ProductStructure& structure, const SpgemmCall& call,
                        std::size_t budget) {
-  // Recording takes a span's products at once, so no two of them may meet. It counts in 32 bits.
-  if (budget <= structure.merged.bytes() || structure.setup.b_has_duplicates ||
-      std::max(call.a.nnz, call.b.nnz) > largest_int32 ||
-      structure.setup.longest_a_row > largest_int32 / (2 * tuning::slice_entries)) {
+  if (budget <= structure.merged.bytes()) {
     return {};
   }
   budget -= structure.merged.bytes();
   try {
     Record record;
-    if (replays_merged_rows(structure)) {
-      record = record_rows<Gpu>(space, call, {{}, 0, call.a.rows}, structure.nnz, budget);
-    }
-    if (record.count == 0 && structure.bins.total() > 0) {
-      record = record_rows<Gpu>(space, call, structure.bins.all(),
-                                structure.nnz - structure.merged.nnz, budget);
-    }
-    return record;
+    record.listed = list_products<Gpu>(space, structure, call, budget);
+    return record.listed.count > 0 ? record : record_tasks<Gpu>(space, structure, call, budget);
   } catch (const OutOfMemory&) {
     return {};  // The first product's kernels give the same bits.
   }

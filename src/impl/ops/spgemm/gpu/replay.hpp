@@ -15,8 +15,14 @@ struct ReplayRecord {
   static constexpr int teams_per_unit = (is_complex<Scalar> ? 768 : 1280) / team_size;
   static constexpr int groups = team_size / chunk_products;
   static constexpr int ahead = tuning::chunks_ahead;
+  struct alignas(16) GroupScratch {
+    Scalar sums[tuning::slice_entries];
+    /// Of a crowded chunk.
+    Scalar terms[chunk_products];
+    unsigned positions[chunk_products];
+  };
   struct Scratch {
-    Scalar sums[groups][tuning::slice_entries];
+    GroupScratch of_group[groups];
   };
 
   Index count;
@@ -32,7 +38,7 @@ struct ReplayRecord {
       return;
     }
     const auto group = team.template group<chunk_products>();
-    Scalar* const sums = scratch.sums[team.rank() / chunk_products];
+    GroupScratch& own = scratch.of_group[team.rank() / chunk_products];
     const RecordedTask task = tasks[number];
     const std::uint16_t* const own_products = products + task.first_product + group.lane();
     const RecordedSpan* const own_spans = spans + task.first_span;
@@ -71,32 +77,36 @@ struct ReplayRecord {
       }
       REPROSPARSE_UNROLL
       for (int j = 0; j < ahead; ++j) {
-        add_in_turns(group, sums, chunks[j], first + j * chunk_products < left, terms[j]);
+        add_in_turns(group, own, chunks[j], first + j * chunk_products < left, terms[j]);
       }
     }
     REPROSPARSE_UNROLL_BY_4
     for (int i = group.lane(); i < task.entries; i += chunk_products) {
-      values.c[task.c_begin + i] = canonical(sums[i]);
+      values.c[task.c_begin + i] = canonical(own.sums[i]);
     }
   }
 
  private:
   template <class Group>
-  static REPROSPARSE_DEVICE void add_in_turns(const Group& group, Scalar* sums, unsigned bits,
+  static REPROSPARSE_DEVICE void add_in_turns(const Group& group, GroupScratch& own, unsigned bits,
                                               bool exists, Scalar term) {
     const unsigned position = RecordedProduct::position(bits);
     const unsigned own_turn = bits / RecordedProduct::one_turn;
     const bool is_crowded = group.ballot(own_turn >= tuning::most_turns) != 0;
-    Scalar& sum = sums[position];
+    Scalar& sum = own.sums[position];
     const bool leads = exists && own_turn == 0;
     Scalar total = add(leads && (bits & RecordedProduct::opens_sum) == 0 ? sum : Scalar{}, term);
     if (is_crowded) {
       // The first lane of each sum collects the terms of the others, which takes no turns.
-      REPROSPARSE_UNROLL_BY_4
-      for (int lane = 0; lane < chunk_products; ++lane) {
-        const Scalar other = group.shuffle(term, lane);
-        total = group.shuffle(own_turn > 0 ? position : ~0U, lane) == position ? add(total, other)
-                                                                               : total;
+      own.terms[group.lane()] = term;
+      own.positions[group.lane()] = own_turn > 0 ? position : ~0U;
+      group.sync();
+      REPROSPARSE_UNROLL
+      for (int lane = 1; lane < chunk_products; ++lane) {
+        const Scalar other = own.terms[lane];
+        if (own.positions[lane] == position) {
+          total = add(total, other);
+        }
       }
     }
     if (leads) {

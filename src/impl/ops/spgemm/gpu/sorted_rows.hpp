@@ -6,7 +6,6 @@
 // but the plan keeps two indices a product. row_costs.hpp chooses the rows.
 #pragma once
 
-#include <array>
 #include <cstdint>
 
 #include "impl/ops/spgemm/gpu/expansion.hpp"
@@ -24,34 +23,28 @@ struct SortedStretches {
 
   const Stretch* stretches;
   NarrowColumns columns;
-  /// For each stretch, its runs or their prefix sums. Then come their total, and the long runs'.
+  /// For each stretch, its runs or their prefix sums. Then comes their total.
   Index* runs;
 
   struct Marks {
     /// The thread's first product.
     Index first;
     int columns[per_thread];
-    /// A bit for each round in which the thread's product starts a run, and a long one.
+    /// A bit for each round in which the thread's product starts a run.
     unsigned starts;
-    unsigned long_starts;
   };
 
   template <class Team>
   REPROSPARSE_DEVICE Marks find_starts(const Team& team, const Stretch& stretch) const {
-    const Range row{stretches[stretch.teams.begin].keys.begin,
-                    stretches[stretch.teams.end - 1].keys.end};
+    const Index row_begin = stretches[stretch.teams.begin].keys.begin;
     const int lane = team.rank() % Gpu::lanes;
-    Marks marks{stretch.keys.begin + Index{team.rank() - lane} * per_thread + lane, {}, 0, 0};
+    Marks marks{stretch.keys.begin + Index{team.rank() - lane} * per_thread + lane, {}, 0};
     REPROSPARSE_UNROLL
     for (int j = 0; j < per_thread; ++j) {
       if (const Index i = marks.first + Index{j} * Gpu::lanes; i < stretch.keys.end) {
         const int column = marks.columns[j] = columns[i];
-        const int before = columns[larger(i - 1, row.begin)];
-        const int ahead = columns[smaller(i + tuning::short_run, row.end - 1)];
-        const bool starts = i == row.begin || before != column;
-        const bool is_long = i + tuning::short_run < row.end && ahead == column;
-        marks.starts |= starts ? 1U << j : 0;
-        marks.long_starts |= starts && is_long ? 1U << j : 0;
+        const int before = columns[larger(i - 1, row_begin)];
+        marks.starts |= i == row_begin || before != column ? 1U << j : 0;
       }
     }
     return marks;
@@ -76,9 +69,6 @@ struct CountRuns : SortedStretches<Gpu> {
     if (team.rank() == 0) {
       this->runs[team.index()] = total;
     }
-    if (marks.long_starts != 0) {
-      Gpu::atomic_add(&this->runs[team.count() + 1], Index{count_bits(marks.long_starts)});
-    }
     if (stretch.keys.begin == stretch.keys.end) {
       return;
     }
@@ -99,7 +89,7 @@ struct CountRuns : SortedStretches<Gpu> {
   }
 };
 
-/// Writes each run's start and column, the list of long runs in any order, and each row's count.
+/// Writes each run's start and column, and each row's count.
 template <class Gpu>
 struct ListRuns : SortedStretches<Gpu> {
   static constexpr const char* label = "ReproSparse::spgemm::sorted_rows::list_runs";
@@ -109,7 +99,6 @@ struct ListRuns : SortedStretches<Gpu> {
   Indices first_runs;
   Indices run_starts;
   Indices run_columns;
-  Indices long_runs;
   Indices counts;
   Tier* tiers;
 
@@ -128,9 +117,6 @@ struct ListRuns : SortedStretches<Gpu> {
       if (starts) {
         run_starts.set(run, marks.first + Index{j} * Gpu::lanes);
         run_columns.set(run, marks.columns[j]);
-      }
-      if ((marks.long_starts >> j & 1) != 0) {
-        long_runs.set(Gpu::atomic_add(&this->runs[team.count() + 1], Index{-1}) - 1, run);
       }
       before += count_bits(lanes);
     }
@@ -163,27 +149,29 @@ SortedRows sort_rows(Space space, const Pattern& a, const Pattern& b, const Bins
 
   SortedRows result;
   result.rows = rows;
-  result.a_entries = kept(products.count, a.nnz);
-  result.b_entries = kept(products.count, b.nnz);
-  const Buffer runs = zeroed_counters(space, "ReproSparse::spgemm::run_counts", teams + 2);
-  const SortedStretches<Gpu> base{stretches, NarrowColumns(sorted.keys.view()), runs.as<Index>()};
+  ProductRuns& runs = result.runs;
+  runs.products = products.count;
+  runs.a_entries = kept(products.count, a.nnz);
+  runs.b_entries = kept(products.count, b.nnz);
+  const Buffer run_counts =
+      allocate<Index>(space, "ReproSparse::spgemm::run_counts", teams + 1, Lifetime::call);
+  const SortedStretches<Gpu> base{stretches, NarrowColumns(sorted.keys.view()),
+                                  run_counts.as<Index>()};
   Gpu::launch(space, teams,
               CountRuns<Gpu>{base, sorted.order.view(), products.entry_pairs.view(),
-                             result.a_entries.view(), result.b_entries.view()});
+                             runs.a_entries.view(), runs.b_entries.view()});
   products.entry_pairs = {};
-  queue_prefix_sums<Gpu>(space, {base.runs, true}, teams);
-  const auto totals = read(space, reinterpret_cast<std::array<Index, 2>*>(base.runs + teams));
+  runs.count = prefix_sums(space, {base.runs, true}, teams);
 
-  result.runs = totals[0];
-  result.long_run_count = totals[1];
-  result.first_runs = kept(rows.total(), result.runs);
-  result.run_starts = kept(result.runs + 1, products.count);
-  result.run_columns = kept(result.runs, b.cols);
-  result.long_runs = kept(result.long_run_count, result.runs);
-  Gpu::launch(space, teams,
-              ListRuns<Gpu>{base, products.sources.as<StretchSource>(), rows[0],
-                            result.first_runs.view(), result.run_starts.view(),
-                            result.run_columns.view(), result.long_runs.view(), counts, tiers});
+  runs.starts = kept(runs.count + 1, products.count);
+  runs.team_runs = kept(runs.teams() + 1, runs.count);
+  result.first_runs = kept(rows.total(), runs.count);
+  result.run_columns = kept(runs.count, b.cols);
+  Gpu::launch(
+      space, teams,
+      ListRuns<Gpu>{base, products.sources.as<StretchSource>(), rows[0], result.first_runs.view(),
+                    runs.starts.view(), result.run_columns.view(), counts, tiers});
+  share_out_runs<Gpu>(space, runs);
   return result;
 }
 

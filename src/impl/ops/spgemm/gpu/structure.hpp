@@ -13,26 +13,18 @@
 
 namespace reprosparse::impl::gpu {
 
-/// The products of the rows of sorted_rows.hpp. A run of them makes one entry of C.
+/// The products of the rows of sorted_rows.hpp.
 struct SortedRows {
   /// It has one bin.
   Bins rows;
-  Index runs = 0;
-  Index long_run_count = 0;
-  IndexBuffer long_runs;
+  ProductRuns runs;
   /// For each row.
   IndexBuffer first_runs;
-  /// For each run. The starts are followed by the last one's end.
-  IndexBuffer run_starts;
   IndexBuffer run_columns;
-  /// For each product.
-  IndexBuffer a_entries;
-  IndexBuffer b_entries;
 
   std::size_t bytes() const {
-    return rows.rows.buffer.bytes + long_runs.buffer.bytes + first_runs.buffer.bytes +
-           run_starts.buffer.bytes + run_columns.buffer.bytes + a_entries.buffer.bytes +
-           b_entries.buffer.bytes;
+    return rows.rows.buffer.bytes + runs.bytes() + first_runs.buffer.bytes +
+           run_columns.buffer.bytes;
   }
 };
 

@@ -22,6 +22,9 @@ constexpr int tile_entries = 768;
 constexpr int tile_runs = 128;
 /// A team gets the rows that would fill so much of that on average. The rest takes another pass.
 constexpr Index tile_percent = 90;
+/// The share of the first-level cache that merging asks for as scratch. The rest holds rows of B,
+/// which made merging scattered rows 1.2x faster.
+constexpr int merge_scratch_percent = 10;
 /// Entries of C that a thread adds up. One was up to 1.2x slower, and four 1.1x to 1.9x.
 constexpr int entries_per_thread = 2;
 /// Nodes are looked for if so many rows seem to be twins, and B's rows have this mean length.
@@ -86,7 +89,7 @@ constexpr Index least_task_products = 128;
 constexpr Index most_task_products = 4096;
 /// Chunks whose loads a replay has in flight. 8 were 3% slower.
 constexpr int chunks_ahead = 4;
-/// A chunk with more turns is added up by shuffles.
+/// A chunk with more turns is added up by the first lane of each sum.
 constexpr unsigned most_turns = 8;
 /// Merged rows are recorded too if C has so many times their entries, or if they have at most so
 /// many products for an entry and for a word of masks. That made a road map 1.4x faster, and would
@@ -113,10 +116,15 @@ constexpr Index concurrent_slices = 3000;
 /// Sorting: its launches and fences, and its rate.
 constexpr Index sorting_start_ns = 300'000;
 constexpr Index sorted_products_per_ns = 8;
-/// A thread adds an entry of a sorted row with up to this many products; a wave adds the others.
-constexpr Index short_run = 64;
-/// Products that such a wave has in flight.
-constexpr int run_batch = 256;
+
+// Runs of products.
+
+/// Products that a team forms at once, and the distance between two teams' first.
+constexpr int run_window = 1024;
+constexpr int run_stride = 896;
+/// A repeated product is listed up to so many products, and entries in a row of A.
+constexpr Index listed_products = 1'000'000;
+constexpr Index listed_row_entries = 1024;
 
 /// The largest team, from a wave to 256 threads, whose scratch leaves room for ten teams on a unit.
 /// Twice the scratch a team was up to 4% slower.
