@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
 #include "impl/checks/pattern_hash.hpp"
 #include "impl/launch/host/launcher.hpp"
@@ -55,14 +56,59 @@ struct ScanPattern {
   }
 };
 
-/// A `reduce` for that scan. Adjacent threads share a strip: some entries, and the same share of
-/// the rows, which in most matrices lie among them. It computes in the widths of the arrays.
+/// A pattern's offsets in their own width.
+template <class Offset>
+struct TypedOffsets {
+  const Offset* data;
+  Offset highest;
+
+  TypedOffsets(const Offset* offsets, Index nnz)
+      : data(offsets),
+        highest(static_cast<Offset>(smaller<Index>(nnz, std::numeric_limits<Offset>::max()))) {}
+
+  REPROSPARSE_INLINE bool is_broken(Offset begin, Offset end) const {
+    return begin < 0 || end < begin || end > highest;
+  }
+};
+
+/// A `reduce` for that scan at `Depth::offsets`. Adjacent threads take adjacent rows.
+template <class Offset>
+struct ScanOffsets : ScanPattern {
+  static constexpr int lanes = strip_lanes;
+  static constexpr int strip_rows = 8 * lanes;
+  TypedOffsets<Offset> offsets;
+
+  ScanOffsets(const ScanPattern& scan, const Offset* typed_offsets)
+      : ScanPattern(scan), offsets(typed_offsets, pattern.nnz) {}
+
+  Index count() const { return divide_up<Index>(pattern.rows, strip_rows) * lanes; }
+
+  REPROSPARSE_INLINE void operator()(Index i, Totals& totals) const {
+    if (i == 0) {
+      record_ends(totals);
+    }
+    const Index first = i / lanes * strip_rows + i % lanes;
+    const auto left = static_cast<int>(smaller<Index>(pattern.rows - first, strip_rows));
+    const Offset* const own = offsets.data + smaller(first, pattern.rows);
+    int broken = strip_rows;
+    REPROSPARSE_UNROLL
+    for (int k = strip_rows - lanes; k >= 0; k -= lanes) {
+      broken = offsets.is_broken(k < left ? own[k] : 0, k < left ? own[k + 1] : 0) ? k : broken;
+    }
+    if (broken < strip_rows) {
+      totals.raise(bad_row_from_end, pattern.rows - first - broken);
+    }
+  }
+};
+
+/// The same at any further depth. Adjacent threads share a strip: some entries, and the same share
+/// of the rows, which in most matrices lie among them. It computes in the widths of the arrays.
 template <class Offset, class Column>
 struct ScanStrips : ScanPattern {
   static constexpr int lanes = strip_lanes;
   static constexpr int most_rows = 8 * lanes;
 
-  const Offset* offsets;
+  TypedOffsets<Offset> offsets;
   const Column* columns;
   Column highest;
   Index strips;
@@ -70,11 +116,11 @@ struct ScanStrips : ScanPattern {
 
   ScanStrips(const ScanPattern& scan, const Offset* typed_offsets, const Column* typed_columns)
       : ScanPattern(scan),
-        offsets(typed_offsets),
+        offsets(typed_offsets, pattern.nnz),
         columns(typed_columns),
         highest(last_column<Column>()),
         strips(larger(divide_up<Index>(pattern.rows, most_rows),
-                      depth == Depth::offsets ? 0 : divide_up<Index>(pattern.nnz, strip_entries))),
+                      divide_up<Index>(pattern.nnz, strip_entries))),
         strip_rows(divide_up(pattern.rows, strips)) {}
 
   Index count() const { return strips * lanes; }
@@ -86,102 +132,75 @@ struct ScanStrips : ScanPattern {
     if (i == 0) {
       record_ends(totals);
     }
+    const Index first_row = strip * strip_rows + lane;
+    const LaneRows rows{first_row, offsets.data + smaller(first_row, pattern.rows),
+                        static_cast<int>(smaller(strip_rows - lane, pattern.rows - first_row))};
     // The first row's offsets load with the entries.
-    const Index end = smaller((strip + 1) * strip_rows, pattern.rows);
-    Index row = strip * strip_rows + lane;
-    const RowOffsets first_row = offsets_of(row, end);
-    if (const Index first = all.begin + strip * strip_entries + lane;
-        depth != Depth::offsets && first < all.end) {
+    const RowOffsets first_offsets = rows.at(0);
+    if (const Index first = all.begin + strip * strip_entries + lane; first < all.end) {
       // Away from the two ends, no entry needs a check of its place.
       const bool is_inside = all.begin < first && first + strip_entries <= all.end;
       is_inside ? scan_entries<true>(all, first, totals) : scan_entries<false>(all, first, totals);
     }
-    if (row < end) {
-      scan_row(all, row, first_row, columns_at(all, first_row), totals);
-    }
-    REPROSPARSE_NO_UNROLL
-    for (row += lanes; row < end; row += Index{row_batch} * lanes) {
-      scan_rows(all, row, end, totals);
+    if (rows.span > 0) {
+      scan_rows(static_cast<Offset>(all.begin), rows, first_offsets, totals);
     }
   }
 
  private:
-  /// Further rows whose loads are in flight together.
-  static constexpr int row_batch = sizeof(Offset) + sizeof(Column) > 8 ? 2 : 4;
-
   struct RowOffsets {
     /// Where the row before starts.
     Offset earlier;
     Offset begin;
     Offset end;
+  };
 
-    REPROSPARSE_INLINE bool is_as_long() const {
-      return earlier >= 0 && earlier == begin - (end - begin);
+  /// Every `lanes`-th of `span` rows.
+  struct LaneRows {
+    Index first;
+    const Offset* offsets;
+    int span;
+
+    /// Past the last, a row is empty.
+    REPROSPARSE_INLINE RowOffsets at(int i) const {
+      return i < span
+                 ? RowOffsets{offsets[i > 0 || first > 0 ? i - 1 : 0], offsets[i], offsets[i + 1]}
+                 : RowOffsets{};
     }
   };
 
-  /// A row's first column, the one before it, and the first of the row before if that is as long.
-  struct RowColumns {
-    Column own;
-    Column previous;
-    Column of_earlier;
-  };
-
-  REPROSPARSE_INLINE RowOffsets offsets_of(Index row, Index end) const {
-    return row < end ? RowOffsets{offsets[row > 0 ? row - 1 : 0], offsets[row], offsets[row + 1]}
-                     : RowOffsets{};
-  }
-
-  REPROSPARSE_INLINE bool is_broken(RowOffsets row) const {
-    return row.begin < 0 || row.end < row.begin || row.end > pattern.nnz;
-  }
-
-  REPROSPARSE_INLINE bool has_columns(RowOffsets row) const {
-    return depth != Depth::offsets && !is_broken(row) && row.end > row.begin;
-  }
-
-  REPROSPARSE_INLINE RowColumns columns_at(Range all, RowOffsets row) const {
-    if (!has_columns(row)) {
-      return {};
-    }
-    return {columns[row.begin],
-            columns[row.begin > static_cast<Offset>(all.begin) ? row.begin - 1 : row.begin],
-            columns[row.is_as_long() ? row.earlier : row.begin]};
-  }
-
-  REPROSPARSE_INLINE void scan_rows(Range all, Index first, Index end, Totals& totals) const {
-    RowOffsets rows[row_batch];
-    RowColumns found[row_batch];
-    REPROSPARSE_UNROLL
-    for (Index j = 0; j < row_batch; ++j) {
-      rows[j] = offsets_of(first + j * lanes, end);
-    }
-    REPROSPARSE_UNROLL
-    for (int j = 0; j < row_batch; ++j) {
-      found[j] = columns_at(all, rows[j]);
-    }
-    REPROSPARSE_UNROLL
-    for (Index j = 0; j < row_batch; ++j) {
-      if (first + j * lanes < end) {
-        scan_row(all, first + j * lanes, rows[j], found[j], totals);
+  /// It counts in the widths of the arrays. Each row's offsets load while the one before is done.
+  REPROSPARSE_INLINE void scan_rows(Offset base, const LaneRows& rows, RowOffsets next,
+                                    Totals& totals) const {
+    Offset longest = 0;
+    int falls = 0;
+    int stays = 0;
+    int similar = 0;
+    REPROSPARSE_NO_UNROLL
+    for (int i = 0; i < rows.span; i += lanes) {
+      const auto [earlier, begin, end] = next;
+      next = rows.at(i + lanes);
+      if (offsets.is_broken(begin, end)) {
+        return totals.raise(bad_row_from_end, pattern.rows - rows.first - i);
+      }
+      if (depth == Depth::hash) {
+        totals.sums[hash] += share_of_row(rows.first + i, end - base);
+      }
+      if (end > begin) {
+        const bool is_as_long = earlier >= 0 && earlier == begin - (end - begin);
+        const Column own = columns[begin];
+        const Column previous = columns[begin > base ? begin - 1 : begin];
+        const Column of_earlier = columns[is_as_long ? earlier : begin];
+        longest = larger<Offset>(longest, end - begin);
+        falls += own < previous ? 1 : 0;
+        stays += own == previous ? 1 : 0;
+        similar += is_as_long && own == of_earlier ? 1 : 0;
       }
     }
-  }
-
-  REPROSPARSE_INLINE void scan_row(Range all, Index number, RowOffsets row, RowColumns found,
-                                   Totals& totals) const {
-    if (is_broken(row)) {
-      return totals.raise(bad_row_from_end, pattern.rows - number);
-    }
-    if (has_columns(row)) {
-      totals.raise(longest_row, row.end - row.begin);
-      totals.sums[inversions] -= found.own < found.previous ? 1 : 0;
-      totals.sums[repeats] -= found.own == found.previous ? 1 : 0;
-      totals.sums[similar_rows] += row.is_as_long() && found.own == found.of_earlier ? 1 : 0;
-    }
-    if (depth == Depth::hash) {
-      totals.sums[hash] += share_of_row(number, row.end - all.begin);
-    }
+    totals.raise(longest_row, longest);
+    totals.sums[inversions] -= falls;
+    totals.sums[repeats] -= stays;
+    totals.sums[similar_rows] += similar;
   }
 
   /// The first of all entries counts as repeating itself.
@@ -224,6 +243,10 @@ struct ScanStrips : ScanPattern {
 template <class Launcher>
 Totals scan_strips(const Launcher& launcher, const ScanPattern& scan) {
   return scan.with_arrays([&](const auto* offsets, const auto* columns) {
+    if (scan.depth == Depth::offsets) {
+      const ScanOffsets rows(scan, offsets);
+      return launcher.reduce(rows.count(), rows);
+    }
     const ScanStrips strips(scan, offsets, columns);
     return launcher.reduce(strips.count(), strips);
   });

@@ -28,7 +28,9 @@ void fill_indices(Space space, Indices out, Index count, Index value) {
 
 Buffer zeroed_counters(Space space, const char* label, Index count) {
   Buffer counters = allocate<std::int64_t>(space, label, count, Lifetime::call);
-  fill_indices(space, {counters.memory.get(), true}, count, 0);
+  if (!space.backend->try_to_zero(space, counters.memory.get(), counters.bytes)) {
+    fill_indices(space, {counters.memory.get(), true}, count, 0);
+  }
   return counters;
 }
 

@@ -79,6 +79,10 @@ class Backend {
   virtual void upload(Space space, void* to, const void* from, std::size_t bytes) const = 0;
   virtual void download(Space space, void* to, const void* from, std::size_t bytes) const = 0;
   virtual void fence(Space space) const = 0;
+  /// Queues the zeroing of some bytes, if the runtime has a quicker way than a kernel.
+  virtual bool try_to_zero(Space /*space*/, void* /*address*/, std::size_t /*bytes*/) const {
+    return false;
+  }
 
   /// Calls `job(w)` on the host for every w below `workers`, and waits. The calls may overlap or
   /// follow one another, so none may wait for another.

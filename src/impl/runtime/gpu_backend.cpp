@@ -249,6 +249,10 @@ class DeviceBackend final : public Backend {
   }
 
   void fence(Space space) const override { exec_of(space).fence("ReproSparse::fence"); }
+
+  bool try_to_zero(Space space, void* address, std::size_t bytes) const override {
+    return succeeded(REPROSPARSE_RUNTIME(MemsetAsync)(address, 0, bytes, stream_of(space)));
+  }
 };
 
 }  // namespace

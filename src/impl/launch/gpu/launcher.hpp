@@ -34,8 +34,9 @@ struct Launcher {
   Totals reduce(Index count, const Body& body) const {
     using Kernel = Reduce<Gpu, Body>;
     const Buffer result = zeroed_counters(space, "ReproSparse::totals", Index{2} * Totals::size);
-    Gpu::launch(space, std::min(divide_up<Index>(count, Kernel::team_size), resident<Kernel>()),
-                Kernel{body, count, result.as<Totals>()});
+    Gpu::launch(
+        space, std::clamp<Index>(resident<Kernel>(), 1, divide_up<Index>(count, Kernel::team_size)),
+        Kernel{body, count, result.as<Totals>()});
     return read(space, result.as<Totals>());
   }
 
@@ -78,17 +79,16 @@ struct Launcher {
   }
 
  private:
-  /// The teams that the device holds at once.
+  /// The teams that the device holds at once. A unit has the threads of 8.
   template <class Kernel>
   Index resident() const {
-    return space.backend->concurrency(space) / Kernel::team_size;
+    return space.backend->concurrency(space) / Kernel::team_size * Kernel::teams_per_unit / 8;
   }
 
   /// Teams for each of the columns. All run at once, and so end together.
   template <class Kernel>
   Index shares_of(Index rows, Index columns) const {
-    const Index teams = resident<Kernel>() * Kernel::teams_per_unit / 8;
-    return std::clamp<Index>(teams / columns, 1, divide_up(rows, Kernel::step));
+    return std::clamp<Index>(resident<Kernel>() / columns, 1, divide_up(rows, Kernel::step));
   }
 };
 

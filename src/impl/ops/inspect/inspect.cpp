@@ -1,5 +1,6 @@
 // Validation and fingerprints.
 #include "impl/checks/checked_pattern.hpp"
+#include "impl/launch/gpu/launcher.hpp"
 #include "impl/launch/launch.hpp"
 #include "impl/ops/inspect/gpu/fingerprint.hpp"
 #include "impl/ops/inspect/host/fingerprint.hpp"

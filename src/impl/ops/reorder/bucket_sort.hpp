@@ -15,6 +15,10 @@ namespace reprosparse::impl::gpu {
 constexpr int bucket_entries = 2048;
 constexpr int bucket_majors = 1024;
 
+/// Where a bucket's counter lies. Atomics on one cache line wait for each other, so zeros lie
+/// between.
+REPROSPARSE_INLINE constexpr Index bucket_counter(Index bucket) { return 32 * bucket; }
+
 /// Within a bucket, both keys fit in 31 bits.
 struct BucketKeys {
   /// The major keys of a bucket. They are counted from its first.
@@ -83,8 +87,8 @@ struct SortBuckets {
 
   template <class Team>
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
-    const int begin = team.index() == 0 ? 0 : ends[team.index() - 1];
-    const int size = ends[team.index()] - begin;
+    const int begin = team.index() == 0 ? 0 : ends[bucket_counter(team.index() - 1)];
+    const int size = ends[bucket_counter(team.index())] - begin;
     const Index first_major = team.index() * keys.width;
     group_by_major(team, scratch, items + begin, size);
     if (offsets.data != nullptr) {

@@ -41,14 +41,14 @@ struct BucketTally {
     if (buckets[slot_of(bucket)] == bucket) {
       return Gpu::atomic_add(&counts[slot_of(bucket)], 1);
     }
-    return Gpu::atomic_add(&counters[bucket], 1);
+    return Gpu::atomic_add(&counters[bucket_counter(bucket)], 1);
   }
 
   /// Between two barriers.
   template <class Team>
   REPROSPARSE_DEVICE void flush(const Team& team, int* counters) {
     if (int& count = counts[team.rank()]; count > 0) {
-      count = Gpu::atomic_add(&counters[buckets[team.rank()]], count);
+      count = Gpu::atomic_add(&counters[bucket_counter(buckets[team.rank()])], count);
     }
   }
 
@@ -112,7 +112,9 @@ struct FindLargestBucket {
   static constexpr const char* label = "ReproSparse::buckets::largest";
   const int* sizes;
 
-  REPROSPARSE_INLINE void operator()(Index i, Totals& totals) const { totals.raise(0, sizes[i]); }
+  REPROSPARSE_INLINE void operator()(Index i, Totals& totals) const {
+    totals.raise(0, sizes[bucket_counter(i)]);
+  }
 };
 
 /// Minor keys that lie in an array.
@@ -211,7 +213,8 @@ class Buckets {
     if (!buckets.count(NarrowColumns(majors))) {
       return std::nullopt;
     }
-    queue_prefix_sums<Gpu>(space, {buckets.ends_.memory.get(), false}, buckets.size());
+    queue_prefix_sums<Gpu>(space, {buckets.ends_.memory.get(), false},
+                           bucket_counter(buckets.size()));
     buckets.items_ = allocate<BucketItem>(space, label, shape.nnz, Lifetime::call);
     Gpu::launch(space, EntryTile::count(shape.nnz),
                 FillBuckets<Gpu, Minors>{buckets.pass(NarrowColumns(majors)), minors, buckets.keys_,
@@ -256,7 +259,7 @@ class Buckets {
       if (size() > concurrent_buckets + shape_.nnz / least_mean_bucket) {
         break;
       }
-      ends_ = zeroed_counters(space_, label, size() / 2 + 1);
+      ends_ = zeroed_counters(space_, label, bucket_counter(size()) / 2 + 1);
       Gpu::launch(space_, EntryTile::count(shape_.nnz), CountBuckets<Gpu>{pass(majors)});
       const auto largest = static_cast<Index>(
           Launcher<Gpu>{space_}.reduce(size(), FindLargestBucket{ends_.as<int>()}).maxima[0]);

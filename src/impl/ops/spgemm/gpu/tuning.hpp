@@ -90,7 +90,7 @@ constexpr Index most_task_products = 4096;
 /// Chunks whose loads a replay has in flight. 8 were 3% slower.
 constexpr int chunks_ahead = 4;
 /// A chunk with more turns is added up by the first lane of each sum.
-constexpr unsigned most_turns = 8;
+constexpr unsigned most_turns = 4;
 /// Merged rows are recorded too if C has so many times their entries, or if they have at most so
 /// many products for an entry and for a word of masks. That made a road map 1.4x faster, and would
 /// make a 7-point stencil, with 7 products a word, 1.3x slower.
@@ -119,9 +119,10 @@ constexpr Index sorted_products_per_ns = 8;
 
 // Runs of products.
 
-/// Products that a team forms at once, and the distance between two teams' first.
-constexpr int run_window = 1024;
-constexpr int run_stride = 896;
+/// Products that a team forms at once, and the distance between two teams' first. Twice as many
+/// were 6% slower on small products.
+constexpr int run_window = 512;
+constexpr int run_stride = 448;
 /// A repeated product is listed up to so many products, and entries in a row of A.
 constexpr Index listed_products = 1'000'000;
 constexpr Index listed_row_entries = 1024;
