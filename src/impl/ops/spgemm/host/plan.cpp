@@ -191,7 +191,7 @@ class HostSpgemm final : public SpgemmKernel {
   void run(Space space, const char* label, const SpgemmTask& whole, const WorkspaceSize& size,
            const Body& body) {
     const Workers workers = workers_for(space, whole.call.a);
-    const Workspaces workspaces(space, workers.count(), size);
+    Workspaces workspaces(space, workers.count(), size);
     const Index tasks = row_tasks(workers, whole);
     const bool has_tapes = size.bundle > 0 && tapes_ && tapes_->tasks() == tasks + tile_tasks();
     workers.run(label, tasks + tile_tasks(), [&](Index number, int worker) {

@@ -2,13 +2,12 @@
 
 #include <cstring>
 #include <memory>
-#include <new>
 #include <type_traits>
 
 namespace reprosparse::impl::host {
 
 Workspaces::Layout Workspaces::lay_out(const WorkspaceSize& size, std::byte* memory) {
-  Layout layout{{}, 0, sizeof(Workspace)};
+  Layout layout{{}, 0, 0};
   const auto place = [&](auto*& array, Index count, std::size_t element_bytes) {
     if (memory != nullptr) {
       array = reinterpret_cast<std::remove_reference_t<decltype(array)>>(memory + layout.bytes);
@@ -54,23 +53,23 @@ Workspaces::Workspaces(Space space, int workers, const WorkspaceSize& size)
     : layout_(lay_out(size, nullptr)),
       buffer_(space.backend->allocate(space, "ReproSparse::spgemm::accumulators",
                                       workers * layout_.bytes + cache_line_bytes, Lifetime::call)) {
+  workspaces_.reserve(workers);
   for (int worker = 0; worker < workers; ++worker) {
-    new (memory_of(worker)) Workspace(lay_out(size, memory_of(worker)).workspace);
+    workspaces_.push_back(lay_out(size, memory_of(worker)).workspace);
   }
 }
 
 std::byte* Workspaces::memory_of(int worker) const {
   void* first = buffer_.memory.get();
   std::size_t room = buffer_.bytes;
-  std::align(alignof(Workspace), 0, first, room);
+  std::align(cache_line_bytes, 0, first, room);
   return static_cast<std::byte*>(first) + worker * layout_.bytes;
 }
 
-Workspace* Workspaces::of(int worker) const {
-  std::byte* memory = memory_of(worker);
-  auto* workspace = std::launder(reinterpret_cast<Workspace*>(memory));
+Workspace* Workspaces::of(int worker) {
+  Workspace* const workspace = &workspaces_[worker];
   if (!workspace->is_cleared) {
-    std::memset(memory + sizeof(Workspace), 0, layout_.cleared_bytes - sizeof(Workspace));
+    std::memset(memory_of(worker), 0, layout_.cleared_bytes);
     workspace->is_cleared = true;
   }
   return workspace;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 #include "impl/ops/spgemm/host/task.hpp"
 
@@ -21,8 +22,8 @@ class Workspaces {
  public:
   Workspaces(Space space, int workers, const WorkspaceSize& size);
 
-  /// Clears the memory on first use, so that the worker's own thread touches it first.
-  Workspace* of(int worker) const;
+  /// Only this touches a worker's memory, so that its own thread takes the page faults.
+  Workspace* of(int worker);
 
  private:
   /// Places a worker's arrays at `memory`.
@@ -36,6 +37,7 @@ class Workspaces {
 
   Layout layout_;
   Buffer buffer_;
+  std::vector<Workspace> workspaces_;
 };
 
 }  // namespace reprosparse::impl::host
