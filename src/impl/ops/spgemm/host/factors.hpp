@@ -35,6 +35,7 @@ class Factors {
         longest_b_row_(task.longest_b_row),
         listed_b_length_(task.listed_b_length),
         b_has_duplicates_(task.b_has_duplicates),
+        is_restriction_(task.is_restriction),
         has_repeats_(task.repeats != nullptr) {}
 
   REPROSPARSE_HOT Range a_entries(Index row) const {
@@ -88,7 +89,7 @@ class Factors {
   REPROSPARSE_HOT void walk(Range a_row, const Visit& visit,
                             const Scalar* b_values = nullptr) const {
     Index k = a_row.begin;
-    if (is_long(a_row)) {
+    if (fetches_on_the_way<Scalar>(a_row)) {
       for (const Index end = smaller(a_row.end, a_.nnz - 2 * b_rows_ahead); k < end; ++k) {
         prefetch_after(k, b_columns_, b_values);
         visit(k, b_entries(k));
@@ -117,7 +118,8 @@ class Factors {
   /// For a short row of a scattered A: fetches the rows of B of as many later entries.
   template <class Scalar = void>
   REPROSPARSE_HOT void prefetch_b(Range a_row, const Scalar* b_values = nullptr) const {
-    const Index end = is_long(a_row) ? 0 : smaller(a_row.end, a_.nnz - 2 * b_rows_ahead);
+    const Index end =
+        fetches_on_the_way<Scalar>(a_row) ? 0 : smaller(a_row.end, a_.nnz - 2 * b_rows_ahead);
     for (Index k = a_row.begin; k < end; ++k) {
       prefetch_after(k, b_columns_, b_values);
     }
@@ -141,6 +143,11 @@ class Factors {
  private:
   REPROSPARSE_HOT static bool is_long(Range a_row) {
     return a_row.end - a_row.begin >= least_prefetched_row;
+  }
+
+  template <class Scalar>
+  REPROSPARSE_HOT bool fetches_on_the_way(Range a_row) const {
+    return is_long(a_row) || (is_restriction_ && !std::is_void_v<Scalar>);
   }
 
   template <class Element>
@@ -190,6 +197,7 @@ class Factors {
   Index longest_b_row_;
   Index listed_b_length_;
   bool b_has_duplicates_;
+  bool is_restriction_;
   bool has_repeats_;
 };
 

@@ -35,7 +35,8 @@ void replay_rows(const SpgemmTask& task) {
     if (task.listed_b_length > 0 && list.list_products(entries, most_listed_products)) {
       list.for_each_product(add_next);
     } else {
-      const Index fetched_until = task.is_scattered ? task.call.a.nnz - 2 * b_rows_ahead : 0;
+      const Index fetched_until =
+          task.is_scattered || task.is_restriction ? task.call.a.nnz - 2 * b_rows_ahead : 0;
       for (Index k = entries.begin; k < entries.end; ++k) {
         if (k < fetched_until) {
           factors.prefetch_after(k, b_values);

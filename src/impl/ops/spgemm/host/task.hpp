@@ -104,6 +104,8 @@ struct SpgemmTask {
   Index longest_b_row = 0;
   /// See `Schedule`.
   bool is_scattered = false;
+  /// See `least_restricting_row`.
+  bool is_restriction = false;
   /// See `Schedule`.
   Index listed_b_length = 0;
   /// Row i of B has entry i and no other, as in an aggregation.

@@ -61,6 +61,10 @@ constexpr Index b_rows_ahead = 16;
 constexpr Index least_uncached_entries = Index{1} << 17;
 /// Rows of A this long fetch ahead as they go. All at once, the first would be evicted unused.
 constexpr Index least_prefetched_row = 256;
+/// So do all rows of a restriction, when they add up values: rows this long on average, which pick
+/// a row of B fewer times than this. That was 1.3x faster on a mesh, and no gain on other products.
+constexpr Index least_restricting_row = 32;
+constexpr Index most_restricting_picks = 8;
 /// Prolongators from 3x3x3 aggregates repeat every third row.
 constexpr int repeat_period = 3;
 /// Products for each row of A and B, below which looking for repeats costs what it can save.
