@@ -133,7 +133,7 @@ struct ScanStrips : ScanPattern {
       record_ends(totals);
     }
     const Index first_row = strip * strip_rows + lane;
-    const LaneRows rows{first_row, offsets.data + smaller(first_row, pattern.rows),
+    const LaneRows rows{first_row, offsets.data,
                         static_cast<int>(smaller(strip_rows - lane, pattern.rows - first_row))};
     // The first row's offsets load with the entries.
     const RowOffsets first_offsets = rows.at(0);
@@ -163,9 +163,11 @@ struct ScanStrips : ScanPattern {
 
     /// Past the last, a row is empty.
     REPROSPARSE_INLINE RowOffsets at(int i) const {
-      return i < span
-                 ? RowOffsets{offsets[i > 0 || first > 0 ? i - 1 : 0], offsets[i], offsets[i + 1]}
-                 : RowOffsets{};
+      if (i >= span) {
+        return {};
+      }
+      const Offset* const own = offsets + (first + i);
+      return {own[i > 0 || first > 0 ? -1 : 0], own[0], own[1]};
     }
   };
 

@@ -56,6 +56,14 @@ REPROSPARSE_INLINE int count_bits(std::uint64_t mask) {
 #endif
 }
 
+REPROSPARSE_INLINE int count_bits(std::uint32_t mask) {
+#if defined(__CUDA_ARCH__)
+  return __popc(mask);
+#else
+  return __builtin_popcount(mask);
+#endif
+}
+
 /// For a mask that is not 0.
 REPROSPARSE_INLINE int leading_zeros(std::uint64_t mask) {
 #if defined(__CUDA_ARCH__)
@@ -65,11 +73,11 @@ REPROSPARSE_INLINE int leading_zeros(std::uint64_t mask) {
 #endif
 }
 
-REPROSPARSE_INLINE int count_bits(std::uint32_t mask) {
+REPROSPARSE_INLINE int leading_zeros(std::uint32_t mask) {
 #if defined(__CUDA_ARCH__)
-  return __popc(mask);
+  return __clz(static_cast<int>(mask));
 #else
-  return __builtin_popcount(mask);
+  return __builtin_clz(mask);
 #endif
 }
 

@@ -25,11 +25,11 @@ struct BucketTally {
   int buckets[slots];
   int counts[slots];
 
-  /// `bucket_of` takes an entry. A barrier must follow.
+  /// `bucket_of` takes a slot of the tile. A barrier must follow.
   template <class Team, class BucketOf>
-  REPROSPARSE_DEVICE void sample(const Team& team, EntryTile tile, const BucketOf& bucket_of) {
+  REPROSPARSE_DEVICE void sample(const Team& team, const BucketOf& bucket_of) {
     constexpr int stride = EntryTile::per_thread;
-    const int bucket = bucket_of(tile.entry(team.rank() * stride + team.rank() % stride));
+    const int bucket = bucket_of(team.rank() * stride + team.rank() % stride);
     buckets[team.rank()] = -1;
     counts[team.rank()] = 0;
     team.barrier();
@@ -80,9 +80,9 @@ struct BucketPass {
     const EntryTile tile = EntryTile::at(team.index(), count);
     REPROSPARSE_UNROLL
     for (int j = 0; j < per_thread; ++j) {
-      own[j] = majors[tile.entry(j * team_size + team.rank())];
+      own[j] = tile.read(majors, j * team_size + team.rank());
     }
-    tally.sample(team, tile, [&](Index k) { return bucket_of(majors[k]); });
+    tally.sample(team, [&](int slot) { return bucket_of(tile.read(majors, slot)); });
     team.barrier();
   }
 };
@@ -127,7 +127,7 @@ struct ListedMinors {
   template <class Wave>
   REPROSPARSE_DEVICE int of(const Wave& /*wave*/, const Scratch& /*scratch*/, EntryTile tile,
                             int slot) const {
-    return keys[tile.entry(slot)];
+    return tile.read(keys, slot);
   }
 };
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "impl/launch/gpu/collectives.hpp"
 
@@ -25,8 +26,11 @@ struct EntryTile {
             static_cast<int>(smaller<Index>(all_entries - number * entries, entries))};
   }
 
-  /// Past the tile's end, it is the last entry.
-  REPROSPARSE_DEVICE Index entry(int slot) const { return first + smaller(slot, size - 1); }
+  /// Past the tile's end, these take its last entry.
+  REPROSPARSE_DEVICE unsigned clamp(int slot) const { return smaller(slot, size - 1); }
+  REPROSPARSE_DEVICE int read(NarrowColumns array, int slot) const {
+    return array.from(first)[clamp(slot)];
+  }
 };
 
 template <class Gpu, class Tag>
@@ -49,13 +53,15 @@ struct TileRows {
     if (searches) {
       REPROSPARSE_NO_UNROLL
       for (int slot = team.rank(); slot < EntryTile::entries; slot += team_size) {
-        tags[slot] =
-            tag_of(a.offsets.lower_bound(rows.begin + 1, rows.end, tile.entry(slot) + 1) - 1);
+        tags[slot] = tag_of(
+            a.offsets.lower_bound(rows.begin + 1, rows.end, tile.first + tile.clamp(slot) + 1) - 1);
       }
     } else {
+      const auto count = static_cast<unsigned>(rows.end - rows.begin);
       REPROSPARSE_NO_UNROLL
-      for (Index row = rows.begin + team.rank(); row < rows.end; row += Index{batch} * team_size) {
-        tag_rows(a.offsets, tile, {row, rows.end}, tag_of);
+      for (unsigned i = team.rank(); i < count; i += batch * team_size) {
+        tag_rows(NarrowColumns(a.offsets).from(rows.begin), tile, i, count,
+                 [&](unsigned row) { return tag_of(rows.begin + row); });
       }
     }
     team.barrier();
@@ -64,8 +70,9 @@ struct TileRows {
   /// A whole wave calls it, for its adjacent slots. Past the tile's end, the result is undefined.
   template <class Wave>
   REPROSPARSE_DEVICE Tag of(const Wave& wave, int slot) const {
-    const std::uint64_t up_to_own = (wave.ballot(starts[slot]) | 1U) << (63 - wave.lane());
-    return tags[slot - leading_zeros(up_to_own)];
+    using Bits = std::conditional_t<Gpu::lanes == 32, std::uint32_t, std::uint64_t>;
+    const auto tagged = static_cast<Bits>(wave.ballot(starts[slot]) | 1U);
+    return tags[slot - leading_zeros(tagged << (Gpu::lanes - 1 - wave.lane()))];
   }
 
  private:
@@ -75,24 +82,26 @@ struct TileRows {
   /// Rows whose offsets a thread has in flight.
   static constexpr int batch = 4;
 
+  /// Rows count from the tile's first. Those between it and the last start within the tile, so the
+  /// low halves of their offsets are enough.
   template <class TagOf>
-  REPROSPARSE_DEVICE void tag_rows(Indices offsets, EntryTile tile, Range rows,
-                                   const TagOf& tag_of) {
-    const auto slot_of = [&](Index row) {
-      return static_cast<int>(smaller<Index>(
-          larger<Index>(offsets[smaller(row, rows.end)] - tile.first, 0), tile.size));
+  REPROSPARSE_DEVICE void tag_rows(NarrowColumns offsets, EntryTile tile, unsigned first,
+                                   unsigned count, const TagOf& tag_of) {
+    const auto slot_of = [&](unsigned row) {
+      const unsigned inner = offsets[smaller(row, count)] - static_cast<unsigned>(tile.first);
+      return row == 0 ? 0 : row < count ? static_cast<int>(inner) : tile.size;
     };
     int begins[batch];
     int ends[batch];
     REPROSPARSE_UNROLL
-    for (Index j = 0; j < batch; ++j) {
-      begins[j] = slot_of(rows.begin + j * team_size);
-      ends[j] = slot_of(rows.begin + j * team_size + 1);
+    for (int j = 0; j < batch; ++j) {
+      begins[j] = slot_of(first + j * team_size);
+      ends[j] = slot_of(first + j * team_size + 1);
     }
     REPROSPARSE_UNROLL
-    for (Index j = 0; j < batch; ++j) {
+    for (int j = 0; j < batch; ++j) {
       if (begins[j] < ends[j]) {
-        const Tag tag = tag_of(rows.begin + j * team_size);
+        const Tag tag = tag_of(first + j * team_size);
         starts[begins[j]] = true;
         REPROSPARSE_NO_UNROLL
         for (int slot = begins[j]; slot < ends[j]; slot = (slot | (Gpu::lanes - 1)) + 1) {

@@ -27,12 +27,12 @@ struct FingerprintTiles {
   template <class Team>
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
     const EntryTile tile = EntryTile::at(team.index(), a.nnz);
-    int columns[EntryTile::per_thread];
+    unsigned columns[EntryTile::per_thread];
     Scalar own[EntryTile::per_thread];
     REPROSPARSE_UNROLL
     for (int j = 0; j < EntryTile::per_thread; ++j) {
-      columns[j] = narrow_columns[tile.entry(j * team_size + team.rank())];
-      own[j] = values[tile.entry(j * team_size + team.rank())];
+      columns[j] = tile.read(narrow_columns, j * team_size + team.rank());
+      own[j] = (values + tile.first)[tile.clamp(j * team_size + team.rank())];
     }
     scratch.rows.find(team, a, guide, [](Index row) { return row_fingerprint(row); });
     const auto wave = team.template group<Gpu::lanes>();
