@@ -30,6 +30,19 @@ void verify_pinned(const Target& target) {
                            cases.square_fingerprint);
 }
 
+/// Rows that span a GPU's tiles, and so many empty ones that it searches.
+void verify_matrix_fingerprints(const Target& target) {
+  Inputs inputs(target.scalar, 28, Values::special);
+  HostMatrix a = inputs.matrix({3, 0, 5000, 1, 40, 31, 32, 33}, 6000, Columns::repeated);
+  a.rows.insert(a.rows.begin() + 4, 17'000, Row{});
+  for (const bool wide : {false, true}) {
+    require_same_fingerprint(
+        "fingerprint",
+        detail::fingerprint(target.space, DeviceMatrix(target, a, {wide, wide}).raw()),
+        Reference(target.scalar).fingerprint(a));
+  }
+}
+
 }  // namespace
 
 Pinned pinned(ScalarKind scalar) {
@@ -52,6 +65,9 @@ Pinned pinned(ScalarKind scalar) {
           pins[3]};
 }
 
-void add_pinned_checks(Checks& checks) { checks.push_back({"pinned/fingerprints", verify_pinned}); }
+void add_pinned_checks(Checks& checks) {
+  checks.push_back({"fingerprint/uneven_rows", verify_matrix_fingerprints});
+  checks.push_back({"pinned/fingerprints", verify_pinned});
+}
 
 }  // namespace reprosparse::checking

@@ -119,7 +119,7 @@ struct TeamScan {
 /// branch; GPUs are little-endian.
 class NarrowColumns {
  public:
-  explicit NarrowColumns(Indices columns)
+  REPROSPARSE_INLINE explicit NarrowColumns(Indices columns)
       : data_(static_cast<const char*>(columns.data)), stride_(columns.wide ? 8 : 4) {}
 
   REPROSPARSE_INLINE const int* address(Index k) const {
