@@ -15,10 +15,6 @@ namespace reprosparse::impl::gpu {
 constexpr int bucket_entries = 2048;
 constexpr int bucket_majors = 1024;
 
-/// Where a bucket's counter lies. Atomics on one cache line wait for each other, so zeros lie
-/// between.
-REPROSPARSE_INLINE constexpr Index bucket_counter(Index bucket) { return 32 * bucket; }
-
 /// Within a bucket, both keys fit in 31 bits.
 struct BucketKeys {
   /// The major keys of a bucket. They are counted from its first.
@@ -79,7 +75,7 @@ struct SortBuckets {
 
   BucketKeys keys;
   Index majors;
-  const int* ends;
+  const int* bucket_starts;
   const BucketItem* items;
   Store store;
   /// Unless absent, it gets the place where each major key starts, and the last one's end.
@@ -87,8 +83,8 @@ struct SortBuckets {
 
   template <class Team>
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
-    const int begin = team.index() == 0 ? 0 : ends[bucket_counter(team.index() - 1)];
-    const int size = ends[bucket_counter(team.index())] - begin;
+    const int begin = bucket_starts[team.index()];
+    const int size = bucket_starts[team.index() + 1] - begin;
     const Index first_major = team.index() * keys.width;
     group_by_major(team, scratch, items + begin, size);
     if (offsets.data != nullptr) {

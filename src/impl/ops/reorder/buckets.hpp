@@ -2,12 +2,13 @@
 // sort's three for each byte of each key.
 //
 // Adjacent major keys share a bucket, as many as a team's scratch holds the entries of. The first
-// pass counts the buckets' entries, and the second deals them out, in an order that varies from run
-// to run. bucket_sort.hpp then sorts each bucket. If one major key has too many entries, or the
+// pass gives each entry a place in its bucket, which varies from run to run, and the second moves
+// it there. bucket_sort.hpp then sorts each bucket. If one major key has too many entries, or the
 // buckets would be too uneven, the work is left to the radix sort.
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <optional>
 
 #include "impl/launch/gpu/launcher.hpp"
@@ -17,49 +18,9 @@
 
 namespace reprosparse::impl::gpu {
 
-/// Adds the entries of a tile to their buckets' counters. Most tiles meet few buckets, so those of
-/// a sample of the entries get a counter in scratch first.
-template <class Gpu>
-struct BucketTally {
-  static constexpr int slots = EntryTile::team_size;
-  int buckets[slots];
-  int counts[slots];
-
-  /// `bucket_of` takes a slot of the tile. A barrier must follow.
-  template <class Team, class BucketOf>
-  REPROSPARSE_DEVICE void sample(const Team& team, const BucketOf& bucket_of) {
-    constexpr int stride = EntryTile::per_thread;
-    const int bucket = bucket_of(team.rank() * stride + team.rank() % stride);
-    buckets[team.rank()] = -1;
-    counts[team.rank()] = 0;
-    team.barrier();
-    Gpu::atomic_max(&buckets[slot_of(bucket)], bucket);
-  }
-
-  /// Returns what `place` needs.
-  REPROSPARSE_DEVICE int add(int bucket, int* counters) {
-    if (buckets[slot_of(bucket)] == bucket) {
-      return Gpu::atomic_add(&counts[slot_of(bucket)], 1);
-    }
-    return Gpu::atomic_add(&counters[bucket_counter(bucket)], 1);
-  }
-
-  /// Between two barriers.
-  template <class Team>
-  REPROSPARSE_DEVICE void flush(const Team& team, int* counters) {
-    if (int& count = counts[team.rank()]; count > 0) {
-      count = Gpu::atomic_add(&counters[bucket_counter(buckets[team.rank()])], count);
-    }
-  }
-
-  /// The counter's value before that entry.
-  REPROSPARSE_DEVICE int place(int bucket, int added) const {
-    return added + (buckets[slot_of(bucket)] == bucket ? counts[slot_of(bucket)] : 0);
-  }
-
- private:
-  static REPROSPARSE_DEVICE int slot_of(int bucket) { return bucket & (slots - 1); }
-};
+/// Where a bucket's counter lies. Atomics on one cache line wait for each other: without the gaps,
+/// counting took twice as long.
+REPROSPARSE_INLINE constexpr Index bucket_counter(Index bucket) { return 32 * bucket; }
 
 /// What both passes over the entries know.
 struct BucketPass {
@@ -69,51 +30,83 @@ struct BucketPass {
   NarrowColumns majors;
   Index count;
   Divisor width;
-  int* counters;
+  /// Each entry's, within its bucket.
+  std::uint16_t* places;
 
-  REPROSPARSE_DEVICE int bucket_of(int major) const {
-    return static_cast<int>(width.quotient(static_cast<unsigned>(major)));
-  }
-
-  template <class Team, class Tally>
-  REPROSPARSE_DEVICE void start(const Team& team, Tally& tally, int (&own)[per_thread]) const {
-    const EntryTile tile = EntryTile::at(team.index(), count);
-    REPROSPARSE_UNROLL
-    for (int j = 0; j < per_thread; ++j) {
-      own[j] = tile.read(majors, j * team_size + team.rank());
-    }
-    tally.sample(team, [&](int slot) { return bucket_of(tile.read(majors, slot)); });
-    team.barrier();
+  REPROSPARSE_DEVICE int bucket_of(int major_key) const {
+    return static_cast<int>(width.quotient(static_cast<unsigned>(major_key)));
   }
 };
 
+/// Most tiles meet few buckets, so those of a sample of the entries are counted in scratch first.
 template <class Gpu>
 struct CountBuckets : BucketPass {
   static constexpr const char* label = "ReproSparse::buckets::count";
-  static constexpr int teams_per_unit = 8;
-  using Scratch = BucketTally<Gpu>;
+  static constexpr int teams_per_unit = 6;
+  struct Scratch {
+    int buckets[team_size];
+    int counts[team_size];
+  };
+
+  int* counters;
 
   template <class Team>
-  REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& tally) const {
-    int own[per_thread];
-    start(team, tally, own);
+  REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
+    const EntryTile tile = EntryTile::at(team.index(), count);
+    const int sample =
+        bucket_of(tile.read(majors, team.rank() * per_thread + team.rank() % per_thread));
+    int buckets[per_thread];
     REPROSPARSE_UNROLL
     for (int j = 0; j < per_thread; ++j) {
-      if (j * team_size + team.rank() < EntryTile::at(team.index(), count).size) {
-        tally.add(bucket_of(own[j]), counters);
+      buckets[j] = bucket_of(tile.read(majors, j * team_size + team.rank()));
+    }
+    scratch.buckets[team.rank()] = -1;
+    scratch.counts[team.rank()] = 0;
+    team.barrier();
+    Gpu::atomic_max(&scratch.buckets[slot_of(sample)], sample);
+    team.barrier();
+    const auto is_sampled = [&](int bucket) { return scratch.buckets[slot_of(bucket)] == bucket; };
+    int before[per_thread] = {};
+    REPROSPARSE_UNROLL
+    for (int j = 0; j < per_thread; ++j) {
+      if (j * team_size + team.rank() < tile.size && is_sampled(buckets[j])) {
+        before[j] = Gpu::atomic_add(&scratch.counts[slot_of(buckets[j])], 1);
+      }
+    }
+    // In the loop above, each of these would hold up the next.
+    REPROSPARSE_UNROLL
+    for (int j = 0; j < per_thread; ++j) {
+      if (j * team_size + team.rank() < tile.size && !is_sampled(buckets[j])) {
+        before[j] = Gpu::atomic_add(&counters[bucket_counter(buckets[j])], 1);
       }
     }
     team.barrier();
-    tally.flush(team, counters);
+    if (int& own = scratch.counts[team.rank()]; own > 0) {
+      own = Gpu::atomic_add(&counters[bucket_counter(scratch.buckets[team.rank()])], own);
+    }
+    team.barrier();
+    REPROSPARSE_UNROLL
+    for (int j = 0; j < per_thread; ++j) {
+      if (const int slot = j * team_size + team.rank(); slot < tile.size) {
+        places[tile.first + slot] = static_cast<std::uint16_t>(
+            before[j] + (is_sampled(buckets[j]) ? scratch.counts[slot_of(buckets[j])] : 0));
+      }
+    }
   }
+
+ private:
+  static REPROSPARSE_DEVICE int slot_of(int bucket) { return bucket & (team_size - 1); }
 };
 
-struct FindLargestBucket {
-  static constexpr const char* label = "ReproSparse::buckets::largest";
-  const int* sizes;
+/// The first maximum is the largest size.
+struct ListBucketSizes {
+  static constexpr const char* label = "ReproSparse::buckets::sizes";
+  const int* counters;
+  int* sizes;
 
   REPROSPARSE_INLINE void operator()(Index i, Totals& totals) const {
-    totals.raise(0, sizes[bucket_counter(i)]);
+    sizes[i] = counters[bucket_counter(i)];
+    totals.raise(0, sizes[i]);
   }
 };
 
@@ -149,49 +142,41 @@ struct RowMinors {
   }
 };
 
-/// It moves each counter from its bucket's start to its end.
 template <class Gpu, class Minors>
 struct FillBuckets : BucketPass {
   static constexpr const char* label = "ReproSparse::buckets::fill";
   static constexpr int teams_per_unit = 5;
-  struct Scratch {
-    BucketTally<Gpu> tally;
-    typename Minors::Scratch minors;
-  };
+  using Scratch = typename Minors::Scratch;
 
   Minors minors;
   BucketKeys keys;
+  const int* starts;
   BucketItem* items;
 
   template <class Team>
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
     const EntryTile tile = EntryTile::at(team.index(), count);
-    int own[per_thread];
-    start(team, scratch.tally, own);
-    int added[per_thread] = {};
+    int own_majors[per_thread];
+    int own_places[per_thread];
     REPROSPARSE_UNROLL
     for (int j = 0; j < per_thread; ++j) {
-      if (j * team_size + team.rank() < tile.size) {
-        added[j] = scratch.tally.add(bucket_of(own[j]), counters);
-      }
+      own_majors[j] = tile.read(majors, j * team_size + team.rank());
+      own_places[j] = (places + tile.first)[tile.clamp(j * team_size + team.rank())];
     }
-    minors.prepare(team, scratch.minors);
+    minors.prepare(team, scratch);
     const auto wave = team.template group<Gpu::lanes>();
-    int own_minors[per_thread];
+    unsigned own_keys[per_thread];
     REPROSPARSE_UNROLL
     for (int j = 0; j < per_thread; ++j) {
-      own_minors[j] = minors.of(wave, scratch.minors, tile, j * team_size + team.rank());
+      const int bucket = bucket_of(own_majors[j]);
+      own_places[j] += starts[bucket];
+      own_keys[j] = keys.of(own_majors[j] - bucket * keys.width,
+                            minors.of(wave, scratch, tile, j * team_size + team.rank()));
     }
-    team.barrier();
-    scratch.tally.flush(team, counters);
-    team.barrier();
     REPROSPARSE_UNROLL
     for (int j = 0; j < per_thread; ++j) {
       if (const int slot = j * team_size + team.rank(); slot < tile.size) {
-        const int bucket = bucket_of(own[j]);
-        items[scratch.tally.place(bucket, added[j])] = {
-            keys.of(own[j] - bucket * keys.width, own_minors[j]),
-            static_cast<int>(tile.first + slot)};
+        items[own_places[j]] = {own_keys[j], static_cast<int>(tile.first + slot)};
       }
     }
   }
@@ -210,14 +195,16 @@ class Buckets {
       return std::nullopt;
     }
     Buckets buckets(space, shape);
-    if (!buckets.count(NarrowColumns(majors))) {
+    const Buffer places = allocate<std::uint16_t>(space, label, shape.nnz, Lifetime::call);
+    BucketPass pass{NarrowColumns(majors), shape.nnz, Divisor(1), places.as<std::uint16_t>()};
+    if (!buckets.count(pass)) {
       return std::nullopt;
     }
-    queue_prefix_sums<Gpu>(space, {buckets.ends_.memory.get(), false},
-                           bucket_counter(buckets.size()));
+    auto* const starts = buckets.starts_.template as<int>();
+    queue_prefix_sums<Gpu>(space, {starts, false}, buckets.size());
     buckets.items_ = allocate<BucketItem>(space, label, shape.nnz, Lifetime::call);
     Gpu::launch(space, EntryTile::count(shape.nnz),
-                FillBuckets<Gpu, Minors>{buckets.pass(NarrowColumns(majors)), minors, buckets.keys_,
+                FillBuckets<Gpu, Minors>{pass, minors, buckets.keys_, starts,
                                          buckets.items_.template as<BucketItem>()});
     return buckets;
   }
@@ -226,7 +213,7 @@ class Buckets {
   template <class Store>
   void sort(const Store& store, Indices offsets = {}) const {
     Gpu::launch(space_, size(),
-                SortBuckets<Gpu, Store>{keys_, shape_.rows, ends_.as<int>(),
+                SortBuckets<Gpu, Store>{keys_, shape_.rows, starts_.as<int>(),
                                         items_.as<BucketItem>(), store, offsets});
   }
 
@@ -246,12 +233,9 @@ class Buckets {
       : space_(space), shape_(shape), keys_{0, bits_below(shape.cols)} {}
 
   Index size() const { return divide_up<Index>(shape_.rows, keys_.width); }
-  BucketPass pass(NarrowColumns majors) const {
-    return {majors, shape_.nnz, Divisor(keys_.width), ends_.as<int>()};
-  }
 
-  /// Returns whether it found a width at which every bucket fits.
-  bool count(NarrowColumns majors) {
+  /// Returns whether it found a width at which every bucket fits. `starts_` then has their sizes.
+  bool count(BucketPass& pass) {
     Index width = std::min(shape_.rows * bucket_entries * mean_percent / 100 / shape_.nnz,
                            keys_.largest_width());
     for (int attempt = 0; attempt < tries && width > 0; ++attempt) {
@@ -259,10 +243,13 @@ class Buckets {
       if (size() > concurrent_buckets + shape_.nnz / least_mean_bucket) {
         break;
       }
-      ends_ = zeroed_counters(space_, label, bucket_counter(size()) / 2 + 1);
-      Gpu::launch(space_, EntryTile::count(shape_.nnz), CountBuckets<Gpu>{pass(majors)});
-      const auto largest = static_cast<Index>(
-          Launcher<Gpu>{space_}.reduce(size(), FindLargestBucket{ends_.as<int>()}).maxima[0]);
+      pass.width = Divisor(keys_.width);
+      const Buffer counters = zeroed_counters(space_, label, bucket_counter(size()) / 2);
+      starts_ = allocate<int>(space_, label, size() + 1, Lifetime::call);
+      Gpu::launch(space_, EntryTile::count(shape_.nnz),
+                  CountBuckets<Gpu>{pass, counters.as<int>()});
+      const ListBucketSizes list{counters.as<int>(), starts_.as<int>()};
+      const auto largest = static_cast<Index>(Launcher<Gpu>{space_}.reduce(size(), list).maxima[0]);
       if (largest <= bucket_entries) {
         return true;
       }
@@ -274,7 +261,7 @@ class Buckets {
   Space space_;
   Shape shape_;
   BucketKeys keys_;
-  Buffer ends_;
+  Buffer starts_;
   Buffer items_;
 };
 
