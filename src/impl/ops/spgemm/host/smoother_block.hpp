@@ -1,10 +1,11 @@
-// Rows of a Jacobi product's left factor, formed a block at a time in the first-level cache.
+// Rows of a Jacobi product's left factor, formed a block at a time in the cache.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 #include <type_traits>
 
+#include "impl/launch/host/simd.hpp"
 #include "impl/ops/spgemm/host/task.hpp"
 
 namespace reprosparse::impl::host {
@@ -59,9 +60,22 @@ class SmootherBlock {
   static constexpr Index chunk = 16;
   static constexpr Index capacity = smoother_block_entries + chunk;
 
+  template <class Element>
+  static void fetch_chunk([[maybe_unused]] const Element* array, [[maybe_unused]] Index k) {
+    if constexpr (!std::is_void_v<Element>) {
+      for (std::size_t byte = 0; byte < chunk * sizeof(Element); byte += cache_line_bytes) {
+        prefetch<SmootherBlock>(array, (k + smoother_entries_ahead) * sizeof(Element) + byte);
+      }
+    }
+  }
+
   template <Index Chunk, class Columns>
   void copy(const SpgemmCall& call, Columns columns, Index row, Range entries, Index place) {
     for (Index k = entries.begin; k < entries.end; k += Chunk, place += Chunk) {
+      if constexpr (Chunk > 1) {
+        fetch_chunk(columns, k);
+        fetch_chunk(static_cast<const Scalar*>(call.a_values), k);
+      }
       std::int32_t own_columns[Chunk];
       for (Index i = 0; i < Chunk; ++i) {
         own_columns[i] = static_cast<std::int32_t>(columns[k + i]);

@@ -72,8 +72,11 @@ constexpr Index least_repeated_products = 8;
 /// The sums of a `RowGroup` take 32 KiB of stack. Groups were 1.1 to 1.5 times faster on meshes,
 /// on one EPYC core.
 constexpr Index longest_grouped_row = 1024;
-/// A block of a Jacobi smoother takes 32 KiB of stack, in double.
-constexpr Index smoother_block_entries = 2048;
+/// A block of a Jacobi smoother takes 64 KiB of stack, in double. Its first rows have nothing to
+/// repeat: with half as many entries, a stencil was 7% slower.
+constexpr Index smoother_block_entries = 4096;
+/// It fetches A so many entries ahead, which was 3% faster.
+constexpr Index smoother_entries_ahead = 512;
 
 // Long rows of an SpGEMM
 
