@@ -15,22 +15,26 @@ void verify_transposes(const Target& target) {
 
 void verify_uneven_transposes(const Target& target) {
   Inputs inputs(target.scalar, 27, Values::special);
-  // A GPU sorts by buckets of 2,048 entries. The last column's is just full, then too full.
+  // A GPU sorts by buckets of 2,048 entries. The last column's is just full, then too full. The
+  // other columns keep the mean low enough for it to try.
   for (const Index rows : {2048, 2049}) {
-    HostMatrix a = inputs.random_matrix(rows, 5, 2);
+    HostMatrix a = inputs.random_matrix(rows, 11, 2);
     for (Row& row : a.rows) {
       row.push_back({a.cols, inputs.value()});
     }
     ++a.cols;
     verify(target, TransposeProblem{a});
   }
-  // The buckets are narrowed for the crowded first columns. Most rows are empty.
-  HostMatrix a = inputs.random_matrix(300, 1500, 8);
-  a.rows.resize(20'000);
-  for (const Index size : inputs.lengths(60, 0, 100)) {
-    a.rows.push_back(inputs.row(size, 0, 200, Columns::repeated));
+  // The buckets are narrowed for the crowded first columns: in vain, then enough. Most rows are
+  // empty.
+  for (const Index crowded : {200, 500}) {
+    HostMatrix a = inputs.random_matrix(300, 1500, 8);
+    a.rows.resize(20'000);
+    for (const Index size : inputs.lengths(60, 0, 100)) {
+      a.rows.push_back(inputs.row(size, 0, crowded, Columns::repeated));
+    }
+    verify(target, TransposeProblem{a});
   }
-  verify(target, TransposeProblem{a});
 }
 
 void verify_assembly(const Target& target) {
