@@ -144,9 +144,7 @@ class HostSpgemm final : public SpgemmKernel {
     task.b_has_duplicates = b_has_duplicates_;
     task.longest_b_row = longest_b_row_;
     task.is_scattered = schedule_.is_scattered;
-    task.is_restriction = call.a.nnz >= least_restricting_row * call.a.rows &&
-                          call.a.nnz < most_restricting_picks * call.b.rows &&
-                          call.b.nnz > least_uncached_entries;
+    task.is_restriction = schedule_.is_restriction;
     task.listed_b_length = schedule_.listed_b_length;
     task.b_is_map = longest_b_row_ == 1 && call.b.nnz == call.b.rows;
     task.window_limit = window_limit_;

@@ -86,6 +86,9 @@ Schedule schedule_product(Space space, const Pattern& a, const Pattern& b,
       a.nnz, divide_up(std::accumulate(lengths.begin(), lengths.end(), Index{0}), samples));
   const Index usual = lengths[samples - samples / 8];
   schedule.is_scattered = is_scattered(a, b);
+  schedule.is_restriction = a.nnz >= least_restricting_row * a.rows &&
+                            a.nnz < most_restricting_picks * b.rows &&
+                            b.nnz > least_uncached_entries;
   schedule.listed_b_length = usual <= longest_listed_b_row && !schedule.is_scattered ? usual : 0;
   const Index threads = Workers::available(space);
   const Index most_in_row = capped_product(setup.longest_a_row, setup.longest_b_row + 1);

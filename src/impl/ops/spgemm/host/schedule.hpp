@@ -19,6 +19,8 @@ struct Schedule {
   Index products = 0;
   /// Whether A's entries pick rows all over a B that is too large for the cache.
   bool is_scattered = false;
+  /// Whether A's rows are long, and pick each row of such a B only a few times.
+  bool is_restriction = false;
   /// If B's rows are short and near at hand, a length that most of them stay within. Otherwise 0.
   Index listed_b_length = 0;
   /// Whether `tasks` is used. If not, rows with equally many entries are equal work.

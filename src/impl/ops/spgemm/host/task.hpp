@@ -104,7 +104,7 @@ struct SpgemmTask {
   Index longest_b_row = 0;
   /// See `Schedule`.
   bool is_scattered = false;
-  /// See `least_restricting_row`.
+  /// See `Schedule`.
   bool is_restriction = false;
   /// See `Schedule`.
   Index listed_b_length = 0;
