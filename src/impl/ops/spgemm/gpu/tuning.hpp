@@ -23,7 +23,7 @@ constexpr int tile_runs = 128;
 /// A team gets the rows that would fill so much of that on average. The rest takes another pass.
 constexpr Index tile_percent = 90;
 /// The share of the first-level cache that merging asks for as scratch. The rest holds rows of B,
-/// which made merging scattered rows 1.2x faster.
+/// which made a product of scattered rows 5% faster.
 constexpr int merge_scratch_percent = 10;
 /// Entries of C that a thread adds up. One was up to 1.2x slower, and four 1.1x to 1.9x.
 constexpr int entries_per_thread = 2;
