@@ -47,7 +47,7 @@ class PlannedSpgemm final : public SpgemmKernel {
           space, record.count,
           ReplayRecord<Gpu, Scalar>{record.count, record.tasks.as<RecordedTask>(),
                                     record.spans.as<RecordedSpan>(),
-                                    record.products.as<std::uint16_t>(), values(call)});
+                                    record.products.as<RecordedRound::Word>(), values(call)});
     } else {
       sum_binned_rows(space, call, {});
     }

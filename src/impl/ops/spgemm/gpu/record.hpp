@@ -16,18 +16,43 @@ namespace reprosparse::impl::gpu {
 
 constexpr int chunk_products = 32;
 
+/// The bits of a product. A lane without one has zeros.
 struct RecordedProduct {
-  static constexpr unsigned position_bits = 9;
-  static_assert(tuning::slice_entries <= 1 << position_bits);
+  /// It has the chunk's first turn at its entry of C.
+  static constexpr unsigned leads = 2;
+  /// It leads, and an earlier chunk has added to that entry.
+  static constexpr unsigned resumes = 4;
+  static constexpr unsigned one_position = 8;
+  /// Turns are counted up to `tuning::most_turns`.
+  static constexpr unsigned one_turn = one_position * tuning::slice_entries;
   /// It is the first of its entry of A.
-  static constexpr unsigned opens_span = 1U << position_bits;
-  /// It is the first of its entry of C.
-  static constexpr unsigned opens_sum = 2U << position_bits;
-  /// The turn has the bits above those.
-  static constexpr unsigned one_turn = 4U << position_bits;
-  static_assert(one_turn * chunk_products <= 1U << 16);
+  static constexpr unsigned opens_span = 1U << 15;
+  static_assert(one_turn * tuning::most_turns < opens_span);
 
-  static REPROSPARSE_DEVICE unsigned position(unsigned bits) { return bits % opens_span; }
+  static REPROSPARSE_DEVICE unsigned position(unsigned bits) {
+    return bits % one_turn / one_position;
+  }
+  static REPROSPARSE_DEVICE unsigned turn(unsigned bits) { return bits % opens_span / one_turn; }
+};
+
+/// A lane's products of adjacent chunks, which it reads with one load.
+struct RecordedRound {
+  static constexpr int chunks = 4;
+  static constexpr int products = chunks * chunk_products;
+  using Word = std::uint64_t;
+
+  /// Where a task's product lies, counted in 16-bit parts of its words.
+  static REPROSPARSE_DEVICE int place(int product) {
+    return product - product % products + product % chunk_products * chunks +
+           product % products / chunk_products;
+  }
+  static REPROSPARSE_DEVICE unsigned bits(Word word, int chunk) {
+    return static_cast<unsigned>(word >> 32 * (chunk / 2)) >> 16 * (chunk % 2);
+  }
+  /// A task's first word, from the numbers of tasks and products before it. Each has whole rounds.
+  static REPROSPARSE_INLINE Index first_word(Index tasks, Index products_before) {
+    return (tasks + products_before / products) * chunk_products;
+  }
 };
 
 /// The products of one entry of A in a task, if it has any.
@@ -40,7 +65,7 @@ struct alignas(8) RecordedSpan {
 struct alignas(16) RecordedTask {
   Index c_begin;
   Index first_product;
-  Index first_span;
+  unsigned first_span;
   int products;
   int entries;
 };

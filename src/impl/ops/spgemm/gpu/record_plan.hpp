@@ -43,9 +43,10 @@ Record record_rows(Space space, const SpgemmCall& call, RowList rows, Index entr
                   nullptr, task_of_slice.view()};
   for_each<Gpu>(space, blocks, join);
   const Index tasks = prefix_sums(space, first_tasks.view(), blocks);
-  if (tasks * sizeof(RecordedTask) + spans * sizeof(RecordedSpan) +
-          products * sizeof(std::uint16_t) >
-      budget) {
+  const Index words = RecordedRound::first_word(tasks, products);
+  if (spans > largest_int32 || tasks * sizeof(RecordedTask) + spans * sizeof(RecordedSpan) +
+                                       words * sizeof(RecordedRound::Word) >
+                                   budget) {
     return {};
   }
 
@@ -53,7 +54,7 @@ Record record_rows(Space space, const SpgemmCall& call, RowList rows, Index entr
                 rows.count == call.a.rows,
                 allocate<RecordedTask>(space, label, tasks, Lifetime::plan),
                 allocate<RecordedSpan>(space, label, spans, Lifetime::plan),
-                allocate<std::uint16_t>(space, label, products, Lifetime::plan),
+                allocate<RecordedRound::Word>(space, label, words, Lifetime::plan),
                 {}};
   join.tasks = record.tasks.as<RecordedTask>();
   for_each<Gpu>(space, blocks, join);
@@ -70,15 +71,17 @@ Record record_rows(Space space, const SpgemmCall& call, RowList rows, Index entr
 }
 
 /// Whether the merged rows are better replayed too.
-inline bool replays_merged_rows(const ProductStructure& structure) {
+inline bool replays_merged_rows(const ProductStructure& structure, const Pattern& a) {
   const MergedRows& merged = structure.merged;
   if (merged.rows == 0 || merged.nodes.runs.rows > 0 || structure.setup.smooths ||
       structure.sorted.runs.count > 0) {
     return false;
   }
+  const Index most_bits =
+      merged.words >= 2 * a.nnz ? tuning::replayed_bits_in_planes : tuning::replayed_bits;
   return merged.nnz * tuning::replayed_minority < structure.nnz ||
          (merged.products <= tuning::replayed_terms * merged.nnz &&
-          merged.products <= tuning::replayed_bits * merged.words);
+          merged.products <= most_bits * merged.words);
 }
 
 template <class Gpu>
@@ -90,7 +93,7 @@ Record record_tasks(Space space, const ProductStructure& structure, const Spgemm
     return {};
   }
   Record record;
-  if (replays_merged_rows(structure)) {
+  if (replays_merged_rows(structure, call.a)) {
     record = record_rows<Gpu>(space, call, {{}, 0, call.a.rows}, structure.nnz, budget);
   }
   if (record.count == 0 && structure.bins.total() > 0) {

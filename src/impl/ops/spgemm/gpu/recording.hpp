@@ -106,7 +106,8 @@ struct JoinSlices {
       if (slice.c_begin != task.c_begin + task.entries ||
           task.entries + slice.entries > tuning::slice_entries ||
           Index{task.products} + products > most_products) {
-        task = {slice.c_begin, first_products[number], first_spans[number], 0, 0};
+        task = {slice.c_begin, first_products[number], static_cast<unsigned>(first_spans[number]),
+                0, 0};
         ++next;
       }
       task.products += products;
@@ -160,7 +161,11 @@ struct WriteRecord : ChunkGroups {
   template <class Group>
   REPROSPARSE_DEVICE void write(const Group& group, GroupScratch& scratch, const Slice& slice,
                                 Index number) const {
-    const RecordedTask task = tasks[task_of_slice[number]];
+    const Index task_number = task_of_slice[number];
+    const RecordedTask task = tasks[task_number];
+    std::uint16_t* const own_products =
+        products +
+        RecordedRound::first_word(task_number, task.first_product) * RecordedRound::chunks;
     const auto first_position = static_cast<int>(slice.c_begin - task.c_begin);
     const int first_bit = scratch.columns.load(group, slices, slice);
     for (int i = group.lane(); i < slice.entries; i += chunk_products) {
@@ -186,21 +191,29 @@ struct WriteRecord : ChunkGroups {
         for (int product = done + group.lane(); product < end; product += chunk_products) {
           const int position =
               scratch.columns.position_of(slices.factors.b_columns[shift + product], first_bit);
-          products[task.first_product + product] = static_cast<std::uint16_t>(
-              (first_position + position) | (product == done ? RecordedProduct::opens_span : 0) |
+          own_products[RecordedRound::place(product)] = static_cast<std::uint16_t>(
+              (first_position + position) * RecordedProduct::one_position |
+              (product == done ? RecordedProduct::opens_span : 0) |
               take_turn(scratch.last[position], product));
         }
         done = end;
         group.sync();  // The next span may meet these positions in other lanes.
       }
     }
+    if (done == task.products) {
+      const int end = divide_up(done, RecordedRound::products) * RecordedRound::products;
+      for (int idle = done + group.lane(); idle < end; idle += chunk_products) {
+        own_products[RecordedRound::place(idle)] = 0;
+      }
+    }
   }
 
   static REPROSPARSE_DEVICE unsigned take_turn(int& last, int product) {
     const int chunk_start = product - product % chunk_products;
-    const unsigned opens = last == no_product ? RecordedProduct::opens_sum : 0;
+    const unsigned resumes = last == no_product ? 0 : RecordedProduct::resumes;
     last = larger(last + 1, chunk_start);
-    return opens | (last - chunk_start) * RecordedProduct::one_turn;
+    const unsigned turn = smaller<unsigned>(last - chunk_start, tuning::most_turns);
+    return turn == 0 ? RecordedProduct::leads | resumes : turn * RecordedProduct::one_turn;
   }
 };
 

@@ -87,16 +87,17 @@ constexpr Index recorded_tasks = 16384;
 constexpr Index least_slice_products = 16;
 constexpr Index least_task_products = 128;
 constexpr Index most_task_products = 4096;
-/// Chunks whose loads a replay has in flight. 8 were 3% slower.
-constexpr int chunks_ahead = 4;
-/// A chunk with more turns is added up by the first lane of each sum.
-constexpr unsigned most_turns = 4;
+/// A chunk with more turns is added up by the first lane of each sum. With 4, stencils of 5 and 7
+/// points were 1.5x slower.
+constexpr unsigned most_turns = 7;
 /// Merged rows are recorded too if C has so many times their entries, or if they have at most so
-/// many products for an entry and for a word of masks. That made a road map 1.4x faster, and would
-/// make a 7-point stencil, with 7 products a word, 1.3x slower.
+/// many products for an entry and for a word of masks. That made a road map 1.6x faster, and would
+/// make a 5-point stencil, with 5 products a word, 1.1x slower.
 constexpr Index replayed_minority = 4;
 constexpr Index replayed_terms = 3;
-constexpr Index replayed_bits = 5;
+constexpr Index replayed_bits = 4;
+/// The same, where the rows have two planes or more. It made a tetrahedral mesh 1.3x faster.
+constexpr Index replayed_bits_in_planes = 6;
 
 // What a heavy row costs, by teams or by sorting. The times are in nanoseconds, fitted to the
 // kernels' times on the shapes of perf_tests/cliffs.
