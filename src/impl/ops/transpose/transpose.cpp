@@ -1,6 +1,9 @@
 // The transpose, as a stable sort of the entries by column.
 #include "impl/ops/transpose/transpose.hpp"
 
+#include <functional>
+#include <optional>
+
 #include "impl/checks/matrix_operation.hpp"
 #include "impl/launch/launch.hpp"
 #include "impl/ops/reorder/buckets.hpp"
@@ -26,9 +29,20 @@ namespace {
   return {};
 }
 
+/// What is left of a transpose once its result has been allocated. It returns what
+/// `host::run_transpose` does.
+using Remainder = std::function<IndexBuffer(const TransposeCall&)>;
+
+[[maybe_unused]] Remainder start_transpose(const host::Launcher& launcher, const Pattern& /*a*/,
+                                           Lifetime lifetime) {
+  return [=](const TransposeCall& call) { return host::run_transpose(launcher, call, lifetime); };
+}
+
 template <class Launcher>
-IndexBuffer run_transpose(const Launcher& launcher, const TransposeCall& call, Lifetime lifetime) {
-  return transpose_by_sorting(launcher.space, call, lifetime);
+Remainder start_transpose(const Launcher& launcher, const Pattern& /*a*/, Lifetime lifetime) {
+  return [=](const TransposeCall& call) {
+    return transpose_by_sorting(launcher.space, call, lifetime);
+  };
 }
 
 /// For `gpu::SortBuckets`. It moves the values, or without them lists where they lie.
@@ -52,26 +66,18 @@ struct StoreTransposed {
 };
 
 template <class Gpu>
-IndexBuffer run_transpose(const gpu::Launcher<Gpu>& launcher, const TransposeCall& call,
-                          Lifetime lifetime) {
-  const Space space = launcher.space;
-  const Pattern& a = call.a;
-  const IndexBuffer guide = row_guide(space, a, gpu::EntryTile::entries);
-  const auto buckets = gpu::Buckets<Gpu>::of(space, {a.cols, a.rows, a.nnz}, a.columns,
-                                             gpu::RowMinors<Gpu>{a, guide.view()});
-  if (!buckets) {
-    return transpose_by_sorting(space, call, lifetime);
-  }
+IndexBuffer sort_buckets(Space space, const gpu::Buckets<Gpu>& buckets, const TransposeCall& call,
+                         Lifetime lifetime) {
   IndexBuffer order;
   const auto store = [&](auto zero) {
     using Scalar = decltype(zero);
-    buckets->sort(StoreTransposed<Scalar>{call.out.columns, order.view(),
-                                          static_cast<const Scalar*>(call.values),
-                                          static_cast<Scalar*>(call.out_values), call.conjugate},
-                  call.out.offsets);
+    buckets.sort(StoreTransposed<Scalar>{call.out.columns, order.view(),
+                                         static_cast<const Scalar*>(call.values),
+                                         static_cast<Scalar*>(call.out_values), call.conjugate},
+                 call.out.offsets);
   };
   if (call.values == nullptr) {
-    order = allocate_indices(space, "ReproSparse::sort::order", a.nnz, a.nnz, lifetime);
+    order = allocate_indices(space, "ReproSparse::sort::order", call.a.nnz, call.a.nnz, lifetime);
     store(float{});
   } else {
     visit_scalar(call.scalar, store);
@@ -79,9 +85,23 @@ IndexBuffer run_transpose(const gpu::Launcher<Gpu>& launcher, const TransposeCal
   return order;
 }
 
-IndexBuffer transpose(Space space, const TransposeCall& call, Lifetime lifetime) {
+/// The device fills the buckets while the host allocates the result, which takes about as long.
+template <class Gpu>
+Remainder start_transpose(const gpu::Launcher<Gpu>& launcher, const Pattern& a, Lifetime lifetime) {
+  const Space space = launcher.space;
+  const IndexBuffer guide = row_guide(space, a, gpu::EntryTile::entries);
+  return [=, buckets = gpu::Buckets<Gpu>::of(space, {a.cols, a.rows, a.nnz}, a.columns,
+                                             gpu::RowMinors<Gpu>{a, guide.view()})](
+             const TransposeCall& call) {
+    return buckets ? sort_buckets(space, *buckets, call, lifetime)
+                   : transpose_by_sorting(space, call, lifetime);
+  };
+}
+
+/// `a` must have entries.
+Remainder start_transpose(Space space, const Pattern& a, Lifetime lifetime) {
   return with_launcher(space,
-                       [&](auto launcher) { return run_transpose(launcher, call, lifetime); });
+                       [&](auto launcher) { return start_transpose(launcher, a, lifetime); });
 }
 
 /// Over the values of the result, whose block k is the transpose of A's block `order[k]`.
@@ -119,6 +139,8 @@ class Transpose {
     }
     if (lifetime == Lifetime::plan || shape_.nnz == 0 || block_.entries() > 1) {
       pattern_ = transposed(space, inputs[0].pattern, lifetime);
+    } else {
+      remainder_ = start_transpose(space, inputs[0].pattern, lifetime);
     }
   }
 
@@ -133,8 +155,7 @@ class Transpose {
                const Factor& out) const {
     const Factor& a = inputs[0];
     if (!pattern_) {
-      transpose(space, {a.pattern, out.pattern, a.values, out.values, in.a.scalar, conjugate_},
-                Lifetime::call);
+      remainder_({a.pattern, out.pattern, a.values, out.values, in.a.scalar, conjugate_});
       return;
     }
     if (pass == Pass::fill) {
@@ -158,14 +179,16 @@ class Transpose {
   BlockSize block_;
   bool conjugate_;
   std::optional<DerivedPattern> pattern_;
+  Remainder remainder_;
 };
 
 }  // namespace
 
 DerivedPattern transposed(Space space, const Pattern& a, Lifetime lifetime) {
+  const Remainder remainder = a.nnz > 0 ? start_transpose(space, a, lifetime) : nullptr;
   DerivedPattern result = DerivedPattern::with_shape(space, {a.cols, a.rows, a.nnz}, lifetime);
-  if (a.nnz > 0) {
-    result.order = transpose(space, {a, result.view()}, lifetime);
+  if (remainder) {
+    result.order = remainder({a, result.view()});
   }
   return result;
 }
