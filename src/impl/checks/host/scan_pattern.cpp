@@ -24,7 +24,8 @@ Totals scan_pattern(const Launcher& launcher, const ScanPattern& scan) {
                                             ? rows / offsets_per_work
                                             : larger(rows, entries / columns_per_work));
   const Index parts = larger<Index>(workers.count(), (rows + entries) / part_size);
-  const auto scan_one = with_instruction_set([](auto set) { return &scan_part<set()>; });
+  const auto scan_one =
+      with_instruction_set([](auto set) { return &scan_part<set()>; }, Gathers::no);
   const auto start_of = [&](Index strip) {
     return first + smaller(strip * strip_entries, entries);
   };

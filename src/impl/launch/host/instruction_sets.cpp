@@ -16,7 +16,7 @@ namespace {
 struct KnownSet {
   const char* name;
   bool (*supported)();
-  /// Whether it beats the sets before it.
+  /// Whether it beats the sets before it in kernels that gather.
   bool (*pays_off)();
   InstructionSet set;
 };
@@ -55,13 +55,17 @@ constexpr KnownSet known_sets[] = {
 #endif
 };
 
-std::atomic<const KnownSet*> chosen{nullptr};
+std::atomic<const KnownSet*>& chosen(Gathers gathers) {
+  static std::atomic<const KnownSet*> sets[] = {nullptr, nullptr};
+  return sets[static_cast<int>(gathers)];
+}
 
 /// The set with this name, or the fastest if the name is empty.
-const KnownSet& find(std::string_view name) {
+const KnownSet& find(std::string_view name, Gathers gathers) {
   const KnownSet* found = nullptr;
   for (const KnownSet& set : known_sets) {
-    if (set.supported() && (name.empty() ? set.pays_off() : name == set.name)) {
+    if (set.supported() &&
+        (name.empty() ? gathers == Gathers::no || set.pays_off() : name == set.name)) {
       found = &set;
     }
   }
@@ -77,12 +81,12 @@ const KnownSet& find(std::string_view name) {
   return *found;
 }
 
-const KnownSet& current() {
-  const KnownSet* set = chosen.load();
+const KnownSet& current(Gathers gathers) {
+  const KnownSet* set = chosen(gathers).load();
   if (set == nullptr) {
     const char* name = std::getenv("REPROSPARSE_CPU_ISA");
-    set = &find(name == nullptr ? "" : name);
-    chosen.store(set);
+    set = &find(name == nullptr ? "" : name, gathers);
+    chosen(gathers).store(set);
   }
   return *set;
 }
@@ -99,10 +103,14 @@ std::vector<std::string> instruction_sets() {
   return names;
 }
 
-std::string instruction_set() { return current().name; }
+std::string instruction_set() { return current(Gathers::yes).name; }
 
-void use_instruction_set(const std::string& name) { chosen.store(&find(name)); }
+void use_instruction_set(const std::string& name) {
+  for (const Gathers gathers : {Gathers::yes, Gathers::no}) {
+    chosen(gathers).store(&find(name, gathers));
+  }
+}
 
-InstructionSet current_instruction_set() { return current().set; }
+InstructionSet current_instruction_set(Gathers gathers) { return current(gathers).set; }
 
 }  // namespace reprosparse::impl::host
