@@ -41,6 +41,23 @@ void verify_stencils(const Target& target) {
   verify_many_and_few(target, SpgemmProblem{brick, brick});
 }
 
+/// For a GPU's replay: any number of a chunk's products meet, and one sum lasts several rounds.
+void verify_turns(const Target& target) {
+  Inputs inputs(target.scalar, 26);
+  constexpr Index inner = 1200;
+  const HostMatrix b = inputs.matrix(std::vector<Index>(inner, 3), 100'000);
+  HostMatrix a = inputs.matrix(std::vector<Index>(40, 40), inner);
+  std::vector<Index> repeats = around_powers_of_two(128, 256);
+  for (Index turns = 1; turns <= impl::gpu::tuning::most_turns + 2; ++turns) {
+    repeats.insert(repeats.end(), 3, turns);
+  }
+  repeats.push_back(impl::gpu::tuning::listed_row_entries);  // Keeps a listing from serving.
+  for (std::size_t row = 0; row < repeats.size(); ++row) {
+    a.rows[row].insert(a.rows[row].end(), repeats[row] - 1, a.rows[row].back());
+  }
+  verify(target, SpgemmProblem{inputs.revalued(a), b});
+}
+
 void verify_dense(const Target& target) {
   Inputs inputs(target.scalar, 13);
   const HostMatrix a = inputs.revalued(filled(5, 300, 0));
@@ -215,6 +232,7 @@ void add_spgemm_checks(Checks& checks) {
       checks.end(),
       {{"spgemm/few_rows", verify_few_rows},
        {"spgemm/stencils", verify_stencils, false},
+       {"spgemm/turns", verify_turns},
        {"spgemm/dense", verify_dense},
        {"spgemm/unsorted", [](auto& t) { verify_disorder(t, Columns::shuffled, Values::plain); },
         false},
