@@ -150,6 +150,44 @@ TEST_P(HostPaths, TheLanesOfATinyRowKeepSpecialValuesToTheirOwnColumn) {
   }
 }
 
+TEST_P(HostPaths, TinyRowsAreListedTogetherAmongOthers) {
+  constexpr Index most = host::tiny_row_products;
+  constexpr Index inner = 2000;
+  for (const Index cols : {50, 3000, 1'000'000}) {
+    std::vector<Index> b_lengths = inputs.lengths(inner, 0, 3);
+    std::fill_n(b_lengths.begin(), 100, 0);
+    b_lengths[100] = most;
+    b_lengths[101] = most + 1;
+    b_lengths[102] = b_lengths.back() = 1;
+    const HostMatrix b = inputs.matrix(b_lengths, cols, Columns::repeated);
+    HostMatrix a = inputs.matrix(inputs.lengths(inner, 0, 5), inner, Columns::repeated);
+    Index row = 0;
+    for (const Index size : {most - 1, most, most + 1, Index{host::tiny_block_entries} + 1}) {
+      // All entries but one pick empty rows.
+      for (const Index pick : {Index{100}, Index{101}, inner - 1}) {
+        Row& entries = a.rows[row += 37] = inputs.row(size - 1, 0, 100, Columns::repeated);
+        entries.push_back({pick, inputs.value()});
+      }
+      a.rows[row += 37] = Row(size, {102, inputs.value()});
+      a.rows[row += 37] = Row(size, {101, inputs.value()});
+    }
+    EXPECT_TRUE(agrees(SpgemmProblem{a, b})) << cols;
+    EXPECT_TRUE(agrees(jacobi_problem(inputs, a, b))) << cols;
+  }
+}
+
+TEST_P(HostPaths, ABundleListsShortRowsOfBAndMarksLongOnesInPlace) {
+  std::vector<Index> lengths = inputs.lengths(3000, 0, host::longest_listed_b_row);
+  for (std::size_t row = 0; row < lengths.size(); row += 50) {
+    lengths[row] = host::longest_listed_b_row + 1;
+  }
+  lengths.back() = 1;
+  // The picks of one bundle fill the list several times.
+  HostMatrix a = inputs.matrix(inputs.lengths(70, 20, 60), 3000, Columns::shuffled);
+  a.rows[5].push_back({a.cols - 1, inputs.value()});
+  EXPECT_TRUE(agrees(SpgemmProblem{std::move(a), inputs.matrix(lengths, 4000)}));
+}
+
 TEST_P(HostPaths, AnAggregationMayLeaveANodeOutOrTakeItTwice) {
   const HostMatrix a = inputs.random_matrix(200, 200, 30);
   const HostMatrix map = inputs.matrix(std::vector<Index>(200, 1), 25);

@@ -5,6 +5,7 @@
 #include "impl/ops/spgemm/host/hashmap_accumulator.hpp"
 #include "impl/ops/spgemm/host/listed_row.hpp"
 #include "impl/ops/spgemm/host/row_bundle.hpp"
+#include "impl/ops/spgemm/host/tiny_rows.hpp"
 #include "impl/ops/spgemm/host/window_accumulator.hpp"
 
 namespace reprosparse::impl::host {
@@ -17,6 +18,13 @@ class RowCounter {
   /// Leaves the counts in C's offsets.
   RowCensus run() {
     const Indices counts = task_.call.c.offsets;
+    if (task_.has_tiny_rows && !task_.is_retry) {
+      TinyRows<Isa, void>(task_).for_each(
+          [=](Index row, const std::int32_t* columns, const void*, int products)
+              REPROSPARSE_HOT { counts.set(row, count_by_ranks<Isa>(columns, products)); },
+          [&](Index row) { counts.set(row, count(factors_.a_entries(row))); });
+      return census_;
+    }
     const auto repeat_of = [&](Index row) REPROSPARSE_HOT {
       return task_.repeats == nullptr ? 0 : task_.repeats[row].back;
     };

@@ -6,6 +6,7 @@
 #include "impl/ops/spgemm/host/listed_row.hpp"
 #include "impl/ops/spgemm/host/row_bundle.hpp"
 #include "impl/ops/spgemm/host/row_group.hpp"
+#include "impl/ops/spgemm/host/tiny_rows.hpp"
 #include "impl/ops/spgemm/host/window_accumulator.hpp"
 
 namespace reprosparse::impl::host {
@@ -22,6 +23,9 @@ class RowFiller {
         list_(task) {}
 
   void run() {
+    if (task_.has_tiny_rows) {
+      return write_tiny_rows();
+    }
     RowBundle<Isa> bundle(task_);
     BundleColumns<Isa> found;
     const Indices offsets = task_.call.c.offsets;
@@ -92,6 +96,18 @@ class RowFiller {
       };
     }
   };
+
+  REPROSPARSE_OUT_OF_LINE void write_tiny_rows() {
+    const Indices offsets = task_.call.c.offsets;
+    TinyRows<Isa, Scalar>(task_).for_each(
+        [offsets, c = c_](Index row, const std::int32_t* columns, const Scalar* products, int count)
+            REPROSPARSE_HOT { sum_by_ranks<Isa>(columns, products, count, c.from(offsets[row])); },
+        [&](Index row) {
+          if (const Range c_row{offsets[row], offsets[row + 1]}; c_row.begin < c_row.end) {
+            c_.columns_are_known ? write_values(row, c_row) : write_row(row);
+          }
+        });
+  }
 
   bool repeats(Index row) const {
     return task_.repeats != nullptr && task_.repeats[row].back != 0 &&

@@ -3,15 +3,10 @@
 // A loop over each row of B ends where the CPU cannot foresee it, which on an irregular mesh costs
 // more than the products do. So rows of B are copied in a fixed number of whole blocks, and the
 // next row overwrites the excess.
-//
-// A short list needs no table at all. Each product is compared with all others: the number of
-// smaller columns names its entry, and a bit for each such number closes the gaps that duplicates
-// leave.
 #pragma once
 
 #include "impl/ops/spgemm/host/factors.hpp"
-#include "impl/ops/spgemm/host/lane_row.hpp"
-#include "impl/ops/spgemm/host/sort_columns.hpp"
+#include "impl/ops/spgemm/host/ranked_row.hpp"
 
 namespace reprosparse::impl::host {
 
@@ -66,41 +61,16 @@ class ListedRow {
   }
 
   /// This and the next are for at most `most_ranked_products`.
-  REPROSPARSE_HOT int count_entries() const {
-    if (count_ <= lane_products) {
-      return count_in_lanes<Isa>(columns_, count_);
-    }
-    std::uint64_t taken = 0;
-    rank_columns<Isa>(columns_, count_, [&](int, int rank) REPROSPARSE_HOT { taken |= bit(rank); });
-    return __builtin_popcountll(taken);
-  }
+  REPROSPARSE_HOT int count_entries() const { return count_by_ranks<Isa>(columns_, count_); }
 
-  /// Calls `emit(rank, column, sum)` after each product, so the last call for a rank has its sum.
   template <class Emit>
-  REPROSPARSE_HOT void sum_entries(const Emit& emit) {
-    const int count = count_;
-    if constexpr (!is_complex<Scalar>) {
-      if (count <= lane_products) {
-        return sum_in_lanes<Isa>(columns_, products_, count, emit);
-      }
-    }
-    std::uint64_t taken = 0;
-    rank_columns<Isa>(columns_, count, [&](int i, int rank) REPROSPARSE_HOT {
-      taken |= bit(rank);
-      ranks_[i] = rank;
-      sums_[rank] = Scalar{};
-    });
-    for (int i = 0; i < count; ++i) {
-      const int rank = ranks_[i];
-      const Scalar sum = sums_[rank] = add(sums_[rank], products_[i]);
-      emit(__builtin_popcountll(taken & (bit(rank) - 1)), columns_[i], sum);
-    }
+  REPROSPARSE_HOT void sum_entries(const Emit& emit) const {
+    sum_by_ranks<Isa>(columns_, products_, count_, emit);
   }
 
  private:
   static constexpr int small_block = 4;
   static constexpr int capacity = most_listed_products + longest_listed_b_row + vector_padding;
-  static_assert(most_ranked_products <= 64 && most_ranked_products <= most_ranked_keys);
 
   template <int Block>
   REPROSPARSE_HOT bool list_in(Range a_row, int limit) {
@@ -147,8 +117,6 @@ class ListedRow {
     std::fill_n(columns_ + count, std::max(Simd<Isa, std::int32_t>::width, lane_products), 0);
   }
 
-  static std::uint64_t bit(int rank) { return std::uint64_t{1} << rank; }
-
   template <int Count>
   REPROSPARSE_HOT void list(const Factors<Isa>& factors, Index k, Index q, Index place) {
     if constexpr (What != Listed::values) {
@@ -176,8 +144,6 @@ class ListedRow {
   Index copied_;
   bool b_is_map_;
   int count_ = 0;
-  std::int32_t ranks_[most_ranked_products] = {};
-  Scalar sums_[most_ranked_products] = {};
   // These are written before they are used.
   std::int32_t columns_[capacity];
   Scalar products_[What == Listed::columns ? 1 : capacity];

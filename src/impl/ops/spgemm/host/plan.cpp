@@ -147,6 +147,8 @@ class HostSpgemm final : public SpgemmKernel {
     task.is_restriction = schedule_.is_restriction;
     task.listed_b_length = schedule_.listed_b_length;
     task.b_is_map = longest_b_row_ == 1 && call.b.nnz == call.b.rows;
+    task.has_tiny_rows = schedule_.products < tiny_row_products * call.a.rows &&
+                         bundle_width_ == 0 && !repeats_.memory && !task.b_is_map;
     task.window_limit = window_limit_;
     task.repeats = repeats_.as<Repeat>();
     return task;
@@ -200,6 +202,7 @@ class HostSpgemm final : public SpgemmKernel {
       if (number >= tasks) {
         task.call = pieced_->tiled(whole.call);
         task.b_is_map = false;
+        task.has_tiny_rows = false;
         task.repeats = nullptr;
         task.record = {};
         task.rows = pieced_->tasks()[number - tasks];

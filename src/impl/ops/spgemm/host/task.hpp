@@ -110,6 +110,8 @@ struct SpgemmTask {
   Index listed_b_length = 0;
   /// Row i of B has entry i and no other, as in an aggregation.
   bool b_is_map = false;
+  /// Whether `TinyRows` goes through the rows. None of them then repeats another, or is bundled.
+  bool has_tiny_rows = false;
   /// Rows that span more columns than this do not fit a window.
   Index window_limit = 0;
   /// Null where too few rows of B are alike.

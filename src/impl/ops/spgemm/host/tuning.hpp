@@ -30,6 +30,9 @@ constexpr int most_ranked_products = 64;
 constexpr int tiny_row_products = 24;
 /// Giving each of so few products a lane made that network 1.2 times faster again.
 constexpr int lane_products = 8;
+/// `TinyRows` lists so many entries of A at once. It made that network 1.9 times faster, and other
+/// products of such rows 1.1 to 1.6 times. It gained nothing where B is an aggregation.
+constexpr int tiny_block_entries = 128;
 /// A `RowBundle` has a bit for each row. With their tapes, bundles made first products 1.2 to 1.7
 /// times faster on meshes and graphs, and A * P 1.15 times.
 constexpr int bundled_rows = 32;
