@@ -56,7 +56,6 @@ Trial::Trial(const Stage& stage, const Library& library, const Variant& variant,
     stage.check_bits(result_.fingerprint);
   }
   count_bytes(usage);
-  solver_->drop_product();
 }
 
 void Trial::count_bytes(const Usage& usage) {
@@ -93,11 +92,12 @@ bool Trial::take_turn() {
   do {
     spent_seconds_ += seconds_of([&] {
       stage_.reset_output();
+      // Any sooner, a virtual machine would hand its pages to the host during the others' turns.
+      solver_->drop_product();
       times_.push_back(seconds_of([&] { solver_->run(); }));
       if (!settings_.quick && fingerprints_.size() < compared_runs) {
         fingerprints_.insert(stage_.fingerprint(*solver_));
       }
-      solver_->drop_product();
     });
     timed_seconds_ += times_.back();
   } while (needs_runs() && timed_seconds_ < end);
