@@ -168,8 +168,11 @@ class HostSpgemm final : public SpgemmKernel {
   /// 0 where bundles do not pay. Their memory stays near the size of A and B.
   Index bundle_width_for(Space space, const Pattern& a, const Pattern& b) const {
     const Index least = schedule_.listed_b_length > 0 ? tiny_row_products : least_bundled_products;
-    if (schedule_.products < least * a.rows || (schedule_.is_scattered && b.cols > window_limit_) ||
-        b.rows > largest_int32) {
+    // Scattered rows share few columns. Ranking the short ones was 1.3 to 1.6 times faster.
+    const bool is_better_alone =
+        schedule_.is_scattered &&
+        (b.cols > window_limit_ || schedule_.products <= most_ranked_products * a.rows);
+    if (schedule_.products < least * a.rows || is_better_alone || b.rows > largest_int32) {
       return 0;
     }
     const Index affordable = (a.nnz + b.nnz) / workers_for(space, a).count() / 2;
