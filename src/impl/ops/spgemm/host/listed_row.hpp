@@ -6,6 +6,7 @@
 #pragma once
 
 #include "impl/ops/spgemm/host/factors.hpp"
+#include "impl/ops/spgemm/host/list_block.hpp"
 #include "impl/ops/spgemm/host/ranked_row.hpp"
 
 namespace reprosparse::impl::host {
@@ -120,14 +121,10 @@ class ListedRow {
   template <int Count>
   REPROSPARSE_HOT void list(const Factors<Isa>& factors, Index k, Index q, Index place) {
     if constexpr (What != Listed::values) {
-      std::memcpy(columns_ + place, factors.b_columns() + q, Count * sizeof(std::int32_t));
+      copy_columns<Isa, Count>(factors.b_columns() + q, columns_ + place);
     }
     if constexpr (What != Listed::columns) {
-      Scalar products[Count];
-      for (int i = 0; i < Count; ++i) {
-        products[i] = multiply(a_values_[k], b_values_[q + i]);
-      }
-      std::memcpy(products_ + place, products, sizeof(products));
+      list_multiples<Isa, Count>(a_values_[k], b_values_ + q, products_ + place);
     }
   }
 

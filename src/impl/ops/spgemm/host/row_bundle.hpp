@@ -12,6 +12,7 @@
 
 #include "impl/ops/spgemm/host/bundle_columns.hpp"
 #include "impl/ops/spgemm/host/factors.hpp"
+#include "impl/ops/spgemm/host/list_block.hpp"
 
 namespace reprosparse::impl::host {
 
@@ -125,7 +126,7 @@ class RowBundle {
         const PickedRow picked = std::exchange(memory.picks[memory.used[i]], {});
         auto [q, end] = factors.b_row(picked.b_row);
         if (end - q <= block && q + block <= b_entries_) {
-          std::memcpy(columns + count, factors.b_columns() + q, block * sizeof(std::int32_t));
+          copy_columns<Isa, block>(factors.b_columns() + q, columns + count);
           std::fill_n(rows + count, block, picked.rows);
           count += end - q;
           continue;

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "impl/ops/spgemm/host/factors.hpp"
+#include "impl/ops/spgemm/host/list_block.hpp"
 
 namespace reprosparse::impl::host {
 
@@ -68,14 +69,10 @@ class TinyRows {
       } else {
         Index q = 0;
         do {
-          std::memcpy(columns_ + count + q, factors.b_columns() + b_row.begin + q,
-                      block * sizeof(std::int32_t));
+          copy_columns<Isa, block>(factors.b_columns() + b_row.begin + q, columns_ + count + q);
           if constexpr (!std::is_void_v<Scalar>) {
-            Scalar products[block];
-            for (int i = 0; i < block; ++i) {
-              products[i] = multiply(a_values[k], b_values[b_row.begin + q + i]);
-            }
-            std::memcpy(products_ + count + q, products, sizeof(products));
+            list_multiples<Isa, block>(a_values[k], b_values + b_row.begin + q,
+                                       products_ + count + q);
           }
           asm("");  // Keeps the loop from becoming a call of memcpy.
         } while ((q += block) < length);
