@@ -17,6 +17,33 @@ constexpr Index transpose_counters_per_entry = 2;
 /// Dealing the entries to blocks of columns needs no such counters, but this many times the work.
 constexpr Index transpose_blocking_cost = 2;
 constexpr Index transpose_blocks_per_worker = 8;
+/// An entry's place is fetched this far ahead, and its counter twice as far. That was up to 1.3
+/// times faster on meshes, and twice as fast on scattered columns, on two EPYC cores.
+constexpr Index transpose_entries_ahead = 16;
+
+void fetch_for_writing(Indices indices, Index k) {
+  __builtin_prefetch(static_cast<const char*>(indices.data) + k * (indices.wide ? 8 : 4), 1);
+}
+
+/// This and the next are called with an entry and its place in the transpose.
+struct ListEntry {
+  Indices order;
+
+  void operator()(Index k, Index target) const { order.set(target, k); }
+  void fetch(Index target) const { fetch_for_writing(order, target); }
+};
+
+template <class Scalar>
+struct MoveValue {
+  const Scalar* from;
+  Scalar* to;
+  bool conjugate;
+
+  void operator()(Index k, Index target) const {
+    to[target] = canonical(conjugate_if(conjugate, from[k]));
+  }
+  void fetch(Index target) const { __builtin_prefetch(to + target, 1); }
+};
 
 /// Calls `visit(row, entry, column)` for one of `parts` ranges of entries.
 template <class Visit>
@@ -48,7 +75,7 @@ class CountingTranspose {
         counters_(allocate<Counter>(space, "ReproSparse::transpose::counters",
                                     parts_ * call.a.cols + workers_.count(), Lifetime::call)) {}
 
-  /// Writes the transpose's pattern, and calls `move(entry, its place in the transpose)`.
+  /// Writes the transpose's pattern, and calls `move` for each entry.
   template <class Move>
   void run(const Move& move) const {
     workers_.run("ReproSparse::transpose::count", parts_, [&](Index part, int /*worker*/) {
@@ -57,8 +84,14 @@ class CountingTranspose {
     place();
     workers_.run("ReproSparse::transpose::move", parts_, [&](Index part, int /*worker*/) {
       for_each_entry(call_.a, parts_, part,
-                     [move, next = counters_of(part), columns = call_.out.columns](
+                     [move, next = counters_of(part), columns = call_.out.columns, a = call_.a](
                          Index row, Index k, Index column) {
+                       if (k + 2 * transpose_entries_ahead < a.nnz) {
+                         __builtin_prefetch(next + a.columns[k + 2 * transpose_entries_ahead], 1);
+                         const Index later = next[a.columns[k + transpose_entries_ahead]];
+                         fetch_for_writing(columns, later);
+                         move.fetch(later);
+                       }
                        const Index target = next[column]++;
                        columns.set(target, row);
                        move(k, target);
@@ -198,18 +231,15 @@ IndexBuffer move_entries(Space space, const TransposeCall& call, const Transpose
   if (call.values == nullptr) {
     IndexBuffer order =
         allocate_indices(space, "ReproSparse::transpose::order", call.a.nnz, call.a.nnz, lifetime);
-    transpose.run([entries = order.view()](Index k, Index target) { entries.set(target, k); });
+    transpose.run(ListEntry{order.view()});
     return order;
   }
   prefer_huge_pages(call.out.columns.data, call.a.nnz * (call.out.columns.wide ? 8 : 4));
   prefer_huge_pages(call.out_values, call.a.nnz * size_of(call.scalar));
   visit_scalar(call.scalar, [&](auto zero) {
     using Scalar = decltype(zero);
-    transpose.run([from = static_cast<const Scalar*>(call.values),
-                   to = static_cast<Scalar*>(call.out_values),
-                   conjugate = call.conjugate](Index k, Index target) {
-      to[target] = canonical(conjugate_if(conjugate, from[k]));
-    });
+    transpose.run(MoveValue<Scalar>{static_cast<const Scalar*>(call.values),
+                                    static_cast<Scalar*>(call.out_values), call.conjugate});
   });
   return {};
 }
