@@ -288,10 +288,12 @@ REPROSPARSE_INLINE std::uint64_t row_fingerprint(std::int64_t row) {
 }
 
 /// `of_row` is its row's `row_fingerprint`.
+REPROSPARSE_INLINE std::uint64_t place_fingerprint(std::uint64_t of_row, std::int64_t column) {
+  return mix(of_row + static_cast<std::uint64_t>(column));
+}
+
 template <class Scalar>
-REPROSPARSE_INLINE std::uint64_t fingerprint_in_row(std::uint64_t of_row, std::int64_t column,
-                                                    Scalar value) {
-  const std::uint64_t place = mix(of_row + static_cast<std::uint64_t>(column));
+REPROSPARSE_INLINE std::uint64_t fingerprint_at(std::uint64_t place, Scalar value) {
   if constexpr (is_complex<Scalar>) {
     return mix(mix(place + bits_of(canonical(value.re))) + bits_of(canonical(value.im)));
   } else {
@@ -302,7 +304,7 @@ REPROSPARSE_INLINE std::uint64_t fingerprint_in_row(std::uint64_t of_row, std::i
 template <class Scalar>
 REPROSPARSE_INLINE std::uint64_t entry_fingerprint(std::int64_t row, std::int64_t column,
                                                    Scalar value) {
-  return fingerprint_in_row(row_fingerprint(row), column, value);
+  return fingerprint_at(place_fingerprint(row_fingerprint(row), column), value);
 }
 
 }  // namespace reprosparse::impl

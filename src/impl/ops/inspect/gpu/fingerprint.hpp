@@ -41,7 +41,7 @@ struct FingerprintTiles {
     for (int j = 0; j < EntryTile::per_thread; ++j) {
       const int slot = j * team_size + team.rank();
       const std::uint64_t share =
-          fingerprint_in_row(scratch.rows.of(wave, slot), columns[j], own[j]);
+          fingerprint_at(place_fingerprint(scratch.rows.of(wave, slot), columns[j]), own[j]);
       sum += slot < tile.size ? share : 0;
     }
     const std::uint64_t total = scratch.scan(team, sum).total;
