@@ -21,16 +21,12 @@ constexpr Index transpose_blocks_per_worker = 8;
 /// times faster on meshes, and twice as fast on scattered columns, on two EPYC cores.
 constexpr Index transpose_entries_ahead = 16;
 
-void fetch_for_writing(Indices indices, Index k) {
-  __builtin_prefetch(static_cast<const char*>(indices.data) + k * (indices.wide ? 8 : 4), 1);
-}
-
 /// This and the next are called with an entry and its place in the transpose.
 struct ListEntry {
   Indices order;
 
   void operator()(Index k, Index target) const { order.set(target, k); }
-  void fetch(Index target) const { fetch_for_writing(order, target); }
+  void fetch(Index target) const { __builtin_prefetch(order.from(target).data, 1); }
 };
 
 template <class Scalar>
@@ -89,7 +85,7 @@ class CountingTranspose {
                        if (k + 2 * transpose_entries_ahead < a.nnz) {
                          __builtin_prefetch(next + a.columns[k + 2 * transpose_entries_ahead], 1);
                          const Index later = next[a.columns[k + transpose_entries_ahead]];
-                         fetch_for_writing(columns, later);
+                         __builtin_prefetch(columns.from(later).data, 1);
                          move.fetch(later);
                        }
                        const Index target = next[column]++;
