@@ -1,4 +1,6 @@
 // Bad input gets an error that names the cause. Outputs stay untouched and plans usable.
+#include <numeric>
+
 #include "reprosparse/detail/ops/entries.hpp"
 #include "support/backend_test.hpp"
 #include "support/metered_backend.hpp"
@@ -62,6 +64,17 @@ TEST_P(BadInput, BrokenOffsetsNameTheRow) {
     EXPECT_TRUE(refused({1, 4, 7, 10}, "one-based"));
     EXPECT_TRUE(refused({10, 10, 10, 10}, "row 0 ends at offset 10"));
     EXPECT_TRUE(refused({0, 3, 2'000'000'000, 9}, "row 1"));
+  }
+}
+
+TEST_P(BadInput, TheFirstOfManyRowsWithBrokenOffsetsIsNamed) {
+  const DeviceMatrix a(target, filled(300, 1, 1));
+  for (const Index row : {5, 37, 70, 133, 260}) {
+    std::vector<Index> offsets(301);
+    std::iota(offsets.begin(), offsets.end(), 0);
+    offsets[row + 1] = offsets[row + 33] = 1;
+    write_indices(space, a.raw().offsets, offsets);
+    EXPECT_TRUE(all_refuse(space, a.raw(), {"row " + std::to_string(row) + " has decreasing"}));
   }
 }
 

@@ -1,8 +1,9 @@
-// The hash by which plans recognise a pattern.
+// The scan of a pattern, and the hash by which plans recognise it.
 #include "impl/checks/pattern_hash.hpp"
 
 #include <set>
 
+#include "impl/checks/checked_pattern.hpp"
 #include "support/draw.hpp"
 
 namespace reprosparse::test {
@@ -76,6 +77,46 @@ TEST_P(PatternHash, TellsApartPatternsThatDifferInOneLane) {
   }
   std::swap(a.rows[0], a.rows[1]);
   EXPECT_TRUE(is_new(a));
+}
+
+TEST(RowWeights, NoRegularMoveOfOffsetsCancels) {
+  const std::vector<std::vector<int>> moves{{1, -1}, {1, -2, 1}, {1, -1, -1, 1}, {1, -3, 3, -1}};
+  for (const std::vector<int>& move : moves) {
+    for (const Index stride : {1, 2, 3, 32, 100, 512, 65536}) {
+      for (Index first = 0; first < 20000; ++first) {
+        std::uint64_t change = 0;
+        Index row = first;
+        for (const int by : move) {
+          change += impl::share_of_row(row, 1000 + by) - impl::share_of_row(row, 1000);
+          row += stride;
+        }
+        ASSERT_NE(change, 0) << move.size() << " rows from " << first << ", " << stride << " apart";
+      }
+    }
+  }
+}
+
+TEST_P(PatternHash, ItsScanFindsOneFaultyPairAnywhereAndNoneBetweenRows) {
+  for (int seed = 0; seed < trials(load(), 120); ++seed) {
+    Draw draw(target.scalar, seed);
+    // With so few columns, rows often start at or below the end of the one before.
+    HostMatrix a = draw.inputs.matrix(draw.inputs.lengths(1 + draw.size(12), 0, 4), 5);
+    Row& row = *a.rows.insert(a.rows.begin() + draw.inputs.below(length(a.rows) + 1),
+                              draw.inputs.row(2, 0, 5, Columns::sorted));
+    const bool falls = seed % 3 == 1;
+    const bool repeats = seed % 3 == 2;
+    if (falls) {
+      std::swap(row[0], row[1]);
+    } else if (repeats) {
+      row[1] = row[0];
+    }
+    const DeviceMatrix stored(target, a, draw.storage());
+    const impl::PatternStats stats =
+        impl::CheckedPattern::in_place(target.space, "A", stored.raw(), impl::Depth::columns)
+            .stats();
+    ASSERT_EQ(stats.sorted, !falls) << "seed " << seed;
+    ASSERT_EQ(stats.has_repeats, repeats) << "seed " << seed;
+  }
 }
 
 }  // namespace

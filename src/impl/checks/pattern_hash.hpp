@@ -1,14 +1,13 @@
 // The hash by which a plan recognises a pattern: a sum of shares, so that any order gives the same.
 // It is never stored, and guards against accidents, not against an adversary.
 //
-// Each row has a share for the offset of its end. Mixing every column as well would take longer
-// than reading it, so columns share theirs. The entries are cut into strips, and a strip's lane is
-// every 32nd of its entries. The share of a lane is that of a weighted sum of its columns.
+// Mixing every index would take longer than reading it, so each is only given a weight. A row's
+// share is the weighted offset of its end. The entries are cut into strips, and a strip's lane is
+// every 32nd of its entries. The share of a lane is the weighted sum of its columns, mixed.
 #pragma once
 
 #include <cstdint>
 #include <type_traits>
-#include <utility>
 
 #include "impl/runtime/operands.hpp"
 
@@ -27,28 +26,42 @@ REPROSPARSE_INLINE constexpr std::uint64_t hash_share(Index place, std::uint64_t
   return z ^ z >> 32;
 }
 
-/// Odd, so one changed column always changes the sum. Several in a lane cancel about once in 2^31
-/// times, and go unnoticed only if that happens in every lane that changed.
-template <int Entry>
-constexpr std::uint32_t lane_weight = static_cast<std::uint32_t>(hash_share(Entry, 0)) | 0x80000001;
+/// Weights are odd, so one changed index always changes a weighted sum. Several cancel about once
+/// in 2^31 times, and go unnoticed only if that happens in every sum that changed.
+constexpr std::uint32_t weight_bits = 0x80000001;
 
-template <int Stride, class Column, int... Entry>
-REPROSPARSE_INLINE std::uint64_t weighted_sum(const Column* columns,
-                                              std::integer_sequence<int, Entry...> /*entries*/) {
-  using Unsigned = std::make_unsigned_t<Column>;
-  return ((std::uint64_t{static_cast<Unsigned>(columns[Entry * Stride])} * lane_weight<Entry>)+...);
+REPROSPARSE_INLINE constexpr std::uint32_t lane_weight(int entry) {
+  return static_cast<std::uint32_t>(hash_share(entry, 0)) | weight_bits;
 }
 
-/// For the lane that starts at entry `first`, whose columns lie `Stride` apart. Those past the
-/// pattern's end must be 0.
+/// For the lane that starts at entry `first`.
+REPROSPARSE_INLINE std::uint64_t share_of_lane_sum(Index first, std::uint64_t weighted_sum) {
+  return hash_share(first, weighted_sum);
+}
+
+/// The same from its columns, which lie `Stride` apart. Those past the pattern's end must be 0.
 template <int Stride, class Column>
 REPROSPARSE_INLINE std::uint64_t share_of_lane(Index first, const Column* columns) {
-  return hash_share(2 * first,
-                    weighted_sum<Stride>(columns, std::make_integer_sequence<int, lane_entries>{}));
+  std::uint64_t sum = 0;
+  REPROSPARSE_UNROLL
+  for (int i = 0; i < lane_entries; ++i) {
+    sum += std::uint64_t{lane_weight(i)} *
+           static_cast<std::make_unsigned_t<Column>>(columns[i * Stride]);
+  }
+  return share_of_lane_sum(first, sum);
 }
 
-REPROSPARSE_INLINE std::uint64_t share_of_row(Index row, Index end) {
-  return hash_share(2 * row + 1, end);
+/// A row's weight is the two halves of a product, joined. These are its factors' steps from row to
+/// row.
+constexpr std::uint32_t first_row_step = 0x9e3779b9;
+constexpr std::uint32_t second_row_step = 0x6a09e667;
+
+template <class Offset>
+REPROSPARSE_INLINE std::uint64_t share_of_row(Index row, Offset end) {
+  const auto number = static_cast<std::uint32_t>(row + 1);
+  const std::uint64_t product = std::uint64_t{number * first_row_step} * (number * second_row_step);
+  const std::uint32_t weight = static_cast<std::uint32_t>(product ^ product >> 32) | weight_bits;
+  return std::uint64_t{weight} * static_cast<std::make_unsigned_t<Offset>>(end);
 }
 
 }  // namespace reprosparse::impl

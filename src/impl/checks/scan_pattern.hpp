@@ -135,15 +135,15 @@ struct ScanStrips : ScanPattern {
     const Index first_row = strip * strip_rows + lane;
     const LaneRows rows{first_row, offsets.data,
                         static_cast<int>(smaller(strip_rows - lane, pattern.rows - first_row))};
-    // The first row's offsets load with the entries.
-    const RowOffsets first_offsets = rows.at(0);
+    // The first rows' offsets load with the entries.
+    const Turn first_turn = rows.turn(0);
     if (const Index first = all.begin + strip * strip_entries + lane; first < all.end) {
       // Away from the two ends, no entry needs a check of its place.
       const bool is_inside = all.begin < first && first + strip_entries <= all.end;
       is_inside ? scan_entries<true>(all, first, totals) : scan_entries<false>(all, first, totals);
     }
     if (rows.span > 0) {
-      scan_rows(static_cast<Offset>(all.begin), rows, first_offsets, totals);
+      scan_rows(static_cast<Offset>(all.begin), rows, first_turn, totals);
     }
   }
 
@@ -153,6 +153,12 @@ struct ScanStrips : ScanPattern {
     Offset earlier;
     Offset begin;
     Offset end;
+  };
+
+  /// Rows that wait for their columns together.
+  static constexpr int turn_rows = 2;
+  struct Turn {
+    RowOffsets rows[turn_rows];
   };
 
   /// Every `lanes`-th of `span` rows.
@@ -169,34 +175,49 @@ struct ScanStrips : ScanPattern {
       const Offset* const own = offsets + (first + i);
       return {own[i > 0 || first > 0 ? -1 : 0], own[0], own[1]};
     }
+
+    REPROSPARSE_INLINE Turn turn(int i) const {
+      Turn all;
+      REPROSPARSE_UNROLL
+      for (int j = 0; j < turn_rows; ++j) {
+        all.rows[j] = at(i + j * lanes);
+      }
+      return all;
+    }
   };
 
-  /// It counts in the widths of the arrays. Each row's offsets load while the one before is done.
-  REPROSPARSE_INLINE void scan_rows(Offset base, const LaneRows& rows, RowOffsets next,
+  /// It counts in the widths of the arrays. Each turn's offsets load while the one before is done.
+  REPROSPARSE_INLINE void scan_rows(Offset base, const LaneRows& rows, Turn next,
                                     Totals& totals) const {
     Offset longest = 0;
     int falls = 0;
     int stays = 0;
     int similar = 0;
     REPROSPARSE_NO_UNROLL
-    for (int i = 0; i < rows.span; i += lanes) {
-      const auto [earlier, begin, end] = next;
-      next = rows.at(i + lanes);
-      if (offsets.is_broken(begin, end)) {
-        return totals.raise(bad_row_from_end, pattern.rows - rows.first - i);
+    for (int i = 0; i < rows.span; i += turn_rows * lanes) {
+      const Turn turn = next;
+      next = rows.turn(i + turn_rows * lanes);
+      REPROSPARSE_UNROLL
+      for (int j = 0; j < turn_rows; ++j) {
+        if (offsets.is_broken(turn.rows[j].begin, turn.rows[j].end)) {
+          return totals.raise(bad_row_from_end, pattern.rows - rows.first - i - j * lanes);
+        }
       }
-      if (depth == Depth::hash) {
-        totals.sums[hash] += share_of_row(rows.first + i, end - base);
-      }
-      if (end > begin) {
-        const bool is_as_long = earlier >= 0 && earlier == begin - (end - begin);
-        const Column own = columns[begin];
-        const Column previous = columns[begin > base ? begin - 1 : begin];
-        const Column of_earlier = columns[is_as_long ? earlier : begin];
+      REPROSPARSE_UNROLL
+      for (int j = 0; j < turn_rows; ++j) {
+        const auto [earlier, begin, end] = turn.rows[j];
+        // These stand-ins count for nothing, and spare the loads a branch.
+        const bool is_as_long = end > begin && earlier >= 0 && earlier == begin - (end - begin);
+        const Column own = end > begin ? columns[begin] : 1;
+        const Column previous = end > begin ? columns[begin > base ? begin - 1 : begin] : 0;
+        const Column of_earlier = is_as_long ? columns[earlier] : -1;
         longest = larger<Offset>(longest, end - begin);
         falls += own < previous ? 1 : 0;
         stays += own == previous ? 1 : 0;
-        similar += is_as_long && own == of_earlier ? 1 : 0;
+        similar += own == of_earlier ? 1 : 0;
+        if (depth == Depth::hash && i + j * lanes < rows.span) {
+          totals.sums[hash] += share_of_row(rows.first + i + j * lanes, end - base);
+        }
       }
     }
     totals.raise(longest_row, longest);

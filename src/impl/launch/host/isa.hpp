@@ -47,6 +47,7 @@ struct ThisIsa {
   static constexpr int vector_bytes = 64;
   static constexpr bool has_fast_gather = true;
   using Integers = VectorOf<std::uint32_t, 16>::Type;
+  using Words = VectorOf<std::uint64_t, 8>::Type;
 
   REPROSPARSE_HOT static Integers widen(const std::uint16_t* from) {
     return reinterpret_cast<Integers>(_mm512_maskz_cvtepu16_epi32(0xffff, load(from)));
@@ -64,6 +65,12 @@ struct ThisIsa {
     return _mm256_loadu_si256(static_cast<const __m256i*>(from));
   }
 
+  /// The products of the words' low halves.
+  REPROSPARSE_HOT static Words multiply_halves(Words x, Words y) {
+    return reinterpret_cast<Words>(
+        _mm512_maskz_mul_epu32(0xff, reinterpret_cast<__m512i>(x), reinterpret_cast<__m512i>(y)));
+  }
+
   /// In a table of eight.
   REPROSPARSE_HOT static Integers look_up(const std::int32_t* table, Integers indices) {
     return reinterpret_cast<Integers>(_mm512_maskz_permutexvar_epi32(
@@ -76,6 +83,7 @@ struct ThisIsa {
   static constexpr int vector_bytes = 32;
   static constexpr bool has_fast_gather = false;
   using Integers = VectorOf<std::uint32_t, 8>::Type;
+  using Words = VectorOf<std::uint64_t, 4>::Type;
 
   REPROSPARSE_HOT static Integers widen(const std::uint16_t* from) {
     return reinterpret_cast<Integers>(
@@ -89,6 +97,12 @@ struct ThisIsa {
                                     reinterpret_cast<__m256i>(indices)));
   }
 
+  /// The products of the words' low halves.
+  REPROSPARSE_HOT static Words multiply_halves(Words x, Words y) {
+    return reinterpret_cast<Words>(
+        _mm256_mul_epu32(reinterpret_cast<__m256i>(x), reinterpret_cast<__m256i>(y)));
+  }
+
   /// The highest bit of each element.
   REPROSPARSE_HOT static unsigned top_bits(Integers vector) {
     return _mm256_movemask_ps(reinterpret_cast<__m256>(vector));
@@ -100,6 +114,12 @@ struct ThisIsa {
   /// SSE2, NEON and VSX all have this width. Elsewhere the compiler emits scalar code.
   static constexpr int vector_bytes = 16;
   static constexpr bool has_fast_gather = false;
+  using Words = VectorOf<std::uint64_t, 2>::Type;
+
+  /// The products of the words' low halves.
+  REPROSPARSE_HOT static Words multiply_halves(Words x, Words y) {
+    return (x & 0xffffffff) * (y & 0xffffffff);
+  }
 };
 #endif
 

@@ -11,6 +11,8 @@
 #define REPROSPARSE_HOT __attribute__((always_inline))
 /// For loops over an array of vectors, which has to live in registers.
 #define REPROSPARSE_UNROLL_HOT _Pragma("GCC unroll 8")
+/// For a loop whose turns would run out of registers if they overlapped.
+#define REPROSPARSE_NO_UNROLL_HOT _Pragma("GCC unroll 1")
 
 namespace reprosparse::impl::host {
 
