@@ -17,6 +17,21 @@ void verify_widths(const Target& target) {
          jacobi_problem(inputs, short_rows, inputs.random_matrix(70, 90, 9, Columns::sorted)));
 }
 
+/// Rows of B that are loaded at once, and one entry too long for that.
+void verify_short_b_rows(const Target& target) {
+  Inputs inputs(target.scalar, 32);
+  std::vector<Index> a_lengths = around_powers_of_two(1, 128);
+  a_lengths.resize(2 * a_lengths.size(), 5);  // Or so many long rows would get another kernel.
+  const HostMatrix a = inputs.matrix(a_lengths, 150, Columns::repeated);
+  for (const Index longest : {1, 2, 8, 9}) {
+    std::vector<Index> lengths = inputs.lengths(a.cols, 0, longest);
+    lengths.back() = longest;
+    const HostMatrix b = inputs.matrix(lengths, 20 * longest);
+    verify(target, SpgemmProblem{a, b});
+    verify(target, jacobi_problem(inputs, a, b));
+  }
+}
+
 /// One team gets many rows, whose masks take several passes.
 void verify_passes(const Target& target) {
   Inputs inputs(target.scalar, 27, Values::special);
@@ -80,6 +95,7 @@ void verify_compact(const Target& target) {
 
 void add_merged_checks(Checks& checks) {
   checks.insert(checks.end(), {{"spgemm/merged/widths", verify_widths, false},
+                               {"spgemm/merged/short_b_rows", verify_short_b_rows, false},
                                {"spgemm/merged/passes", verify_passes},
                                {"spgemm/merged/large_masks", verify_large_masks, false},
                                {"spgemm/nodes", [](auto& t) { verify_nodes(t, Values::plain); }},

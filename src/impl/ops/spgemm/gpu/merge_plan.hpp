@@ -107,14 +107,22 @@ class RowMerger {
     const Pattern rows = left();
     const bool is_long = !has_nodes() && setup_.longest_a_row >= Index{4} * Gpu::lanes &&
                          rows.nnz > Gpu::lanes * rows.rows;
-    is_long ? launch<8>(later_words, totals.as<MergeTotals>())
-            : launch<4>(later_words, totals.as<MergeTotals>());
-    return read(space_, totals.as<MergeTotals>());
+    auto* const sums = totals.as<MergeTotals>();
+    if (is_long) {
+      launch<8, 0>(later_words, sums);
+    } else if (setup_.longest_b_row == 1) {
+      launch<4, 1>(later_words, sums);
+    } else if (setup_.longest_b_row <= tuning::longest_loaded_b_row) {
+      launch<4, tuning::longest_loaded_b_row>(later_words, sums);
+    } else {
+      launch<4, 0>(later_words, sums);
+    }
+    return read(space_, sums);
   }
 
-  template <int Cursors>
+  template <int Cursors, int LongestBRow>
   void launch(Index later_words, MergeTotals* totals) const {
-    using Kernel = MergeRows<Gpu, Cursors>;
+    using Kernel = MergeRows<Gpu, Cursors, LongestBRow>;
     const Pattern rows = left();
     int widest_bits = 0;
     while (1 << widest_bits < Gpu::lanes &&
@@ -133,7 +141,7 @@ class RowMerger {
         space_, divide_up<Index>(rows.rows, rows_per_team),
         Kernel{NarrowFactors(rows, b_, has_identity()), rows.rows, rows_per_team, widest_bits, own,
                merged_.nodes.first_rows.as<int>(), merged_.masks(), counts_, totals},
-        tuning::merge_scratch_percent);
+        LongestBRow > 1 ? 0 : tuning::merge_scratch_percent);
   }
 
   /// Gives back the room that the later planes did not take. A single call spares itself the copy

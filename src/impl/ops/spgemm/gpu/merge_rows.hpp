@@ -34,15 +34,20 @@ struct MergeLimits {
 
 /// A team gives each of its rows as many lanes as its cursors need, a power of two. It lays them
 /// out widest first, so that each row's lanes are aligned and a wave's rows are alike.
-template <class Gpu, int Cursors>
+///
+/// Unless `LongestBRow` is 0, no row of B is longer, and a cursor loads all of its row at once.
+template <class Gpu, int Cursors, int LongestBRow>
 struct MergeRows {
   static constexpr const char* label = "ReproSparse::spgemm::merge_rows";
   static constexpr int team_size = 128;
-  static constexpr int teams_per_unit = Cursors <= 4 ? 9 : 6;
+  static constexpr int teams_per_unit = Cursors > 4 ? 6 : LongestBRow == 1 ? 12 : 9;
   static constexpr int most_planes = tuning::lane_mask_words / Cursors;
   /// One prefix sum counts the rows of all widths, with a field for each.
   static constexpr int field_bits = 9;
+  static constexpr int team_cursors = Cursors * team_size;
   struct Scratch {
+    /// Each cursor's columns after its first, `team_cursors` apart, and then `no_key`.
+    int columns[LongestBRow > 1 ? LongestBRow* team_cursors : 1];
     TeamScan<Gpu, std::uint64_t, team_size> scan;
     unsigned first_entries[team_size];
     int entries[team_size];
@@ -72,7 +77,7 @@ struct MergeRows {
       if (wave.ballot(row.width > 0) == 0) {
         break;
       }
-      tally += merge(wave, row);
+      tally += merge(wave, row, scratch.columns + (LongestBRow > 1 ? team.rank() : 0));
     }
     const std::uint64_t total = scratch.scan(team, tally).total;
     if (team.rank() == 0) {
@@ -108,6 +113,8 @@ struct MergeRows {
     unsigned end;
     int column;
     Mask mask;
+    /// In scratch.
+    const int* next_column;
   };
 
   static REPROSPARSE_DEVICE int field(std::uint64_t fields, int width_bits) {
@@ -177,7 +184,7 @@ struct MergeRows {
   /// Puts the cursors at the starts of their rows of B.
   template <class Wave>
   REPROSPARSE_DEVICE Opened open(const Wave& wave, const Row& row, int widest,
-                                 Cursor (&cursors)[Cursors]) const {
+                                 Cursor (&cursors)[Cursors], int* loaded) const {
     constexpr unsigned too_long = most_planes * plane_entries + 1;
     const bool fits = row.entries <= smaller(Cursors * row.width, limits.entries);
     unsigned products = 0;
@@ -193,7 +200,7 @@ struct MergeRows {
     for (int q = 0; q < Cursors; ++q) {
       cursors[q] = {static_cast<unsigned>(load(is_used(q), factors.b_offsets, b_rows[q], 0)),
                     static_cast<unsigned>(load(is_used(q), factors.b_offsets, b_rows[q] + 1, 0)),
-                    no_key, 0};
+                    no_key, 0, loaded + q * team_size};
       const unsigned length = smaller(cursors[q].end - cursors[q].entry, unsigned{too_long});
       products += length;
       longest = larger(longest, length);
@@ -212,11 +219,47 @@ struct MergeRows {
           fits && (products <= capacity || 2 * longest <= capacity) ? static_cast<int>(most) : 0;
     }
     REPROSPARSE_UNROLL
-    for (Cursor& cursor : cursors) {
-      cursor.column =
-          load(planes > 0 && cursor.entry < cursor.end, factors.b_columns, cursor.entry, no_key);
+    for (int q = 0; q < Cursors; ++q) {
+      Cursor& cursor = cursors[q];
+      const unsigned length = planes > 0 ? cursor.end - cursor.entry : 0;
+      cursor.column = load(length > 0, factors.b_columns, cursor.entry, no_key);
+      if constexpr (LongestBRow > 1) {
+        load_rest(cursor.entry, length, loaded + q * team_size);
+      }
     }
     return {planes, products};
+  }
+
+  /// The loads follow one another, so the row is fetched once even if the cache cannot keep it.
+  REPROSPARSE_DEVICE void load_rest(unsigned first, unsigned length, int* to) const {
+    int columns[LongestBRow];
+    REPROSPARSE_UNROLL
+    for (unsigned i = 1; i < LongestBRow; ++i) {
+      columns[i - 1] = load(i < length, factors.b_columns, first + i, no_key);
+    }
+    columns[LongestBRow - 1] = no_key;
+    REPROSPARSE_UNROLL
+    for (int i = 0; i < LongestBRow; ++i) {
+      to[i * team_cursors] = columns[i];
+    }
+  }
+
+  REPROSPARSE_DEVICE void advance(Cursor& cursor, bool moves) const {
+    if constexpr (LongestBRow > 1) {
+      if (moves) {
+        cursor.column = *cursor.next_column;
+        cursor.next_column += team_cursors;
+      }
+    } else {
+      if (moves) {
+        ++cursor.entry;
+        cursor.column = no_key;
+      }
+      if constexpr (LongestBRow == 0) {
+        cursor.column = load(moves && cursor.entry < cursor.end, factors.b_columns, cursor.entry,
+                             cursor.column);
+      }
+    }
   }
 
   /// Takes the steps of one plane, and returns how many of them this row needed.
@@ -246,11 +289,8 @@ struct MergeRows {
         const bool moves = is_active && cursor.column == lowest;
         if (moves) {
           cursor.mask |= bit;
-          ++cursor.entry;
-          cursor.column = no_key;
         }
-        cursor.column = load(moves && cursor.entry < cursor.end, factors.b_columns, cursor.entry,
-                             cursor.column);
+        advance(cursor, moves);
       }
     }
     return steps;
@@ -265,12 +305,13 @@ struct MergeRows {
     return lowest;
   }
 
-  /// Returns what the row adds to the team's totals.
+  /// Returns what the row adds to the team's totals. `loaded` is this thread's first word of
+  /// `Scratch::columns`.
   template <class Wave>
-  REPROSPARSE_DEVICE std::uint64_t merge(const Wave& wave, const Row& row) const {
+  REPROSPARSE_DEVICE std::uint64_t merge(const Wave& wave, const Row& row, int* loaded) const {
     const int widest = wave.shuffle(row.width, 0);
     Cursor cursors[Cursors];
-    const auto [planes, products] = open(wave, row, widest, cursors);
+    const auto [planes, products] = open(wave, row, widest, cursors, loaded);
     bool is_merged = planes > 0;
     int count = 0;
     // They wait in the thread's own memory until the row's length is known.

@@ -25,6 +25,9 @@ constexpr Index tile_percent = 90;
 /// The share of the first-level cache that merging asks for as scratch. The rest holds rows of B,
 /// which made a product of scattered rows 5% faster.
 constexpr int merge_scratch_percent = 10;
+/// If no row of B is longer, each is loaded into scratch first. Merging was then 1.7x faster on
+/// scattered rows, and 1.3x to 1.6x on stencils.
+constexpr int longest_loaded_b_row = 8;
 /// Entries of C that a thread adds up. One was up to 1.2x slower, and four 1.1x to 1.9x.
 constexpr int entries_per_thread = 2;
 /// Nodes are looked for if so many rows seem to be twins, and B's rows have this mean length.
