@@ -95,22 +95,41 @@ class RowBundle {
       picks += slot >= 0 ? 1 : 0;
     }
     Range span{largest_int32, 0};
+    Index marks = 0;
     for (Index i = 0; i < picks; ++i) {
-      factors.widen(span, factors.b_row(memory.picks[memory.used[i]].b_row));
+      const Range b_row = factors.b_row(memory.picks[memory.used[i]].b_row);
+      factors.widen(span, b_row);
+      marks += b_row.end - b_row.begin;
     }
     span_ = {smaller(span.begin, span.end) / scanned_columns * scanned_columns, span.end};
-    const bool fits = width() <= memory.width;
-    if (fits && has_short_b_rows_) {
-      mark_short_rows(picks);
-      return true;
+    if (width() > memory.width) {
+      for (Index i = 0; i < picks; ++i) {
+        memory.picks[memory.used[i]] = {};
+      }
+      return false;
     }
+    if (has_short_b_rows_) {
+      mark_short_rows(picks);
+    } else if (flagged_columns_per_mark * marks > width()) {
+      for (Index first = span_.begin; first < span_.end; first += scanned_columns) {
+        std::fill_n(flags_from(memory, first), scanned_columns / marked_group, 1);
+      }
+      mark_rows<false>(factors, memory, picks);
+    } else {
+      mark_rows<true>(factors, memory, picks);
+    }
+    return true;
+  }
+
+  template <bool SetsFlags>
+  REPROSPARSE_HOT static void mark_rows(const Factors<Isa>& factors, const BundleMemory& memory,
+                                        Index picks) {
     for (Index i = 0; i < picks; ++i) {
       const PickedRow picked = std::exchange(memory.picks[memory.used[i]], {});
-      for (auto [q, end] = fits ? factors.b_row(picked.b_row) : Range{}; q < end; ++q) {
-        mark(memory, factors.b_column(q), picked.rows);
+      for (auto [q, end] = factors.b_row(picked.b_row); q < end; ++q) {
+        mark<SetsFlags>(memory, factors.b_column(q), picked.rows);
       }
     }
-    return fits;
   }
 
   /// Lists them first, as listed_row.hpp does. That made A * P on a mesh 8% faster.
@@ -141,11 +160,18 @@ class RowBundle {
     }
   }
 
+  template <bool SetsFlags = true>
   REPROSPARSE_HOT static void mark(const BundleMemory& memory, std::int32_t column,
                                    std::uint32_t rows) {
     const std::uint32_t place = column & static_cast<std::uint32_t>(memory.width - 1);
     memory.marks[place] |= rows;
-    memory.flags[place / marked_group] = 1;
+    if constexpr (SetsFlags) {
+      memory.flags[place / marked_group] = 1;
+    }
+  }
+
+  REPROSPARSE_HOT static std::uint8_t* flags_from(const BundleMemory& memory, Index column) {
+    return memory.flags + (column & (memory.width - 1)) / marked_group;
   }
 
   /// A bit for each of 64 flags.
@@ -191,7 +217,7 @@ class RowBundle {
     std::size_t count = 0;
     for (Index first = span_.begin, end = span_.end; first < end; first += scanned_columns) {
       const Index place = first & (memory.width - 1);
-      std::uint8_t* const flags = memory.flags + place / marked_group;
+      std::uint8_t* const flags = flags_from(memory, first);
       std::uint64_t groups = bits_of(flags);
       if (groups == 0) {
         continue;

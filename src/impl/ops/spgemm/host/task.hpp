@@ -52,7 +52,7 @@ struct BundleMemory {
   /// A power of two, or 0 if rows are not bundled.
   Index width = 0;
   std::uint32_t* marks = nullptr;
-  /// Whether a `marked_group` of columns has any mark.
+  /// Whether a `marked_group` of columns may have a mark.
   std::uint8_t* flags = nullptr;
   PickedRow* picks = nullptr;
   /// For each entry of A the slot that it was the first to use, or -1.
