@@ -16,13 +16,17 @@ namespace host = impl::host;
 ON_EACH_BACKEND_AND_TYPE(HostPaths);
 ON_EACH_BACKEND(LargeHostPaths);
 
+void shift(Row& row, Index step) {
+  for (Entry& entry : row) {
+    entry.column += step;
+  }
+}
+
 /// Appends `count` rows, each with the columns of the one before plus `step`.
 void append_run(HostMatrix& a, Row row, Index count, Index step) {
   for (Index i = 0; i < count; ++i) {
     a.rows.push_back(row);
-    for (Entry& entry : row) {
-      entry.column += step;
-    }
+    shift(row, step);
   }
 }
 
@@ -91,10 +95,7 @@ TEST_P(HostPaths, RowsOfAProductMayRepeatWithAnyPeriod) {
           inputs.matrix(inputs.lengths(period, 9, 14), span, Columns::repeated);
       HostMatrix b{span + 400, {}};
       for (Index row = 0; row < 400; ++row) {
-        Row& entries = b.rows.emplace_back(row % 97 == 0 ? Row{} : shapes.rows[row % period]);
-        for (Entry& entry : entries) {
-          entry.column += row / period;
-        }
+        shift(b.rows.emplace_back(row % 97 == 0 ? Row{} : shapes.rows[row % period]), row / period);
       }
       HostMatrix a{400, {}};
       for (const Index step : {1, 0, -1, 2}) {
@@ -105,6 +106,33 @@ TEST_P(HostPaths, RowsOfAProductMayRepeatWithAnyPeriod) {
       EXPECT_TRUE(agrees(SpgemmProblem{inputs.revalued(a), inputs.revalued(b)}))
           << "period " << period << ", span " << span;
     }
+  }
+}
+
+TEST_P(HostPaths, RowsThatTakeTurnsAreGroupedUnlessOneOfThemCannotBe) {
+  constexpr Index wide = 1'000'000;
+  for (const Row& odd :
+       {inputs.row(5, 0, 200, Columns::repeated), Row{}, inputs.row(12, 0, wide, Columns::sorted),
+        inputs.row(host::longest_grouped_row, 0, 2000, Columns::sorted)}) {
+    HostMatrix b{wide + 100, {}};
+    append_run(b, inputs.row(14, 0, 200, Columns::repeated), 100, 1);
+    append_run(b, odd, 50, 1);
+    HostMatrix a{length(b.rows), {}};
+    for (int period = 2; period <= host::repeat_period; ++period) {
+      for (const Index turns : {2, 3, 4, 5, 8, 14}) {
+        std::vector<Row> rows;
+        for (int i = 0; i < period; ++i) {
+          rows.push_back(inputs.row(9 + i, i == turns % period ? 100 : 0, 30, Columns::repeated));
+        }
+        for (Index turn = 0; turn < turns; ++turn) {
+          for (Row& row : rows) {
+            a.rows.push_back(row);
+            shift(row, 1);
+          }
+        }
+      }
+    }
+    EXPECT_TRUE(agrees(SpgemmProblem{inputs.revalued(a), inputs.revalued(b)})) << odd.size();
   }
 }
 

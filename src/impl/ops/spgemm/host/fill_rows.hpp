@@ -28,7 +28,6 @@ class RowFiller {
     }
     RowBundle<Isa> bundle(task_);
     BundleColumns<Isa> found;
-    const Indices offsets = task_.call.c.offsets;
     for (Index row = task_.rows.begin; row < task_.rows.end; ++row) {
       if (row >= found.head.end) {
         if (!found.load(*task_.tape)) {
@@ -37,7 +36,7 @@ class RowFiller {
         }
         found.write_columns(task_.call.c);
       }
-      const Range c_row{offsets[row], offsets[row + 1]};
+      const Range c_row = c_entries(row);
       if (c_row.begin == c_row.end) {
         continue;
       }
@@ -46,7 +45,7 @@ class RowFiller {
       }
       if (!c_.columns_are_known && !repeat_columns(row, c_row) && !found.has_rows()) {
         write_row(row);
-      } else if (const Index grouped = write_group(row, c_row); grouped > 0) {
+      } else if (const Index grouped = write_groups(row); grouped > 0) {
         row += grouped - 1;
       } else {
         write_values(row, c_row);
@@ -103,10 +102,14 @@ class RowFiller {
         [offsets, c = c_](Index row, const std::int32_t* columns, const Scalar* products, int count)
             REPROSPARSE_HOT { sum_by_ranks<Isa>(columns, products, count, c.from(offsets[row])); },
         [&](Index row) {
-          if (const Range c_row{offsets[row], offsets[row + 1]}; c_row.begin < c_row.end) {
+          if (const Range c_row = c_entries(row); c_row.begin < c_row.end) {
             c_.columns_are_known ? write_values(row, c_row) : write_row(row);
           }
         });
+  }
+
+  REPROSPARSE_HOT Range c_entries(Index row) const {
+    return {task_.call.c.offsets[row], task_.call.c.offsets[row + 1]};
   }
 
   bool repeats(Index row) const {
@@ -131,26 +134,42 @@ class RowFiller {
     return c_.columns[c_row.end - 1] - c_.columns[c_row.begin] < workspace_.window.width;
   }
 
-  /// Writes a row with known columns together with its repeats. Returns how many rows that was.
-  Index write_group([[maybe_unused]] Index row, [[maybe_unused]] Range c_row) const {
+  bool fits_group(Range c_row) const {
+    const Index length = c_row.end - c_row.begin;
+    return 0 < length && length <= longest_grouped_row && fits_window(c_row);
+  }
+
+  /// Writes a row with known columns together with those after it, if they repeat with one period.
+  /// Returns how many rows that was.
+  Index write_groups([[maybe_unused]] Index first) const {
     if constexpr (!is_complex<Scalar>) {
       using Group = RowGroup<Isa, Scalar>;
-      const Index length = c_row.end - c_row.begin;
-      if (task_.repeats == nullptr || length > longest_grouped_row || !fits_window(c_row)) {
+      if (first + 1 == task_.rows.end || !repeats(first + 1)) {
         return 0;
       }
-      Index rows = 1;
-      while (rows < smaller<Index>(Group::width, task_.rows.end - row) &&
-             task_.repeats[row + rows].back == 1) {
-        if (!c_.columns_are_known) {
-          repeat_columns(row + rows, {c_row.begin + rows * length, c_row.end + rows * length});
+      const int period = task_.repeats[first + 1].back;
+      const Index limit = smaller<Index>(first + period * Group::width, task_.rows.end);
+      Index end = first + 2;
+      while (end < limit && task_.repeats[end].back == period) {
+        ++end;
+      }
+      const int count = static_cast<int>(end - first) / period;
+      if (count < 2) {
+        return 0;
+      }
+      for (Index row = first; row < first + count * period; ++row) {
+        const Range c_row = c_entries(row);
+        if (row > first && !c_.columns_are_known) {
+          repeat_columns(row, c_row);
         }
-        ++rows;
+        if (row < first + period && !fits_group(c_row)) {
+          return 0;
+        }
       }
-      if (rows > 1) {
-        Group::run(task_, {row, row + rows});
-        return rows;
+      for (Index row = first; row < first + period; ++row) {
+        Group::run(task_, {row, count, period});
       }
+      return count * period;
     }
     return 0;
   }
@@ -185,7 +204,7 @@ class RowFiller {
   /// a road network took 1.3 times as long.
   void write_row(Index row) {
     const Range a_row = products_.factors.a_entries(row);
-    const Range c_row{task_.call.c.offsets[row], task_.call.c.offsets[row + 1]};
+    const Range c_row = c_entries(row);
     if (is_listed(a_row)) {
       const RowOutline outline = products_.factors.outline(list_);
       const auto for_each = [this](const auto& add) REPROSPARSE_HOT { list_.for_each(add); };

@@ -13,30 +13,65 @@ class RowGroup {
  public:
   static constexpr int width = smaller<int>(4, Isa::vector_bytes / sizeof(Real));
 
-  /// At most `width` rows, whose columns are written, fit the window and number at most
-  /// `longest_grouped_row`.
-  REPROSPARSE_OUT_OF_LINE static void run(const SpgemmTask& task, Range rows) {
+  /// From 2 to `width` rows, `period` apart. Their columns are written, fit the window and number
+  /// at most `longest_grouped_row`. The rows between them must repeat too.
+  struct Rows {
+    Index first;
+    int count;
+    int period;
+
+    /// From one of them to the next, in a matrix's entries.
+    Index step(Indices offsets) const { return offsets[first + period] - offsets[first]; }
+  };
+
+  REPROSPARSE_OUT_OF_LINE static void run(const SpgemmTask& task, Rows rows) {
+    const Pattern c = task.call.c;
+    const Index c_first = c.offsets[rows.first];
+    const Index c_length = c.offsets[rows.first + 1] - c_first;
+    Vector vectors[longest_grouped_row];
+    const Sums sums{vectors, task.workspace->window.positions,
+                    static_cast<std::uint32_t>(task.workspace->window.width - 1)};
+    for (Index e = 0; e < c_length; ++e) {
+      sums.positions[c.columns[c_first + e] & sums.mask] = static_cast<std::uint16_t>(e);
+      vectors[e] = Vector{};
+    }
+    add_products(task, rows, sums);
+    Real* c_values = static_cast<Real*>(task.call.c_values) + c_first;
+    for (int i = 0; i < rows.count; ++i, c_values += rows.step(c.offsets)) {
+      for (Index e = 0; e < c_length; ++e) {
+        c_values[e] = canonical(Real{vectors[e][i]});
+      }
+    }
+  }
+
+ private:
+  using Reals = Simd<Isa, Real, width>;
+  using Vector = typename Reals::Vector;
+
+  struct Sums {
+    Vector* vectors;
+    std::uint16_t* positions;
+    std::uint32_t mask;
+
+    /// The second mask only matters if the caller has changed C's columns.
+    REPROSPARSE_HOT Vector* of(std::int32_t column) const {
+      return vectors + (positions[column & mask] & (longest_grouped_row - 1));
+    }
+  };
+
+  REPROSPARSE_HOT static void add_products(const SpgemmTask& task, Rows rows, Sums sums) {
     const Factors<Isa> factors(task);
     const auto* a_values = static_cast<const Real*>(task.call.a_values);
     const auto* b_values = static_cast<const Real*>(task.call.b_values);
-    const Pattern c = task.call.c;
-    const Index c_first = c.offsets[rows.begin];
-    const Index c_length = c.offsets[rows.begin + 1] - c_first;
-    std::uint16_t* positions = task.workspace->window.positions;
-    const auto mask = static_cast<std::uint32_t>(task.workspace->window.width - 1);
-    Vector sums[longest_grouped_row];
-    for (Index e = 0; e < c_length; ++e) {
-      positions[c.columns[c_first + e] & mask] = static_cast<std::uint16_t>(e);
-      sums[e] = Vector{};
+    const Range a_row = factors.a_entries(rows.first);
+    const Index a_step = rows.step(task.call.a.offsets);
+    if (rows.period > 1) {
+      prefetch_next_rows(task.call.a.columns, a_values, a_row, a_step);
     }
-
-    const Range a_row = factors.a_entries(rows.begin);
-    const Index a_length = a_row.end - a_row.begin;
-    const Index last = rows.end - rows.begin - 1;
     for (Index k = a_row.begin; k < a_row.end; ++k) {
       // Spare elements copy the last row.
       const auto entry = [=](int i)
-                             REPROSPARSE_HOT { return k + smaller<Index>(i, last) * a_length; };
+                             REPROSPARSE_HOT { return k + smaller(i, rows.count - 1) * a_step; };
       const Vector a = Reals::generate([&](int i) REPROSPARSE_HOT { return a_values[entry(i)]; });
       const Range b_row = factors.b_entries(k);
       const Real* b[width];
@@ -47,32 +82,63 @@ class RowGroup {
       }
       const std::int32_t* columns = factors.b_columns() + b_row.begin;
       const Index length = b_row.end - b_row.begin;
-      // The second mask only matters if the caller has changed C's columns.
-      const auto sum_of = [&](Index q) REPROSPARSE_HOT {
-        return sums + (positions[columns[q] & mask] & (longest_grouped_row - 1));
-      };
-      if (is_same_row) {
-        for (Index q = 0; q < length; ++q) {
-          *sum_of(q) += a * b[0][q];
-        }
-      } else {
-        for (Index q = 0; q < length; ++q) {
-          *sum_of(q) += a * Reals::generate([&](int i) REPROSPARSE_HOT { return b[i][q]; });
-        }
+      if (task.is_restriction) {
+        prefetch_next_values(b, length);
+      }
+      is_same_row ? add_multiples<true>(a, b, columns, length, sums)
+                  : add_multiples<false>(a, b, columns, length, sums);
+    }
+  }
+
+  /// Whole vectors of B's rows, transposed, made first products up to 1.2 times faster.
+  template <bool IsSameRow>
+  REPROSPARSE_HOT static void add_multiples(Vector a, const Real* const* b,
+                                            const std::int32_t* columns, Index length, Sums sums) {
+    const auto across = [&](Index q) REPROSPARSE_HOT {
+      return Reals::generate([&](int i) REPROSPARSE_HOT { return b[IsSameRow ? 0 : i][q]; });
+    };
+    Index q = 0;
+    for (; q + width <= length; q += width) {
+      Vector values[width];
+      Vector* own[width];
+      REPROSPARSE_UNROLL_HOT
+      for (int i = 0; i < width; ++i) {
+        values[i] = IsSameRow ? across(q + i) : Reals::load(b[i] + q);
+        own[i] = sums.of(columns[q + i]);
+      }
+      if constexpr (!IsSameRow) {
+        Reals::transpose(values);
+      }
+      REPROSPARSE_UNROLL_HOT
+      for (int i = 0; i < width; ++i) {
+        *own[i] += a * values[i];
       }
     }
+    for (; q < length; ++q) {
+      *sums.of(columns[q]) += a * across(q);
+    }
+  }
 
-    Real* c_values = static_cast<Real*>(task.call.c_values) + c_first;
-    for (Index i = 0; i <= last; ++i) {
-      for (Index e = 0; e < c_length; ++e) {
-        c_values[i * c_length + e] = canonical(Real{sums[e][i]});
+  /// The CPU does not foresee rows of A that are taken out of order. This made A * P 1.1 times
+  /// faster.
+  REPROSPARSE_HOT static void prefetch_next_rows(Indices columns, const Real* values, Range row,
+                                                 Index step) {
+    for (int i = width; i < 2 * width; ++i) {
+      for (Index k = row.begin; k < row.end; k += cache_line_bytes / sizeof(Index)) {
+        prefetch<Isa>(values, (k + i * step) * sizeof(Real));
+        prefetch<Isa>(columns.data, (k + i * step) * (columns.wide ? 8 : 4));
       }
     }
   }
 
- private:
-  using Reals = Simd<Isa, Real, width>;
-  using Vector = typename Reals::Vector;
+  /// The next group's rows of B mostly lie as far on again. This made a restriction 8% faster.
+  REPROSPARSE_HOT static void prefetch_next_values(const Real* const* b, Index length) {
+    const std::size_t distance = (b[1] - b[0]) * width * sizeof(Real);
+    for (int i = 0; i < width; ++i) {
+      prefetch<Isa>(b[i], distance);
+      prefetch<Isa>(b[i] + length / 2, distance);
+    }
+  }
 };
 
 }  // namespace reprosparse::impl::host
