@@ -45,9 +45,10 @@ struct MergeRows {
   /// One prefix sum counts the rows of all widths, with a field for each.
   static constexpr int field_bits = 9;
   static constexpr int team_cursors = Cursors * team_size;
+  static constexpr int loaded_columns = LongestBRow * team_cursors;
   struct Scratch {
     /// Each cursor's columns after its first, `team_cursors` apart, and then `no_key`.
-    int columns[LongestBRow > 1 ? LongestBRow* team_cursors : 1];
+    int columns[LongestBRow > 1 ? loaded_columns : 1];
     TeamScan<Gpu, std::uint64_t, team_size> scan;
     unsigned first_entries[team_size];
     int entries[team_size];
@@ -114,7 +115,7 @@ struct MergeRows {
     int column;
     Mask mask;
     /// In scratch.
-    const int* next_column;
+    int* next_column;
   };
 
   static REPROSPARSE_DEVICE int field(std::uint64_t fields, int width_bits) {
@@ -200,7 +201,7 @@ struct MergeRows {
     for (int q = 0; q < Cursors; ++q) {
       cursors[q] = {static_cast<unsigned>(load(is_used(q), factors.b_offsets, b_rows[q], 0)),
                     static_cast<unsigned>(load(is_used(q), factors.b_offsets, b_rows[q] + 1, 0)),
-                    no_key, 0, loaded + q * team_size};
+                    no_key, 0, nullptr};
       const unsigned length = smaller(cursors[q].end - cursors[q].entry, unsigned{too_long});
       products += length;
       longest = larger(longest, length);
@@ -224,7 +225,8 @@ struct MergeRows {
       const unsigned length = planes > 0 ? cursor.end - cursor.entry : 0;
       cursor.column = load(length > 0, factors.b_columns, cursor.entry, no_key);
       if constexpr (LongestBRow > 1) {
-        load_rest(cursor.entry, length, loaded + q * team_size);
+        cursor.next_column = loaded + q * team_size;
+        load_rest(cursor.entry, length, cursor.next_column);
       }
     }
     return {planes, products};

@@ -36,8 +36,9 @@ class RowGroup {
       vectors[e] = Vector{};
     }
     add_products(task, rows, sums);
-    Real* c_values = static_cast<Real*>(task.call.c_values) + c_first;
-    for (int i = 0; i < rows.count; ++i, c_values += rows.step(c.offsets)) {
+    const Index c_step = rows.step(c.offsets);
+    for (int i = 0; i < rows.count; ++i) {
+      Real* const c_values = static_cast<Real*>(task.call.c_values) + c_first + i * c_step;
       for (Index e = 0; e < c_length; ++e) {
         c_values[e] = canonical(Real{vectors[e][i]});
       }
