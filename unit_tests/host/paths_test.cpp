@@ -120,9 +120,9 @@ TEST_P(HostPaths, RowsThatTakeTurnsAreGroupedUnlessOneOfThemCannotBe) {
     HostMatrix a{length(b.rows), {}};
     for (int period = 2; period <= host::repeat_period; ++period) {
       for (const Index turns : {2, 3, 4, 5, 8, 14}) {
-        std::vector<Row> rows;
+        std::vector<Row> rows(period);
         for (int i = 0; i < period; ++i) {
-          rows.push_back(inputs.row(9 + i, i == turns % period ? 100 : 0, 30, Columns::repeated));
+          rows[i] = inputs.row(9 + i, i == turns % period ? 100 : 0, 30, Columns::repeated);
         }
         for (Index turn = 0; turn < turns; ++turn) {
           for (Row& row : rows) {
