@@ -96,9 +96,13 @@ struct Simd {
   }
 };
 
+/// The widest vectors of no more than `Most` elements.
+template <class Isa, class T, int Most>
+using SimdUpTo = Simd<Isa, T, smaller<int>(Most, Isa::vector_bytes / sizeof(T))>;
+
 /// Vectors that hold no more than the contract's lanes.
 template <class Isa, class Real>
-using LaneSimd = Simd<Isa, Real, smaller<int>(sum_lanes, Isa::vector_bytes / sizeof(Real))>;
+using LaneSimd = SimdUpTo<Isa, Real, sum_lanes>;
 
 /// `join_lanes` for each element.
 template <class Isa, class Vector>

@@ -7,12 +7,9 @@
 
 namespace reprosparse::impl::host {
 
-template <class Isa, class T, int Count>
-using BlockSimd = Simd<Isa, T, smaller<int>(Count, Isa::vector_bytes / sizeof(T))>;
-
 template <class Isa, int Count>
 REPROSPARSE_HOT inline void copy_columns(const std::int32_t* from, std::int32_t* to) {
-  using Columns = BlockSimd<Isa, std::int32_t, Count>;
+  using Columns = SimdUpTo<Isa, std::int32_t, Count>;
   for (int i = 0; i < Count; i += Columns::width) {
     Columns::store(to + i, Columns::load(from + i));
   }
@@ -25,7 +22,7 @@ REPROSPARSE_HOT inline void list_multiples(Scalar a, const Scalar* from, Scalar*
       to[i] = multiply(a, from[i]);
     }
   } else {
-    using Reals = BlockSimd<Isa, Scalar, Count>;
+    using Reals = SimdUpTo<Isa, Scalar, Count>;
     for (int i = 0; i < Count; i += Reals::width) {
       Reals::store(to + i, a * Reals::load(from + i));
     }

@@ -11,7 +11,7 @@ namespace reprosparse::impl::host {
 template <class Isa, class Real>
 class RowGroup {
  public:
-  static constexpr int width = smaller<int>(4, Isa::vector_bytes / sizeof(Real));
+  static constexpr int width = SimdUpTo<Isa, Real, 4>::width;
 
   /// From 2 to `width` rows, `period` apart. Their columns are written, fit the window and number
   /// at most `longest_grouped_row`. The rows between them must repeat too.
