@@ -31,7 +31,13 @@ std::uint64_t serial_hash(const HostMatrix& a) {
   const Index entries = length(columns);
   columns.resize(entries + strip_entries);
   for (Index k = 0; k < entries; ++k) {
-    hash += k % strip_entries < strip_lanes ? impl::share_of_lane<strip_lanes>(k, &columns[k]) : 0;
+    if (k % strip_entries < strip_lanes) {
+      Index lane[impl::lane_entries];
+      for (Index i = 0; i < impl::lane_entries; ++i) {
+        lane[i] = columns[k + i * strip_lanes];
+      }
+      hash += impl::share_of_lane(k, lane);
+    }
   }
   return entries == 0 ? 0 : hash;
 }

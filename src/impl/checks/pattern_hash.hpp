@@ -34,21 +34,15 @@ REPROSPARSE_INLINE constexpr std::uint32_t lane_weight(int entry) {
   return static_cast<std::uint32_t>(hash_share(entry, 0)) | weight_bits;
 }
 
-/// For the lane that starts at entry `first`.
-REPROSPARSE_INLINE std::uint64_t share_of_lane_sum(Index first, std::uint64_t weighted_sum) {
-  return hash_share(first, weighted_sum);
-}
-
-/// The same from its columns, which lie `Stride` apart. Those past the pattern's end must be 0.
-template <int Stride, class Column>
+/// For the lane that starts at entry `first`. Its columns past the pattern's end must be 0.
+template <class Column>
 REPROSPARSE_INLINE std::uint64_t share_of_lane(Index first, const Column* columns) {
   std::uint64_t sum = 0;
   REPROSPARSE_UNROLL
   for (int i = 0; i < lane_entries; ++i) {
-    sum += std::uint64_t{lane_weight(i)} *
-           static_cast<std::make_unsigned_t<Column>>(columns[i * Stride]);
+    sum += std::uint64_t{lane_weight(i)} * static_cast<std::make_unsigned_t<Column>>(columns[i]);
   }
-  return share_of_lane_sum(first, sum);
+  return hash_share(first, sum);
 }
 
 /// A row's weight is the two halves of a product, joined. These are its factors' steps from row to

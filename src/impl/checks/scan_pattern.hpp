@@ -258,7 +258,7 @@ struct ScanStrips : ScanPattern {
       totals.raise(bad_entry_from_end, pattern.nnz - first - k);
     }
     if (depth == Depth::hash) {
-      totals.sums[hash] += share_of_lane<1>(first - all.begin, found);
+      totals.sums[hash] += share_of_lane(first - all.begin, found);
     }
   }
 };

@@ -103,7 +103,7 @@ class ColumnScan {
     }
     std::uint64_t hash = 0;
     for (Index lane = 0; lane < lanes; ++lane) {
-      hash += share_of_lane_sum(first + lane, sums[lane]);
+      hash += hash_share(first + lane, sums[lane]);
     }
     return hash;
   }
