@@ -1,1 +1,2 @@
-reprosparse_add_test(host SOURCES paths_test.cpp LIBRARIES reprosparse_built_backends KOKKOS_MAIN)
+reprosparse_add_test(host SOURCES paths_test.cpp repeats_test.cpp spmv_paths_test.cpp
+  LIBRARIES reprosparse_built_backends KOKKOS_MAIN)

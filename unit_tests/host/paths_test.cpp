@@ -1,12 +1,10 @@
-// Inputs at the limits of the host kernels' short cuts.
-#include <cmath>
+// Inputs at the limits of the short cuts in the host's other kernels.
 #include <utility>
 
 #include "impl/launch/host/instruction_sets.hpp"
 #include "impl/ops/spgemm/host/recording.hpp"
 #include "impl/ops/spgemm/host/tuning.hpp"
-#include "impl/ops/spmv/host/compressed_pattern.hpp"
-#include "support/backend_test.hpp"
+#include "runs.hpp"
 
 namespace reprosparse::test {
 namespace {
@@ -16,123 +14,19 @@ namespace host = impl::host;
 ON_EACH_BACKEND_AND_TYPE(HostPaths);
 ON_EACH_BACKEND(LargeHostPaths);
 
-void shift(Row& row, Index step) {
-  for (Entry& entry : row) {
-    entry.column += step;
-  }
-}
-
-/// Appends `count` rows, each with the columns of the one before plus `step`.
-void append_run(HostMatrix& a, Row row, Index count, Index step) {
-  for (Index i = 0; i < count; ++i) {
-    a.rows.push_back(row);
-    shift(row, step);
-  }
-}
-
-TEST_P(HostPaths, RunsOfLikeRowsWorkAtAnyStepAndLength) {
-  HostMatrix a{1000, {}};
-  for (const Index size : {0, 1, 3, 4, 5, 8, 9, 16, 23, 256}) {
-    for (const Index step : {1, 0, -1, 3}) {
-      append_run(a, inputs.row(size, 100, 400, Columns::repeated), 3 + 300 / (size + 4), step);
-    }
-  }
+TEST_P(HostPaths, RowsOfBMayEndAnywhereInAVectorOrABundlesBlock) {
   Inputs special(target.scalar, 1, Values::special);
-  EXPECT_TRUE(agrees(spmv_problem(inputs, inputs.revalued(a))));
-  EXPECT_TRUE(agrees(spmv_problem(special, special.revalued(a))));
-}
-
-TEST_P(LargeHostPaths, ColumnsMayLieAtTheEdgesOfEveryWindow) {
-  constexpr Index width = Index{1} << host::column_window_bits;
-  constexpr Index row_length = 20;
-  HostMatrix a{(host::column_windows + 1) * width, {}};
-  for (Index row = 0; row * row_length <= host::least_windowed_entries; ++row) {
-    const Index windows = 1 + row / 150 % (host::column_windows + 1);
-    Row& entries = a.rows.emplace_back();
-    for (Index k = 0; k < row_length; ++k) {
-      const Index column = inputs.below(windows) * width + inputs.below(2) * (width - 1);
-      entries.push_back({column, inputs.value()});
-    }
-  }
-  EXPECT_TRUE(agrees(spmv_problem(inputs, std::move(a))));
-}
-
-TEST_P(LargeHostPaths, ASharedRowMayNeedSeveralRounds) {
-  const HostMatrix a = inputs.matrix({2, 65'600}, 50, Columns::repeated);
-  EXPECT_TRUE(agrees(spmv_problem(inputs, a, {}, 33)));
-}
-
-TEST_P(HostPaths, ExactSumsHoldWhereTheSplitRunsOutOfBits) {
-  const int highest = is_single(target.scalar) ? 127 : 1023;
-  for (const int top : {0, highest, highest - 8, highest - 9, 60 - highest}) {
-    HostMatrix a{1, {}};
-    for (int gap = 34; gap < 48; ++gap) {
-      Row& row = a.rows.emplace_back();
-      for (int k = 0; k < impl::chunk_terms; ++k) {
-        const double size = 1 - std::fabs(inputs.value().re) / 2;
-        const double term = is_single(target.scalar) ? static_cast<float>(size) : size;
-        row.push_back({0, std::ldexp(term, k % 32 == 0 ? top - gap : top)});
-      }
-      // The large terms cancel here, which shows the last bits of the small ones.
-      Row cancelling = row;
-      for (int k = 1; k < impl::chunk_terms / 2; ++k) {
-        if (k % 32 != 0) {
-          cancelling[k + impl::chunk_terms / 2].value = -cancelling[k].value.re;
-        }
-      }
-      a.rows.push_back(std::move(cancelling));
-    }
-    SpmvProblem problem = spmv_problem(inputs, std::move(a), {Mode::normal, Summation::exact});
-    problem.x = {{1}};
-    EXPECT_TRUE(agrees(problem)) << "terms below 2^" << top;
-  }
-}
-
-TEST_P(HostPaths, RowsOfAProductMayRepeatWithAnyPeriod) {
-  for (const Index span : {200, 1'000'000}) {
-    for (Index period = 1; period <= host::repeat_period + 1; ++period) {
-      const HostMatrix shapes =
-          inputs.matrix(inputs.lengths(period, 9, 14), span, Columns::repeated);
-      HostMatrix b{span + 400, {}};
-      for (Index row = 0; row < 400; ++row) {
-        shift(b.rows.emplace_back(row % 97 == 0 ? Row{} : shapes.rows[row % period]), row / period);
-      }
-      HostMatrix a{400, {}};
-      for (const Index step : {1, 0, -1, 2}) {
-        for (const Index count : {2, 3, 6, 41}) {
-          append_run(a, inputs.row(9, 50, 200, Columns::repeated), count, step);
-        }
-      }
-      EXPECT_TRUE(agrees(SpgemmProblem{inputs.revalued(a), inputs.revalued(b)}))
-          << "period " << period << ", span " << span;
-    }
-  }
-}
-
-TEST_P(HostPaths, RowsThatTakeTurnsAreGroupedUnlessOneOfThemCannotBe) {
-  constexpr Index wide = 1'000'000;
-  for (const Row& odd :
-       {inputs.row(5, 0, 200, Columns::repeated), Row{}, inputs.row(12, 0, wide, Columns::sorted),
-        inputs.row(host::longest_grouped_row, 0, 2000, Columns::sorted)}) {
-    HostMatrix b{wide + 100, {}};
-    append_run(b, inputs.row(14, 0, 200, Columns::repeated), 100, 1);
-    append_run(b, odd, 50, 1);
-    HostMatrix a{length(b.rows), {}};
-    for (int period = 2; period <= host::repeat_period; ++period) {
-      for (const Index turns : {2, 3, 4, 5, 8, 14}) {
-        std::vector<Row> rows(period);
-        for (int i = 0; i < period; ++i) {
-          rows[i] = inputs.row(9 + i, i == turns % period ? 100 : 0, 30, Columns::repeated);
-        }
-        for (Index turn = 0; turn < turns; ++turn) {
-          for (Row& row : rows) {
-            a.rows.push_back(row);
-            shift(row, 1);
-          }
-        }
+  for (Inputs* const source : {&inputs, &special}) {
+    // A bundle fills the narrow window with marks, and has few in the wide one.
+    for (const Index cols : {Index{50}, host::narrowest_window}) {
+      SpgemmProblem problem{
+          source->random_matrix(100, cols == 50 ? 300 : 40, 12),
+          source->matrix(source->lengths(cols == 50 ? 300 : 40, 0, 35), cols, Columns::sorted)};
+      for (const bool is_wide : {false, true}) {
+        problem.storage.wide_columns = is_wide;
+        EXPECT_TRUE(agrees(problem)) << cols << " columns";
       }
     }
-    EXPECT_TRUE(agrees(SpgemmProblem{inputs.revalued(a), inputs.revalued(b)})) << odd.size();
   }
 }
 
@@ -214,6 +108,20 @@ TEST_P(HostPaths, ABundleListsShortRowsOfBAndMarksLongOnesInPlace) {
   HostMatrix a = inputs.matrix(inputs.lengths(70, 20, 60), 3000, Columns::shuffled);
   a.rows[5].push_back({a.cols - 1, inputs.value()});
   EXPECT_TRUE(agrees(SpgemmProblem{std::move(a), inputs.matrix(lengths, 4000)}));
+}
+
+TEST_P(HostPaths, ABundleMayHaveAFarColumnThatItsSampleMisses) {
+  for (const Index far : {host::narrowest_window - 1, host::widest_window}) {
+    for (const Index size : {host::longest_listed_b_row, host::longest_listed_b_row + 2}) {
+      HostMatrix b = inputs.matrix(std::vector<Index>(40, size), 60);
+      b.cols = far + 1;
+      b.rows.push_back({{3, inputs.value()}, {far, inputs.value()}});
+      // Later bundles find the window as the first one left it.
+      HostMatrix a = inputs.matrix(std::vector<Index>(2 * host::rows_after_wide_bundle, 6), 40);
+      a.rows[0].push_back({a.cols++, inputs.value()});
+      EXPECT_TRUE(agrees(SpgemmProblem{a, b})) << size << " and " << far;
+    }
+  }
 }
 
 TEST_P(HostPaths, AnAggregationMayLeaveANodeOutOrTakeItTwice) {

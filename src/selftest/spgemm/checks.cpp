@@ -1,5 +1,6 @@
 // Products whose rows fall on both sides of every bin limit.
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "impl/ops/spgemm/gpu/tuning.hpp"
@@ -39,6 +40,10 @@ void verify_stencils(const Target& target) {
   verify_many_and_few(target, SpgemmProblem{line, line});
   const HostMatrix brick = inputs.stencil(500, {-49, -7, -1, 0, 1, 7, 49});
   verify_many_and_few(target, SpgemmProblem{brick, brick});
+  // Rows of B this long go into a CPU's widest vectors.
+  std::vector<Index> band(45);
+  std::iota(band.begin(), band.end(), -22);
+  verify(target, SpgemmProblem{brick, inputs.stencil(500, band)});
 }
 
 /// For a GPU's replay: any number of a chunk's products meet, and one sum lasts several rounds.

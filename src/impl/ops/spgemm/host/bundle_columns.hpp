@@ -47,7 +47,6 @@ struct BundleColumns {
 
   /// Returns the largest. A vector of zeros must follow the marks.
   REPROSPARSE_OUT_OF_LINE Index write_counts(Indices counts) const {
-    using Marks = Simd<Isa, std::uint32_t>;
     constexpr int round = 255 * Marks::width;
     std::int32_t totals[bundled_rows] = {};
     for (int first = 0; first < head.columns; first += round) {
@@ -78,13 +77,27 @@ struct BundleColumns {
   }
 
  private:
+  using Marks = Simd<Isa, std::uint32_t>;
+
   static_assert(bundled_rows == 32);
   static constexpr Index head_words = sizeof(Head) / sizeof(std::uint32_t);
 
-  /// Appends a row's own among `count` columns, in whole vectors. Returns their end.
+  /// Appends a row's own among `count` columns. Returns their end.
+  template <class Column>
+  REPROSPARSE_HOT Column* compress_own(int row, int first, int count, Column* to) const {
+    const std::uint32_t* const some_marks = marks + first;
+    const std::uint32_t* const some_columns = columns + first;
+    for (Index i = 0; i < count; i += Marks::width) {
+      const unsigned some = Isa::first_elements(count - i);
+      const unsigned own = Isa::nonzero_elements(Isa::load(some_marks + i, some) & 1U << row);
+      to = Isa::append(to, Isa::load(some_columns + i, some), own);
+    }
+    return to;
+  }
+
+  /// The same without masks, so in whole vectors.
   template <class Column>
   REPROSPARSE_HOT Column* copy_own(int row, int first, int count, Column* to) const {
-    using Marks = Simd<Isa, std::uint32_t>;
     const std::uint32_t* const some_marks = marks + first;
     const std::uint32_t* const some_columns = columns + first;
     const auto shift = typename Marks::Vector{} + (31 - row);
@@ -104,17 +117,22 @@ struct BundleColumns {
     for (int row = 0; row < head.size; ++row) {
       entries += offsets[head.rows[row] + 1] - offsets[head.rows[row]];
     }
-    return Index{head.size} * head.columns <= packed_marks_per_entry * entries;
+    return Index{head.size} * head.columns <= packed_vectors_per_entry * Marks::width * entries;
   }
 
-  /// Returns how many columns that was: all but the last few.
+  /// Returns how many columns that was: without masks, all but the last few.
   template <class Column>
   REPROSPARSE_HOT int deal_in_vectors(Column** next) const {
     static_assert(dealt_columns % packed_words == 0);
-    const int whole = head.columns / packed_words * packed_words;
+    const int whole = head.columns - (Isa::has_masks ? 0 : head.columns % packed_words);
     for (int first = 0; first < whole; first += dealt_columns) {
       for (int row = 0; row < head.size; ++row) {
-        next[row] = copy_own(row, first, smaller(whole - first, dealt_columns), next[row]);
+        const int count = smaller(whole - first, dealt_columns);
+        if constexpr (Isa::has_masks) {
+          next[row] = compress_own(row, first, count, next[row]);
+        } else {
+          next[row] = copy_own(row, first, count, next[row]);
+        }
       }
     }
     return whole;
@@ -127,7 +145,7 @@ struct BundleColumns {
       next[row] = c_columns + offsets[head.rows[row]];
     }
     int dealt = 0;
-    if constexpr (can_pack<Isa>) {
+    if constexpr (can_pack<Isa> || Isa::has_masks) {
       dealt = is_dense(offsets) ? deal_in_vectors(next) : 0;
     }
     const std::uint32_t* column = columns + dealt;

@@ -137,6 +137,8 @@ class Factors {
     (prefetch_ends(arrays, entries), ...);
   }
 
+  REPROSPARSE_HOT void prefetch_columns(Index row) const { prefetch_ends(b_columns_, b_row(row)); }
+
   REPROSPARSE_HOT void widen(Range& span, Range entries) const {
     if (entries.begin < entries.end) {
       span.begin = smaller<Index>(span.begin, b_columns_[entries.begin]);

@@ -4,8 +4,9 @@
 #include "impl/ops/spgemm/host/factors.hpp"
 #include "impl/ops/spgemm/host/hashmap_accumulator.hpp"
 #include "impl/ops/spgemm/host/listed_row.hpp"
+#include "impl/ops/spgemm/host/masked_window.hpp"
 #include "impl/ops/spgemm/host/row_bundle.hpp"
-#include "impl/ops/spgemm/host/row_group.hpp"
+#include "impl/ops/spgemm/host/row_run.hpp"
 #include "impl/ops/spgemm/host/tiny_rows.hpp"
 #include "impl/ops/spgemm/host/window_accumulator.hpp"
 
@@ -32,7 +33,7 @@ class RowFiller {
       if (row >= found.head.end) {
         if (!found.load(*task_.tape)) {
           bundle.take(
-              {row, task_.rows.end}, [&](Index i) { return !repeats(i); }, found);
+              {row, task_.rows.end}, [&](Index i) { return !task_.is_repeat(i); }, found);
         }
         found.write_columns(task_.call.c);
       }
@@ -43,10 +44,13 @@ class RowFiller {
       if (task_.is_scattered) {
         products_.factors.prefetch_b(products_.factors.a_entries(row), products_.b_values);
       }
-      if (!c_.columns_are_known && !repeat_columns(row, c_row) && !found.has_rows()) {
+      if (!c_.columns_are_known && task_.is_repeat(row)) {
+        repeat_columns<Isa>(task_, row);
+      }
+      if (!c_.columns_are_known && !task_.is_repeat(row) && !found.has_rows()) {
         write_row(row);
-      } else if (const Index grouped = write_groups(row); grouped > 0) {
-        row += grouped - 1;
+      } else if (const Index written = write_run(row); written > 0) {
+        row += written - 1;
       } else {
         write_values(row, c_row);
       }
@@ -112,64 +116,12 @@ class RowFiller {
     return {task_.call.c.offsets[row], task_.call.c.offsets[row + 1]};
   }
 
-  bool repeats(Index row) const {
-    return task_.repeats != nullptr && task_.repeats[row].back != 0 &&
-           row - task_.repeats[row].back >= task_.rows.begin;
-  }
-
-  bool repeat_columns(Index row, Range c_row) const {
-    if (!repeats(row)) {
-      return false;
-    }
-    const Repeat repeat = task_.repeats[row];
-    const Indices columns = c_.columns;
-    const Index distance = c_row.begin - task_.call.c.offsets[row - repeat.back];
-    for (Index e = c_row.begin; e < c_row.end; ++e) {
-      columns.set(e, columns[e - distance] + repeat.shift);
-    }
-    return true;
-  }
-
-  bool fits_window(Range c_row) const {
-    return c_.columns[c_row.end - 1] - c_.columns[c_row.begin] < workspace_.window.width;
-  }
-
-  bool fits_group(Range c_row) const {
-    const Index length = c_row.end - c_row.begin;
-    return 0 < length && length <= longest_grouped_row && fits_window(c_row);
-  }
-
-  /// Writes a row with known columns together with those after it, if they repeat with one period.
-  /// Returns how many rows that was.
-  Index write_groups([[maybe_unused]] Index first) const {
+  /// Returns how many rows from `first` on it wrote as a `RowRun`, if any.
+  Index write_run([[maybe_unused]] Index first) const {
     if constexpr (!is_complex<Scalar>) {
-      using Group = RowGroup<Isa, Scalar>;
-      if (first + 1 == task_.rows.end || !repeats(first + 1)) {
-        return 0;
+      if (first + 1 < task_.rows.end && task_.is_repeat(first + 1)) {
+        return RowRun<Isa, Scalar>(task_, first, c_.columns_are_known).write();
       }
-      const int period = task_.repeats[first + 1].back;
-      const Index limit = smaller<Index>(first + period * Group::width, task_.rows.end);
-      Index end = first + 2;
-      while (end < limit && task_.repeats[end].back == period) {
-        ++end;
-      }
-      const int count = static_cast<int>(end - first) / period;
-      if (count < 2) {
-        return 0;
-      }
-      for (Index row = first; row < first + count * period; ++row) {
-        const Range c_row = c_entries(row);
-        if (row > first && !c_.columns_are_known) {
-          repeat_columns(row, c_row);
-        }
-        if (row < first + period && !fits_group(c_row)) {
-          return 0;
-        }
-      }
-      for (Index row = first; row < first + period; ++row) {
-        Group::run(task_, {row, count, period});
-      }
-      return count * period;
     }
     return 0;
   }
@@ -181,12 +133,17 @@ class RowFiller {
 
   void write_values(Index row, Range c_row) {
     const Output c = c_;
-    if (!fits_window(c_row)) {
+    if (!task_.fits_window(c_row)) {
       write_row(row);
       return;
     }
     const RowProducts products = products_;
     const Range a_row = products.factors.a_entries(row);
+    if constexpr (Isa::has_masks) {
+      if (task_.suits_masked_window) {
+        return write_masked_values(a_row, c_row);
+      }
+    }
     const Window window(workspace_.window);
     const auto add = [&](std::int32_t column, Scalar product)
                          REPROSPARSE_HOT { window.add(column, product); };
@@ -198,6 +155,19 @@ class RowFiller {
     for (Index e = c_row.begin; e < c_row.end; ++e) {
       c.values[e] = canonical(window.take(c.columns[e]));
     }
+  }
+
+  REPROSPARSE_HOT void write_masked_values(Range a_row, Range c_row) const {
+    const RowProducts products = products_;
+    const MaskedWindow<Isa, Scalar> window(workspace_.window);
+    const auto add_row = [&](Index k, Range b_row) REPROSPARSE_HOT {
+      window.add_multiple(products.a_values[k], products.factors.b_columns(), products.b_values,
+                          b_row);
+    };
+    products.factors.walk(a_row, add_row, products.b_values);
+    c_.columns.wide
+        ? window.take(static_cast<const std::int64_t*>(c_.columns.data), c_.values, c_row)
+        : window.take(static_cast<const std::int32_t*>(c_.columns.data), c_.values, c_row);
   }
 
   /// Given ranges as arguments, GCC stores their halves and loads each whole, which stalls the CPU:

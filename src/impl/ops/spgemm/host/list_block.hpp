@@ -1,4 +1,4 @@
-// Copies a fixed number of B's entries into a list, in whole vectors.
+// Lists of B's entries, which are copied a fixed number at a time, in whole vectors.
 //
 // Given an array and memcpy, GCC moves the products through the stack and the integer registers.
 #pragma once
@@ -13,6 +13,18 @@ REPROSPARSE_HOT inline void copy_columns(const std::int32_t* from, std::int32_t*
   for (int i = 0; i < Count; i += Columns::width) {
     Columns::store(to + i, Columns::load(from + i));
   }
+}
+
+/// From the lowest column to past the highest. Without columns it ends before it begins.
+template <class Isa>
+REPROSPARSE_HOT inline Range span_of(const std::int32_t* columns, Index count) {
+  std::int32_t lowest = largest_int32;
+  std::int32_t highest = -1;
+  for (Index i = 0; i < count; ++i) {
+    lowest = smaller(lowest, columns[i]);
+    highest = larger(highest, columns[i]);
+  }
+  return {lowest, Index{highest} + 1};
 }
 
 template <class Isa, int Count, class Scalar>

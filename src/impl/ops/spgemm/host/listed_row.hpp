@@ -36,15 +36,7 @@ class ListedRow {
   int size() const { return count_; }
 
   /// Holds all columns of a list that has some.
-  REPROSPARSE_HOT Range span() const {
-    std::int32_t lowest = largest_int32;
-    std::int32_t highest = 0;
-    for (int i = 0; i < count_; ++i) {
-      lowest = smaller(lowest, columns_[i]);
-      highest = larger(highest, columns_[i]);
-    }
-    return {lowest, Index{highest} + 1};
-  }
+  REPROSPARSE_HOT Range span() const { return span_of<Isa>(columns_, count_); }
 
   /// Calls `visit(column, product)`.
   template <class Visit>

@@ -11,6 +11,8 @@ class SpgemmLoops {
  public:
   virtual RowCensus count_rows(const SpgemmTask& task) const = 0;
   virtual void fill_rows(const SpgemmTask& task, bool columns_are_known) const = 0;
+  /// See `SmootherBlock::take`.
+  virtual SpgemmTask form_smoother(SpgemmTask& task, bool with_values) const = 0;
 
  protected:
   ~SpgemmLoops() = default;
@@ -20,10 +22,12 @@ class SpgemmLoops {
 template <InstructionSet Set>
 const SpgemmLoops* spgemm_loops(ScalarKind scalar);
 
-/// Those of the instruction set in use. AVX-512 would gain nothing over AVX2.
+/// Those of the instruction set in use. AVX-512 has loops for real values only.
 inline const SpgemmLoops& spgemm_loops(ScalarKind scalar) {
-  return *with_instruction_set(
-      [&](auto set) { return spgemm_loops<smaller(set(), InstructionSet::avx2)>(scalar); });
+  return *with_instruction_set([&](auto set) {
+    return parts_of(scalar) == 1 ? spgemm_loops<set()>(scalar)
+                                 : spgemm_loops<smaller(set(), InstructionSet::avx2)>(scalar);
+  });
 }
 
 }  // namespace reprosparse::impl::host

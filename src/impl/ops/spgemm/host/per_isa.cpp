@@ -5,6 +5,7 @@
 #include "impl/ops/spgemm/host/count_rows.hpp"
 #include "impl/ops/spgemm/host/fill_rows.hpp"
 #include "impl/ops/spgemm/host/replay_rows.hpp"
+#include "impl/ops/spgemm/host/smoother_block.hpp"
 // clang-format on
 
 namespace reprosparse::impl::host {
@@ -23,14 +24,24 @@ class SpgemmLoopsFor final : public SpgemmLoops {
       RowFiller<Isa, Scalar>(task, columns_are_known).run();
     }
   }
+
+  SpgemmTask form_smoother(SpgemmTask& task, bool with_values) const override {
+    const SmootherMemory& memory = task.workspace->smoother;
+    return with_values ? SmootherBlock<Isa, Scalar>(memory).take(task)
+                       : SmootherBlock<Isa, void>(memory).take(task);
+  }
 };
 
 template <class Isa>
 struct SpgemmLoopsOfType {
   template <class Scalar>
   const SpgemmLoops* operator()(Scalar /*zero*/) const {
-    static constexpr SpgemmLoopsFor<Isa, Scalar> loops{};
-    return &loops;
+    if constexpr (Isa::set == InstructionSet::avx512 && is_complex<Scalar>) {
+      return nullptr;
+    } else {
+      static constexpr SpgemmLoopsFor<Isa, Scalar> loops{};
+      return &loops;
+    }
   }
 };
 
@@ -39,9 +50,7 @@ const SpgemmLoops* spgemm_loops(ScalarKind scalar) {
   return visit_scalar(scalar, SpgemmLoopsOfType<ThisIsa>{});
 }
 
-#ifndef REPROSPARSE_ISA_AVX512
 template const SpgemmLoops* spgemm_loops<ThisIsa::set>(ScalarKind);
-#endif
 
 }  // namespace reprosparse::impl::host
 

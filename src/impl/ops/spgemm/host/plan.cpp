@@ -18,7 +18,6 @@
 #include "impl/ops/spgemm/host/recording.hpp"
 #include "impl/ops/spgemm/host/repeats.hpp"
 #include "impl/ops/spgemm/host/schedule.hpp"
-#include "impl/ops/spgemm/host/smoother_block.hpp"
 #include "impl/ops/spgemm/host/tapes.hpp"
 #include "impl/ops/spgemm/host/workspaces.hpp"
 #include "impl/runtime/pages.hpp"
@@ -35,9 +34,7 @@ Index slots_for(Index keys) {
 class HostSpgemm final : public SpgemmKernel {
  public:
   HostSpgemm(Space space, const Pattern& a, const Pattern& b, const SpgemmSetup& setup)
-      : longest_b_row_(setup.longest_b_row),
-        b_has_duplicates_(setup.b_has_duplicates),
-        smooths_(setup.smooths) {
+      : longest_b_row_(setup.longest_b_row), b_has_duplicates_(setup.b_has_duplicates) {
     keep_narrow_columns(space, b, setup.lifetime);
     schedule_ = schedule_product(space, a, narrowed(b), setup);
     // Clearing the window must not outweigh a worker's products.
@@ -45,7 +42,7 @@ class HostSpgemm final : public SpgemmKernel {
         larger(narrowest_window, schedule_.products / workers_for(space, a).count() / 4);
     window_limit_ = power_of_two_from(std::min({widest_window, affordable, b.cols}));
     bundle_width_ = bundle_width_for(space, a, b);
-    const Index added = smooths_ ? 1 : 0;
+    const Index added = setup.smooths ? 1 : 0;
     offsets_ = allocate_indices(space, "ReproSparse::spgemm::offsets", a.rows + 1,
                                 capped_product(a.nnz + added * a.rows, setup.longest_b_row),
                                 setup.lifetime);
@@ -54,6 +51,9 @@ class HostSpgemm final : public SpgemmKernel {
         b.rows <= largest_int32 && has_many_like_rows(narrowed(b))) {
       shapes = find_shapes(space, narrowed(b));
       repeats_ = allocate<Repeat>(space, "ReproSparse::spgemm::repeats", a.rows, setup.lifetime);
+    }
+    if (setup.smooths) {
+      smoother_entries_ = smoother_entries_for(space, a, setup.longest_a_row);
     }
     if (!schedule_.pieced_rows.empty()) {
       pieced_.emplace(space, a, narrowed(b), std::move(schedule_.pieced_rows), setup);
@@ -149,6 +149,8 @@ class HostSpgemm final : public SpgemmKernel {
     task.b_is_map = longest_b_row_ == 1 && call.b.nnz == call.b.rows;
     task.has_tiny_rows = schedule_.products < tiny_row_products * call.a.rows &&
                          bundle_width_ == 0 && !repeats_.memory && !task.b_is_map;
+    task.suits_masked_window =
+        !b_has_duplicates_ && schedule_.products >= least_masked_b_row * call.a.nnz;
     task.window_limit = window_limit_;
     task.repeats = repeats_.as<Repeat>();
     return task;
@@ -179,6 +181,13 @@ class HostSpgemm final : public SpgemmKernel {
     return smaller(window_limit_, power_of_two_from(larger(narrowest_window, affordable)));
   }
 
+  /// A block holds any row, and beyond that a small part of a worker's share.
+  Index smoother_entries_for(Space space, const Pattern& a, Index longest_row) const {
+    const Index affordable = work_of(a) / workers_for(space, a).count() / least_smoother_blocks;
+    return std::clamp(affordable, longest_row + 1,
+                      repeats_.memory ? repeating_block_entries : smoother_block_entries);
+  }
+
   /// They take as many bytes as the values of A and B, or as the budget allows.
   void allocate_tapes(Space space, const SpgemmTask& task, std::optional<std::size_t> budget) {
     const Workers workers = workers_for(space, task.call.a);
@@ -192,10 +201,11 @@ class HostSpgemm final : public SpgemmKernel {
   }
 
   /// Calls `body(task)` on all rows of the left factor, and on the tiles of the pieced ones.
-  /// `Scalar` is void when only counting.
-  template <class Scalar, class Body>
-  void run(Space space, const char* label, const SpgemmTask& whole, const WorkspaceSize& size,
+  template <class Body>
+  void run(Space space, const char* label, const SpgemmTask& whole, WorkspaceSize size,
            const Body& body) {
+    const SpgemmLoops& loops = spgemm_loops(whole.call.scalar);
+    size.smoother = smoother_entries_;
     const Workers workers = workers_for(space, whole.call.a);
     Workspaces workspaces(space, workers.count(), size);
     const Index tasks = row_tasks(workers, whole);
@@ -216,7 +226,12 @@ class HostSpgemm final : public SpgemmKernel {
       const auto run_task = [&](Tape& tape) {
         task.workspace = workspaces.of(worker);
         task.tape = &tape;
-        smooths_ ? for_each_smoother_block<Scalar>(task, body) : body(task);
+        if (size.smoother == 0) {
+          return body(task);
+        }
+        while (task.rows.begin < task.rows.end) {
+          body(loops.form_smoother(task, size.value_bytes > 0));
+        }
       };
       if (task.rows.begin < task.rows.end) {
         Tape none;
@@ -232,13 +247,13 @@ class HostSpgemm final : public SpgemmKernel {
     std::mutex mutex;
     do {
       census_.has_uncounted = false;
-      run<void>(space, "ReproSparse::spgemm::count", task,
-                {window_limit_, slots, 0, task.is_retry ? 0 : bundle_width_},
-                [&](const SpgemmTask& part) {
-                  const RowCensus census = loops.count_rows(part);
-                  const std::lock_guard<std::mutex> lock(mutex);
-                  census_.join(census);
-                });
+      run(space, "ReproSparse::spgemm::count", task,
+          {window_limit_, slots, 0, task.is_retry ? 0 : bundle_width_},
+          [&](const SpgemmTask& part) {
+            const RowCensus census = loops.count_rows(part);
+            const std::lock_guard<std::mutex> lock(mutex);
+            census_.join(census);
+          });
       task.is_retry = true;
       slots = smaller(8 * slots, slots_for(task.call.b.cols));
     } while (census_.has_uncounted);
@@ -260,7 +275,7 @@ class HostSpgemm final : public SpgemmKernel {
     SpgemmTask task = task_for(call);
     task.record.starts = starts.view();
     std::atomic<bool> fits{true};
-    run<void>(space, label, task, {}, [&](const SpgemmTask& part) {
+    run(space, label, task, {}, [&](const SpgemmTask& part) {
       if (part.record.starts.data != nullptr && !count_recorded_products(part)) {
         fits = false;
       }
@@ -271,7 +286,7 @@ class HostSpgemm final : public SpgemmKernel {
     }
     const Buffer places = allocate<std::uint16_t>(space, label, products, Lifetime::plan);
     task.record.places = places.as<std::uint16_t>();
-    run<void>(space, label, task, {window_limit_}, [&](const SpgemmTask& part) {
+    run(space, label, task, {window_limit_}, [&](const SpgemmTask& part) {
       if (part.record.places != nullptr) {
         record_products(part);
       }
@@ -289,16 +304,13 @@ class HostSpgemm final : public SpgemmKernel {
       size.bundle = smaller(window, bundle_width_);
     } else if (record_places_.memory) {
       task.record = {record_starts_.view(), record_places_.as<std::uint16_t>()};
-      size = pieced_ ? size : WorkspaceSize{};
+      size = pieced_ ? size : WorkspaceSize{0, 0, size.value_bytes};
     }
     if (pieced_) {
       pieced_->gather_values(space, call);
     }
-    visit_scalar(call.scalar, [&](auto zero) {
-      run<decltype(zero)>(
-          space, columns_are_known ? "ReproSparse::spgemm::refresh" : "ReproSparse::spgemm::fill",
-          task, size, [&](const SpgemmTask& part) { loops.fill_rows(part, columns_are_known); });
-    });
+    run(space, columns_are_known ? "ReproSparse::spgemm::refresh" : "ReproSparse::spgemm::fill",
+        task, size, [&](const SpgemmTask& part) { loops.fill_rows(part, columns_are_known); });
     if (expanded_) {
       expanded_->write(space, call, columns_are_known);
     }
@@ -310,10 +322,11 @@ class HostSpgemm final : public SpgemmKernel {
   std::optional<Tapes> tapes_;
   Index longest_b_row_;
   bool b_has_duplicates_;
-  bool smooths_;
   bool has_refreshed_ = false;
   Index window_limit_ = 0;
   Index bundle_width_ = 0;
+  /// Of a block; 0 unless the left factor is the smoother of A.
+  Index smoother_entries_ = 0;
   Index nnz_ = 0;
   RowCensus census_;
   IndexBuffer offsets_;

@@ -63,6 +63,32 @@ class RowBundle {
   Index width() const { return span_.end - span_.begin; }
 
  private:
+  using Marks = Simd<Isa, std::uint32_t>;
+  static constexpr int long_block = divide_up(longest_listed_marks, Marks::width) * Marks::width;
+
+  /// The columns that some rows of B span, and their number of entries.
+  struct Extent {
+    Range span{largest_int32, 0};
+    Index marks = 0;
+
+    REPROSPARSE_HOT void add(const Factors<Isa>& factors, Range b_row) {
+      factors.widen(span, b_row);
+      marks += b_row.end - b_row.begin;
+    }
+
+    REPROSPARSE_HOT void add(const std::int32_t* columns, Index count) {
+      const Range own = span_of<Isa>(columns, count);
+      span = {smaller(span.begin, own.begin), larger(span.end, own.end)};
+      marks += count;
+    }
+
+    Range scanned() const {
+      return {smaller(span.begin, span.end) / scanned_columns * scanned_columns, span.end};
+    }
+    Index width() const { return span.end - scanned().begin; }
+    bool is_dense() const { return flagged_columns_per_mark * marks > width(); }
+  };
+
   /// A row of B that finds its slot taken gets a place of its own, and so may be read twice.
   REPROSPARSE_OUT_OF_LINE void pick(Range a_row, std::uint32_t bit) {
     const Factors<Isa> factors = factors_;
@@ -87,87 +113,98 @@ class RowBundle {
 
   /// Returns false if they do not fit the window. Either way it empties the slots.
   REPROSPARSE_OUT_OF_LINE bool mark_columns() {
-    const Factors<Isa> factors = factors_;
     const BundleMemory memory = memory_;
     Index picks = 0;
     for (Index i = 0, all = picks_; i < all; ++i) {
       const std::int16_t slot = memory.used[picks] = memory.used[i];
       picks += slot >= 0 ? 1 : 0;
     }
-    Range span{largest_int32, 0};
-    Index marks = 0;
+    Extent sample;
+    for (Index i = 0; i < picks; i += picks_per_sample) {
+      sample.add(factors_, b_row_of(i));
+    }
+    sample.marks *= picks_per_sample;
+    const bool fits = sample.width() <= memory.width && try_marking(picks, sample);
     for (Index i = 0; i < picks; ++i) {
-      const Range b_row = factors.b_row(memory.picks[memory.used[i]].b_row);
-      factors.widen(span, b_row);
-      marks += b_row.end - b_row.begin;
+      memory.picks[memory.used[i]] = {};
     }
-    span_ = {smaller(span.begin, span.end) / scanned_columns * scanned_columns, span.end};
-    if (width() > memory.width) {
-      for (Index i = 0; i < picks; ++i) {
-        memory.picks[memory.used[i]] = {};
-      }
-      return false;
-    }
-    if (has_short_b_rows_) {
-      mark_short_rows(picks);
-    } else if (flagged_columns_per_mark * marks > width()) {
+    return fits;
+  }
+
+  /// Where the sample misled, a second pass sets the columns' flags or takes their marks back.
+  bool try_marking(Index picks, const Extent& sample) {
+    const BundleMemory memory = memory_;
+    const bool defers_flags = !has_short_b_rows_ && sample.is_dense();
+    const Extent all = has_short_b_rows_ ? mark_rows<longest_listed_b_row, true>(picks)
+                       : defers_flags    ? mark_rows<long_block, false>(picks)
+                                         : mark_rows<long_block, true>(picks);
+    span_ = all.scanned();
+    const bool fits = width() <= memory.width;
+    if (fits && defers_flags && all.is_dense()) {
       for (Index first = span_.begin; first < span_.end; first += scanned_columns) {
         std::fill_n(flags_from(memory, first), scanned_columns / marked_group, 1);
       }
-      mark_rows<false>(factors, memory, picks);
-    } else {
-      mark_rows<true>(factors, memory, picks);
-    }
-    return true;
-  }
-
-  template <bool SetsFlags>
-  REPROSPARSE_HOT static void mark_rows(const Factors<Isa>& factors, const BundleMemory& memory,
-                                        Index picks) {
-    for (Index i = 0; i < picks; ++i) {
-      const PickedRow picked = std::exchange(memory.picks[memory.used[i]], {});
-      for (auto [q, end] = factors.b_row(picked.b_row); q < end; ++q) {
-        mark<SetsFlags>(memory, factors.b_column(q), picked.rows);
+    } else if (!fits || defers_flags) {
+      for (Index i = 0; i < picks; ++i) {
+        for (auto [q, end] = b_row_of(i); q < end; ++q) {
+          const Index place = factors_.b_column(q) & (memory.width - 1);
+          memory.flags[place / marked_group] = fits ? 1 : 0;
+          if (!fits) {
+            memory.marks[place] = 0;
+          }
+        }
       }
     }
+    return fits;
   }
 
-  /// Lists them first, as listed_row.hpp does. That made A * P on a mesh 8% faster.
-  REPROSPARSE_OUT_OF_LINE void mark_short_rows(Index picks) const {
-    constexpr int block = longest_listed_b_row;
+  Range b_row_of(Index pick) const {
+    return factors_.b_row(memory_.picks[memory_.used[pick]].b_row);
+  }
+
+  /// Rows of B that fit a `Block` are listed first, as in listed_row.hpp.
+  template <int Block, bool SetsFlags>
+  REPROSPARSE_OUT_OF_LINE Extent mark_rows(Index picks) const {
+    using Rows = SimdUpTo<Isa, std::uint32_t, Block>;
     const Factors<Isa> factors = factors_;
     const BundleMemory memory = memory_;
-    std::int32_t columns[most_listed_products + block];
-    std::uint32_t rows[most_listed_products + block];
+    const auto mark = [&](std::int32_t column, std::uint32_t rows) REPROSPARSE_HOT {
+      const std::uint32_t place = column & static_cast<std::uint32_t>(memory.width - 1);
+      memory.marks[place] |= rows;
+      if constexpr (SetsFlags) {
+        memory.flags[place / marked_group] = 1;
+      }
+    };
+    const Index fetched_until = Block > longest_listed_b_row ? picks - b_rows_ahead : 0;
+    Extent extent;
+    std::int32_t columns[most_listed_products + Block];
+    std::uint32_t rows[most_listed_products + Block];
     for (Index i = 0; i < picks;) {
       Index count = 0;
       for (; i < picks && count < most_listed_products; ++i) {
-        const PickedRow picked = std::exchange(memory.picks[memory.used[i]], {});
+        if (i < fetched_until) {
+          factors.prefetch_columns(memory.picks[memory.used[i + b_rows_ahead]].b_row);
+        }
+        const PickedRow picked = memory.picks[memory.used[i]];
         auto [q, end] = factors.b_row(picked.b_row);
-        if (end - q <= block && q + block <= b_entries_) {
-          copy_columns<Isa, block>(factors.b_columns() + q, columns + count);
-          std::fill_n(rows + count, block, picked.rows);
+        if (end - q <= Block && q + Block <= b_entries_) {
+          copy_columns<Isa, Block>(factors.b_columns() + q, columns + count);
+          for (int k = 0; k < Block; k += Rows::width) {
+            Rows::store(rows + count + k, typename Rows::Vector{} + picked.rows);
+          }
           count += end - q;
           continue;
         }
-        for (; q < end; ++q) {
-          mark(memory, factors.b_column(q), picked.rows);
+        for (extent.add(factors, {q, end}); q < end; ++q) {
+          mark(factors.b_column(q), picked.rows);
         }
       }
+      extent.add(columns, count);
       for (Index k = 0; k < count; ++k) {
-        mark(memory, columns[k], rows[k]);
+        mark(columns[k], rows[k]);
       }
     }
-  }
-
-  template <bool SetsFlags = true>
-  REPROSPARSE_HOT static void mark(const BundleMemory& memory, std::int32_t column,
-                                   std::uint32_t rows) {
-    const std::uint32_t place = column & static_cast<std::uint32_t>(memory.width - 1);
-    memory.marks[place] |= rows;
-    if constexpr (SetsFlags) {
-      memory.flags[place / marked_group] = 1;
-    }
+    return extent;
   }
 
   REPROSPARSE_HOT static std::uint8_t* flags_from(const BundleMemory& memory, Index column) {
@@ -192,9 +229,14 @@ class RowBundle {
   /// Lists those of a group's columns that have a mark, and returns their number.
   REPROSPARSE_HOT static int list_group(std::uint32_t first, const std::uint32_t* marks,
                                         std::uint32_t* to_columns, std::uint32_t* to_marks) {
-    using Marks = Simd<Isa, std::uint32_t>;
     static_assert(marked_group == packed_words);
-    if constexpr (can_pack<Isa>) {
+    if constexpr (Isa::has_masks) {
+      const auto group = Isa::load(marks, Isa::first_elements(marked_group));
+      const unsigned marked = Isa::nonzero_elements(group);
+      const auto steps = Marks::generate([](std::uint32_t i) REPROSPARSE_HOT { return i; });
+      Isa::append(to_columns, first + steps, marked);
+      return static_cast<int>(Isa::append(to_marks, group, marked) - to_marks);
+    } else if constexpr (can_pack<Isa>) {
       const unsigned marked =
           Isa::top_bits(reinterpret_cast<typename Marks::Vector>(Marks::load(marks) != 0));
       Marks::store(to_columns, Isa::widen(places_of_bits[marked].data()) + first);

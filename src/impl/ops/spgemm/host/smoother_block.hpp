@@ -11,12 +11,18 @@
 namespace reprosparse::impl::host {
 
 /// `Scalar` is void when only counting.
-template <class Scalar>
+template <class Isa, class Scalar>
 class SmootherBlock {
  public:
+  explicit SmootherBlock(const SmootherMemory& memory)
+      : entries_(memory.entries),
+        offsets_(memory.offsets),
+        columns_(memory.columns),
+        values_(static_cast<Scalar*>(memory.values)) {}
+
   /// Forms the first of `task`'s rows, and drops them from it. Returns them as a task of their own,
   /// in which they count from 0.
-  SpgemmTask take(SpgemmTask& task) {
+  SpgemmTask take(SpgemmTask& task) const {
     const Pattern a = task.call.a;
     const Index first = task.rows.begin;
     Index row = first;
@@ -24,7 +30,7 @@ class SmootherBlock {
     offsets_[0] = 0;
     for (Index begin = a.offsets[row]; row < task.rows.end; ++row) {
       const Index end = a.offsets[row + 1];
-      if (size + 1 + end - begin > smoother_block_entries) {
+      if (size + 1 + end - begin > entries_) {
         break;
       }
       columns_[size] = static_cast<std::int32_t>(row);
@@ -57,20 +63,21 @@ class SmootherBlock {
  private:
   /// Rows are copied in whole chunks, since the CPU cannot foresee their ends. The next row
   /// overwrites the excess.
-  static constexpr Index chunk = 16;
-  static constexpr Index capacity = smoother_block_entries + chunk;
+  static constexpr Index chunk = vector_padding;
 
   template <class Element>
-  static void fetch_chunk([[maybe_unused]] const Element* array, [[maybe_unused]] Index k) {
+  REPROSPARSE_HOT static void fetch_chunk([[maybe_unused]] const Element* array,
+                                          [[maybe_unused]] Index k) {
     if constexpr (!std::is_void_v<Element>) {
       for (std::size_t byte = 0; byte < chunk * sizeof(Element); byte += cache_line_bytes) {
-        prefetch<SmootherBlock>(array, (k + smoother_entries_ahead) * sizeof(Element) + byte);
+        prefetch<Isa>(array, (k + smoother_entries_ahead) * sizeof(Element) + byte);
       }
     }
   }
 
   template <Index Chunk, class Columns>
-  void copy(const SpgemmCall& call, Columns columns, Index row, Range entries, Index place) {
+  REPROSPARSE_HOT void copy(const SpgemmCall& call, Columns columns, Index row, Range entries,
+                            Index place) const {
     for (Index k = entries.begin; k < entries.end; k += Chunk, place += Chunk) {
       if constexpr (Chunk > 1) {
         fetch_chunk(columns, k);
@@ -92,18 +99,10 @@ class SmootherBlock {
     }
   }
 
-  std::int32_t offsets_[smoother_block_entries + 1];
-  std::int32_t columns_[capacity];
-  std::conditional_t<std::is_void_v<Scalar>, char, Scalar> values_[capacity];
+  Index entries_;
+  std::int32_t* offsets_;
+  std::int32_t* columns_;
+  Scalar* values_;
 };
-
-/// Calls `body` on the blocks of a task whose left factor is the smoother of its A.
-template <class Scalar, class Body>
-void for_each_smoother_block(SpgemmTask task, const Body& body) {
-  SmootherBlock<Scalar> block;
-  while (task.rows.begin < task.rows.end) {
-    body(block.take(task));
-  }
-}
 
 }  // namespace reprosparse::impl::host

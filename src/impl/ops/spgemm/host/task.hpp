@@ -62,6 +62,14 @@ struct BundleMemory {
   std::uint32_t* listed_marks = nullptr;
 };
 
+/// The arrays of a `SmootherBlock`, with room for so many entries and a vector more.
+struct SmootherMemory {
+  Index entries = 0;
+  std::int32_t* offsets = nullptr;
+  std::int32_t* columns = nullptr;
+  void* values = nullptr;
+};
+
 /// What is left to write or to read; see tapes.hpp.
 struct Tape {
   std::uint32_t* next = nullptr;
@@ -72,6 +80,7 @@ struct alignas(cache_line_bytes) Workspace {
   WindowMemory window;
   HashmapMemory hashmap;
   BundleMemory bundle;
+  SmootherMemory smoother;
   bool is_cleared = false;
 };
 
@@ -112,6 +121,8 @@ struct SpgemmTask {
   bool b_is_map = false;
   /// Whether `TinyRows` goes through the rows. None of them then repeats another, or is bundled.
   bool has_tiny_rows = false;
+  /// B has no duplicates, and rows long enough to fill most of a vector.
+  bool suits_masked_window = false;
   /// Rows that span more columns than this do not fit a window.
   Index window_limit = 0;
   /// Null where too few rows of B are alike.
@@ -123,6 +134,16 @@ struct SpgemmTask {
   bool is_retry = false;
   Range rows;
   Workspace* workspace = nullptr;
+
+  /// Whether the row repeats another of this task.
+  bool is_repeat(Index row) const {
+    return repeats != nullptr && repeats[row].back != 0 && row - repeats[row].back >= rows.begin;
+  }
+
+  /// For a row of C with entries, whose columns are written.
+  bool fits_window(Range c_row) const {
+    return call.c.columns[c_row.end - 1] - call.c.columns[c_row.begin] < workspace->window.width;
+  }
 };
 
 /// What the accumulators will have to hold.

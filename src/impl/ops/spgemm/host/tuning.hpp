@@ -24,6 +24,8 @@ constexpr int most_ranked_in_window = 32;
 /// and repeated products with rows of 15 to 20 entries 1.2x slower.
 constexpr int longest_listed_b_row = 8;
 constexpr int most_listed_products = 1024;
+/// A `MaskedWindow` is for rows of B of this mean length or more. At 4.5 it beat a list by 5%.
+constexpr Index least_masked_b_row = 4;
 /// Ranking a list has one bit for each product.
 constexpr int most_ranked_products = 64;
 /// Ranking such rows without an outline was 1.8 times faster on a road network.
@@ -45,9 +47,15 @@ constexpr Index scanned_columns = Index{64} * marked_group;
 /// With a mark for so many columns, all flags are set at once. That made graphs 5 to 10% faster.
 constexpr Index flagged_columns_per_mark = 2;
 /// A row picks its own from so many of a bundle's columns at a time, in vectors, if on average it
-/// has one in 16 or more. That halved the time of this step on meshes and graphs.
+/// has one in two vectors or more. That halved the time of this step on meshes and graphs.
 constexpr int dealt_columns = 1024;
-constexpr Index packed_marks_per_entry = 16;
+constexpr Index packed_vectors_per_entry = 2;
+/// A bundle judges its width from one in so many rows of B. Without a pass through all of them, a
+/// restriction on a mesh was 1.1 times faster.
+constexpr Index picks_per_sample = 16;
+/// A bundle lists rows of B up to this length before it marks them. That made the products of a
+/// multigrid on a mesh 8 to 10% faster.
+constexpr int longest_listed_marks = 24;
 /// Rows with fewer products on average are ranked, and so are tiny ones that can be listed.
 constexpr Index least_bundled_products = 8;
 /// A bundle that is too wide for the window was picked in vain, so the next has to wait.
@@ -72,15 +80,27 @@ constexpr Index least_restricting_row = 32;
 constexpr Index most_restricting_picks = 8;
 /// Prolongators from 3x3x3 aggregates repeat every third row.
 constexpr int repeat_period = 3;
+/// A multiple of every period. Comparing so many rows of B at once made a restriction 13% faster.
+constexpr Index compared_rows = 6;
 /// Products for each row of A and B, below which looking for repeats costs what it can save.
 constexpr Index least_repeated_products = 8;
-/// The sums of a `RowGroup` take 32 KiB of stack. Groups were 1.1 to 1.5 times faster on meshes,
-/// on one EPYC core.
+/// The sums of a `RowGroup` take 64 KiB of stack at most. Groups were 1.1 to 1.5 times faster on
+/// meshes, on one EPYC core.
 constexpr Index longest_grouped_row = 1024;
-/// A block of a Jacobi smoother takes 64 KiB of stack, in double. Its first rows have nothing to
-/// repeat: with half as many entries, a stencil was 7% slower.
+/// With AVX-512, a group has 8 rows for rows of B of this mean length. That was up to 1.2 times
+/// faster than 4 rows at a length of 80, and 4% slower at 27 or less.
+constexpr Index least_widely_grouped_b_row = 40;
+/// A `RowRun` of so many groups remembers where their products go, in 32 KiB of stack. That made
+/// stencils and their multigrid's products 6 to 16% faster, and single groups up to 17% slower.
+constexpr Index least_replayed_groups = 3;
+constexpr Index most_replayed_products = 16384;
+/// A block of a Jacobi smoother takes 64 KiB, in double. Its first rows have nothing to repeat, so
+/// where others do it is larger. That made a stencil 8% faster.
 constexpr Index smoother_block_entries = 4096;
-/// It fetches A so many entries ahead, which was 3% faster.
+constexpr Index repeating_block_entries = 16384;
+/// A worker has at least so many, which keeps their memory small beside that of A * T.
+constexpr Index least_smoother_blocks = 4;
+/// A block fetches A so many entries ahead, which was 3% faster.
 constexpr Index smoother_entries_ahead = 512;
 
 // Long rows of an SpGEMM

@@ -4,6 +4,8 @@
 #include <memory>
 #include <type_traits>
 
+#include "impl/launch/host/simd.hpp"
+
 namespace reprosparse::impl::host {
 
 Workspaces::Layout Workspaces::lay_out(const WorkspaceSize& size, std::byte* memory) {
@@ -19,12 +21,15 @@ Workspaces::Layout Workspaces::lay_out(const WorkspaceSize& size, std::byte* mem
   WindowMemory& window = layout.workspace.window;
   HashmapMemory& hashmap = layout.workspace.hashmap;
   BundleMemory& bundle = layout.workspace.bundle;
+  SmootherMemory& smoother = layout.workspace.smoother;
+  smoother.entries = size.smoother;
   window.width = size.window;
   bundle.width = size.bundle > 0 ? larger(size.bundle, scanned_columns) : 0;
   hashmap.slots = size.slots;
   const Index sorted_window = size.value_bytes > 0 ? size.window : 0;
   const Index sorted_keys = size.value_bytes > 0 ? size.slots / 2 : 0;
   const Index slots = size.bundle > 0 ? bundle_slots : 0;
+  const Index smoother_room = size.smoother > 0 ? size.smoother + vector_padding : 0;
   const Index most_picks = size.bundle > 0 ? bundled_picks : 0;
 
   place(window.values, size.window, size.value_bytes);
@@ -46,6 +51,9 @@ Workspaces::Layout Workspaces::lay_out(const WorkspaceSize& size, std::byte* mem
   place_typed(hashmap.used, size.slots / 2);
   place_typed(hashmap.items, sorted_keys);
   place_typed(hashmap.spare, sorted_keys);
+  place_typed(smoother.offsets, smoother_room);
+  place_typed(smoother.columns, smoother_room);
+  place(smoother.values, smoother_room, size.value_bytes);
   return layout;
 }
 

@@ -16,6 +16,8 @@ struct WorkspaceSize {
   std::size_t value_bytes = 0;
   /// A power of two, or 0 if rows are not bundled.
   Index bundle = 0;
+  /// The entries of a smoother's block, or 0 if there is none.
+  Index smoother = 0;
 };
 
 class Workspaces {
