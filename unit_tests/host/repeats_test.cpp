@@ -100,6 +100,20 @@ TEST_P(HostRepeats, TheSameColumnsCutIntoOtherRowsAreNoRepeat) {
   EXPECT_TRUE(agrees(SpgemmProblem{inputs.stencil(400, {-1, 0, 1}), inputs.revalued(b)}));
 }
 
+TEST_P(HostRepeats, ASmoothersBlockMayEndInARunThatStartsInAFullBundle) {
+  constexpr Index size = 600;
+  const HostMatrix b = inputs.stencil(size, {-9, -5, -1, 0, 1, 5, 9});
+  target.space.max_threads = 1;
+  // One of these lengths ends the first block's last bundle at the first row of its last run.
+  for (Index irregular = host::bundled_rows - 4; irregular < host::bundled_rows + 4; ++irregular) {
+    HostMatrix a = inputs.stencil(size, {-3, -2, -1, 0, 1, 2, 3});
+    for (Index row = 0; row < irregular; ++row) {
+      a.rows[row] = inputs.row(6, 0, 60);
+    }
+    EXPECT_TRUE(agrees(jacobi_problem(inputs, a, b))) << irregular;
+  }
+}
+
 TEST_P(HostRepeats, ARunReplaysNoMoreProductsThanItHasRoomFor) {
   constexpr Index size = 128;
   for (const Index picks : {0, 1}) {

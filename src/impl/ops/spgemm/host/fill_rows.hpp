@@ -29,30 +29,16 @@ class RowFiller {
     }
     RowBundle<Isa> bundle(task_);
     BundleColumns<Isa> found;
-    for (Index row = task_.rows.begin; row < task_.rows.end; ++row) {
-      if (row >= found.head.end) {
-        if (!found.load(*task_.tape)) {
-          bundle.take(
-              {row, task_.rows.end}, [&](Index i) { return !task_.is_repeat(i); }, found);
-        }
-        found.write_columns(task_.call.c);
+    // A run may reach past its bundle, even to the last row. The bundles after it are read all the
+    // same, since a smoother's next block goes on with the tape.
+    for (Index row = task_.rows.begin; found.head.end < task_.rows.end;) {
+      if (!found.load(*task_.tape)) {
+        bundle.take(
+            {row, task_.rows.end}, [&](Index i) { return !task_.is_repeat(i); }, found);
       }
-      const Range c_row = c_entries(row);
-      if (c_row.begin == c_row.end) {
-        continue;
-      }
-      if (task_.is_scattered) {
-        products_.factors.prefetch_b(products_.factors.a_entries(row), products_.b_values);
-      }
-      if (!c_.columns_are_known && task_.is_repeat(row)) {
-        repeat_columns<Isa>(task_, row);
-      }
-      if (!c_.columns_are_known && !task_.is_repeat(row) && !found.has_rows()) {
-        write_row(row);
-      } else if (const Index written = write_run(row); written > 0) {
-        row += written - 1;
-      } else {
-        write_values(row, c_row);
+      found.write_columns(task_.call.c);
+      while (row < found.head.end) {
+        row += write_from(row, found.has_rows());
       }
     }
   }
@@ -114,6 +100,30 @@ class RowFiller {
 
   REPROSPARSE_HOT Range c_entries(Index row) const {
     return {task_.call.c.offsets[row], task_.call.c.offsets[row + 1]};
+  }
+
+  /// Writes this row, or a run that starts with it. Returns how many rows that was.
+  REPROSPARSE_HOT Index write_from(Index row, bool is_bundled) {
+    const Range c_row = c_entries(row);
+    if (c_row.begin == c_row.end) {
+      return 1;
+    }
+    if (task_.is_scattered) {
+      products_.factors.prefetch_b(products_.factors.a_entries(row), products_.b_values);
+    }
+    if (!c_.columns_are_known) {
+      if (task_.is_repeat(row)) {
+        repeat_columns<Isa>(task_, row);
+      } else if (!is_bundled) {
+        write_row(row);
+        return 1;
+      }
+    }
+    if (const Index written = write_run(row); written > 0) {
+      return written;
+    }
+    write_values(row, c_row);
+    return 1;
   }
 
   /// Returns how many rows from `first` on it wrote as a `RowRun`, if any.
