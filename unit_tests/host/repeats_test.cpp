@@ -79,14 +79,16 @@ TEST_P(HostRepeats, AFlawInEitherFactorEndsARunOfRepeats) {
   for (Index round = 0; round < 12; ++round) {
     Inputs& source = round % 4 == 3 ? special : inputs;
     const Index period = 1 + round % host::repeat_period;
-    const HostMatrix a =
-        flawed_turns(source, source.matrix(source.lengths(period, 6, 12), 14), 400, 120);
+    HostMatrix a = flawed_turns(source, source.matrix(source.lengths(period, 6, 12), 14), 400,
+                                5 + source.below(150));
+    a.rows.resize(a.cols);
     const Index size = round % 5 < 2 ? host::least_widely_grouped_b_row : 5;
     const std::vector<Index> lengths = source.lengths(round < 6 ? 1 : period, size, size + 15);
     const HostMatrix b = flawed_turns(source, source.matrix(lengths, 80), a.cols, 150);
     SpgemmProblem problem{a, b};
     problem.storage.wide_columns = round % 2 == 0;
     EXPECT_TRUE(agrees(problem)) << "round " << round;
+    EXPECT_TRUE(agrees(jacobi_problem(source, a, b))) << "round " << round;
   }
 }
 

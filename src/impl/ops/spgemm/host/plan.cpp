@@ -172,8 +172,7 @@ class HostSpgemm final : public SpgemmKernel {
     const Index least = schedule_.listed_b_length > 0 ? tiny_row_products : least_bundled_products;
     // Scattered rows share few columns. Ranking the short ones was 1.3 to 1.6 times faster.
     const bool is_better_alone =
-        schedule_.is_scattered &&
-        (b.cols > window_limit_ || schedule_.products <= most_ranked_products * a.rows);
+        schedule_.is_scattered && schedule_.products <= most_ranked_products * a.rows;
     if (schedule_.products < least * a.rows || is_better_alone || b.rows > largest_int32) {
       return 0;
     }
