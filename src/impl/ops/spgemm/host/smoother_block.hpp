@@ -1,7 +1,6 @@
 // Rows of a Jacobi product's left factor, formed a block at a time in the cache.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <type_traits>
 
@@ -83,19 +82,28 @@ class SmootherBlock {
         fetch_chunk(columns, k);
         fetch_chunk(static_cast<const Scalar*>(call.a_values), k);
       }
-      std::int32_t own_columns[Chunk];
-      for (Index i = 0; i < Chunk; ++i) {
-        own_columns[i] = static_cast<std::int32_t>(columns[k + i]);
-      }
-      std::copy_n(own_columns, Chunk, columns_ + place);
+      write<Chunk>(columns_ + place,
+                   [&](Index i) { return static_cast<std::int32_t>(columns[k + i]); });
       if constexpr (!std::is_void_v<Scalar>) {
         const SmootherRow<Scalar> smoothed(call.smoother, row);
-        Scalar own_values[Chunk];
-        for (Index i = 0; i < Chunk; ++i) {
-          own_values[i] = smoothed(static_cast<const Scalar*>(call.a_values)[k + i]);
-        }
-        std::copy_n(own_values, Chunk, values_ + place);
+        const auto* values = static_cast<const Scalar*>(call.a_values);
+        write<Chunk>(values_ + place, [&](Index i) { return smoothed(values[k + i]); });
       }
+    }
+  }
+
+  /// All loads come before any store, so that both can be vectors. Unless both loops are wholly
+  /// unrolled, GCC takes the chunk through the stack, and short rows were 1.35 times slower.
+  template <Index Chunk, class Element, class Get>
+  REPROSPARSE_HOT static void write(Element* target, const Get& get) {
+    Element own[Chunk];
+#pragma GCC unroll 16
+    for (Index i = 0; i < Chunk; ++i) {
+      own[i] = get(i);
+    }
+#pragma GCC unroll 16
+    for (Index i = 0; i < Chunk; ++i) {
+      target[i] = own[i];
     }
   }
 
