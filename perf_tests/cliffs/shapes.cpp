@@ -206,8 +206,14 @@ std::vector<Shape<Factors>> jacobi_shapes(Index n) {
   const auto with_aggregates = [](const HostMatrix& a, Index size) {
     return Factors{a, aggregates(a.cols, size)};
   };
+  const auto ragged = [=] {
+    return sorted(
+        n, n, [](Index i) { return 2 + drawn(1, i, 4); },
+        [=](Index i, Index k) { return (i + 7 * k + drawn(i, k, 7)) % n; });
+  };
   return {{"brick27", [=] { return with_aggregates(brick(n / 8), 27); }},
           {"tridiagonal", [=] { return with_aggregates(band(n), 3); }},
+          {"ragged", [=] { return with_aggregates(ragged(), 5); }},
           {"band_with_a_hub", [=] { return with_aggregates(with_long_rows(n, 1, n), 3); }}};
 }
 

@@ -212,6 +212,38 @@ TEST_P(HostPaths, ASmootherIsFormedInBlocksUpToItsLongestRow) {
   }
 }
 
+TEST_P(LargeHostPaths, ASmoothersLongRowsMayBePiecedExpandedOrWhole) {
+  constexpr Index size = 2 * host::least_split_products;
+  std::vector<Index> lengths = inputs.lengths(size, 0, 2);
+  lengths[0] = lengths[size - 1] = size;
+  lengths[500] = host::repeating_block_entries + 1;
+  const HostMatrix a = inputs.matrix(lengths, size);
+  for (const Index cols : {Index{40}, 100 * host::widest_window}) {
+    for (const Index longest : {1, 3}) {
+      HostMatrix b = inputs.matrix(inputs.lengths(size, 1, longest), cols);
+      EXPECT_TRUE(agrees(jacobi_problem(inputs, a, b))) << cols << " scattered, " << longest;
+      for (Index row = 0; row < size; ++row) {
+        b.rows[row] = inputs.row(longest, row * (cols - 9) / size, 9);
+      }
+      EXPECT_TRUE(agrees(jacobi_problem(inputs, a, b))) << cols << " in order, " << longest;
+    }
+  }
+}
+
+TEST_P(LargeHostPaths, ALongRowDoesNotMakeAPlanStoreTheOthersSmoother) {
+  if (!space.backend->is_host()) {
+    GTEST_SKIP() << "other back ends store other rows";
+  }
+  constexpr Index size = 2 * host::least_split_products;
+  HostMatrix a = inputs.matrix(std::vector<Index>(size, 20), size);
+  a.rows[7] = inputs.row(size, 0, size);
+  const HostMatrix b = inputs.matrix(std::vector<Index>(size, 1), 100 * host::widest_window);
+  const std::size_t product = DeviceOperands(target, SpgemmProblem{a, b}).plan()->memory_bytes();
+  // The long row and the offsets take 24 bytes a row at most. The other rows would take over 160.
+  EXPECT_LE(DeviceOperands(target, jacobi_problem(inputs, a, b)).plan()->memory_bytes(),
+            product + 32 * size);
+}
+
 TEST_P(LargeHostPaths, ARowWhoseHashmapWouldLeaveTheCacheIsCutIntoTiles) {
   constexpr Index inner = host::most_hashed_products / 2;
   constexpr Index cols = 100 * host::widest_window;

@@ -11,8 +11,7 @@ namespace impl {
 namespace {
 
 bool forms_smoother(const host::Launcher& /*launcher*/, const Inputs& inputs) {
-  return host::forms_smoother(inputs[0].pattern.cols, inputs[0].stats().longest_row,
-                              inputs[1].stats().longest_row);
+  return host::forms_smoother(inputs[0].pattern.cols, inputs[0].stats().longest_row);
 }
 
 template <class Launcher>

@@ -55,8 +55,8 @@ class SpgemmKernel {
 namespace host {
 std::unique_ptr<SpgemmKernel> plan_spgemm(const Launcher& launcher, const Pattern& a,
                                           const Pattern& b, const SpgemmSetup& setup);
-/// Whether that takes a setup that `smooths`, for factors of these sizes.
-bool forms_smoother(Index a_cols, Index longest_a_row, Index longest_b_row);
+/// Whether that takes a setup that `smooths`, for an A of these sizes.
+bool forms_smoother(Index a_cols, Index longest_a_row);
 }  // namespace host
 
 namespace gpu {

@@ -20,6 +20,7 @@
 #include "impl/ops/spgemm/host/schedule.hpp"
 #include "impl/ops/spgemm/host/tapes.hpp"
 #include "impl/ops/spgemm/host/workspaces.hpp"
+#include "impl/ops/spgemm/smoother_matrix.hpp"
 #include "impl/runtime/pages.hpp"
 
 namespace reprosparse::impl::host {
@@ -53,13 +54,15 @@ class HostSpgemm final : public SpgemmKernel {
       repeats_ = allocate<Repeat>(space, "ReproSparse::spgemm::repeats", a.rows, setup.lifetime);
     }
     if (setup.smooths) {
-      smoother_entries_ = smoother_entries_for(space, a, setup.longest_a_row);
+      smoother_entries_ = smoother_entries_for(space, a);
+      store_long_smoother_rows(space, a, setup);
     }
+    const Pattern long_rows = long_smoother_rows_ ? long_smoother_rows_->pattern() : a;
     if (!schedule_.pieced_rows.empty()) {
-      pieced_.emplace(space, a, narrowed(b), std::move(schedule_.pieced_rows), setup);
+      pieced_.emplace(space, long_rows, narrowed(b), std::move(schedule_.pieced_rows), setup);
     }
     if (!schedule_.expanded_rows.empty()) {
-      expanded_.emplace(space, a, narrowed(b), std::move(schedule_.expanded_rows), setup);
+      expanded_.emplace(space, long_rows, narrowed(b), std::move(schedule_.expanded_rows), setup);
     }
     SpgemmTask task = task_for({setup.scalar, a, b, {a.rows, b.cols, 0, offsets_.view(), {}}});
     task.shapes = shapes.as<RowShape>();
@@ -102,7 +105,8 @@ class HostSpgemm final : public SpgemmKernel {
     return offsets_.buffer.bytes + b_columns_.buffer.bytes + repeats_.bytes +
            record_starts_.buffer.bytes + record_places_.bytes +
            (tapes_ ? tapes_->memory_bytes() : 0) + (pieced_ ? pieced_->memory_bytes() : 0) +
-           (expanded_ ? expanded_->memory_bytes() : 0);
+           (expanded_ ? expanded_->memory_bytes() : 0) +
+           (long_smoother_rows_ ? long_smoother_rows_->bytes() : 0);
   }
 
  private:
@@ -141,6 +145,7 @@ class HostSpgemm final : public SpgemmKernel {
     SpgemmTask task;
     task.call = call;
     task.call.b = narrowed(call.b);
+    task.smoothing = smoother_entries_ > 0 ? Smoothing::in_blocks : Smoothing::none;
     task.b_has_duplicates = b_has_duplicates_;
     task.longest_b_row = longest_b_row_;
     task.is_scattered = schedule_.is_scattered;
@@ -180,11 +185,38 @@ class HostSpgemm final : public SpgemmKernel {
     return smaller(window_limit_, power_of_two_from(larger(narrowest_window, affordable)));
   }
 
-  /// A block holds any row, and beyond that a small part of a worker's share.
-  Index smoother_entries_for(Space space, const Pattern& a, Index longest_row) const {
+  /// A block holds any row that is not cut into tiles, and beyond that a small part of a worker's
+  /// share.
+  Index smoother_entries_for(Space space, const Pattern& a) const {
     const Index affordable = work_of(a) / workers_for(space, a).count() / least_smoother_blocks;
-    return std::clamp(affordable, longest_row + 1,
-                      repeats_.memory ? repeating_block_entries : smoother_block_entries);
+    const Index cached = repeats_.memory ? repeating_block_entries : smoother_block_entries;
+    return larger(smaller(affordable, cached), schedule_.longest_whole_row + 1);
+  }
+
+  /// Workers share the rows that are cut into tiles, so no block can hold those.
+  void store_long_smoother_rows(Space space, const Pattern& a, const SpgemmSetup& setup) {
+    if (schedule_.pieced_rows.empty() && schedule_.expanded_rows.empty()) {
+      return;
+    }
+    const IndexBuffer marks =
+        allocate_indices(space, "ReproSparse::spgemm::long_rows", a.rows, 0, Lifetime::call);
+    fill_indices(space, marks.view(), a.rows, 0);
+    for (const auto* rows : {&schedule_.pieced_rows, &schedule_.expanded_rows}) {
+      for (const LongRow& row : *rows) {
+        marks.view().set(row.row, -1);
+      }
+    }
+    long_smoother_rows_.emplace(space, a, setup.scalar, setup.lifetime, marks.view());
+  }
+
+  /// The call for the rows that are cut into tiles.
+  SpgemmCall for_long_rows(Space space, SpgemmCall call) const {
+    if (long_smoother_rows_) {
+      const Factor left = long_smoother_rows_->fill(space, call.a, call.a_values, call.smoother);
+      call.a = left.pattern;
+      call.a_values = left.values;
+    }
+    return call;
   }
 
   /// They take as many bytes as the values of A and B, or as the budget allows.
@@ -204,7 +236,7 @@ class HostSpgemm final : public SpgemmKernel {
   void run(Space space, const char* label, const SpgemmTask& whole, WorkspaceSize size,
            const Body& body) {
     const SpgemmLoops& loops = spgemm_loops(whole.call.scalar);
-    size.smoother = smoother_entries_;
+    size.smoother = whole.smoothing == Smoothing::in_blocks ? smoother_entries_ : 0;
     const Workers workers = workers_for(space, whole.call.a);
     Workspaces workspaces(space, workers.count(), size);
     const Index tasks = row_tasks(workers, whole);
@@ -213,6 +245,7 @@ class HostSpgemm final : public SpgemmKernel {
       SpgemmTask task = whole;
       if (number >= tasks) {
         task.call = pieced_->tiled(whole.call);
+        task.smoothing = Smoothing::none;
         task.b_is_map = false;
         task.has_tiny_rows = false;
         task.repeats = nullptr;
@@ -225,7 +258,7 @@ class HostSpgemm final : public SpgemmKernel {
       const auto run_task = [&](Tape& tape) {
         task.workspace = workspaces.of(worker);
         task.tape = &tape;
-        if (size.smoother == 0) {
+        if (task.smoothing != Smoothing::in_blocks) {
           return body(task);
         }
         while (task.rows.begin < task.rows.end) {
@@ -303,21 +336,27 @@ class HostSpgemm final : public SpgemmKernel {
       size.bundle = smaller(window, bundle_width_);
     } else if (record_places_.memory) {
       task.record = {record_starts_.view(), record_places_.as<std::uint16_t>()};
+      // For a map, that was up to 1.6 times faster than blocks. Uneven rows of B were 2x slower.
+      if (task.smoothing == Smoothing::in_blocks && task.b_is_map) {
+        task.smoothing = Smoothing::in_replay;
+      }
       size = pieced_ ? size : WorkspaceSize{0, 0, size.value_bytes};
     }
+    const SpgemmCall long_rows = for_long_rows(space, call);
     if (pieced_) {
-      pieced_->gather_values(space, call);
+      pieced_->gather_values(space, long_rows);
     }
     run(space, columns_are_known ? "ReproSparse::spgemm::refresh" : "ReproSparse::spgemm::fill",
         task, size, [&](const SpgemmTask& part) { loops.fill_rows(part, columns_are_known); });
     if (expanded_) {
-      expanded_->write(space, call, columns_are_known);
+      expanded_->write(space, long_rows, columns_are_known);
     }
   }
 
   Schedule schedule_;
   std::optional<PiecedRows> pieced_;
   std::optional<ExpandedRows> expanded_;
+  std::optional<SmootherMatrix> long_smoother_rows_;
   std::optional<Tapes> tapes_;
   Index longest_b_row_;
   bool b_has_duplicates_;
@@ -338,11 +377,9 @@ class HostSpgemm final : public SpgemmKernel {
 
 }  // namespace
 
-/// A row must fit a block, with 32-bit columns, and never be one that is cut into tiles.
-bool forms_smoother(Index a_cols, Index longest_a_row, Index longest_b_row) {
-  return a_cols <= largest_int32 && longest_a_row < smoother_block_entries &&
-         capped_product(longest_a_row, longest_b_row + 1) + 1 <
-             smaller(least_split_products, most_hashed_products);
+/// A block has 32-bit offsets and columns.
+bool forms_smoother(Index a_cols, Index longest_a_row) {
+  return a_cols <= largest_int32 && longest_a_row < largest_int32;
 }
 
 std::unique_ptr<SpgemmKernel> plan_spgemm(const Launcher& launcher, const Pattern& a,

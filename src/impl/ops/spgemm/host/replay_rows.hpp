@@ -1,11 +1,29 @@
 // New values of C from a record of the entry that each product goes to; see recording.hpp.
 //
-// It reads no column of B or C and has no loop over the rows, whose ends the CPU cannot foresee.
+// It reads no column of B or C. Only a smoother needs a loop over the rows, whose ends the CPU
+// cannot foresee.
 #pragma once
 
 #include "impl/ops/spgemm/host/listed_row.hpp"
 
 namespace reprosparse::impl::host {
+
+/// The products of some rows of a Jacobi smoother with a B that `b_is_map`, in order.
+template <class Isa, class Scalar, class Visit>
+REPROSPARSE_HOT inline void for_each_smoothed_product(const SpgemmTask& task, Range rows,
+                                                      const Visit& visit) {
+  const Factors<Isa> factors(task);
+  const Smoother smoother = task.call.smoother;
+  const auto* const a_values = static_cast<const Scalar*>(task.call.a_values);
+  const auto* const b_values = static_cast<const Scalar*>(task.call.b_values);
+  for (Index row = rows.begin; row < rows.end; ++row) {
+    const SmootherRow<Scalar> smoothed(smoother, row);
+    visit(multiply(one<Scalar>(), b_values[row]));
+    for (auto [k, end] = factors.a_entries(row); k < end; ++k) {
+      visit(multiply(smoothed(a_values[k]), b_values[factors.a_column(k)]));
+    }
+  }
+}
 
 template <class Isa, class Scalar>
 void replay_rows(const SpgemmTask& task) {
@@ -32,7 +50,9 @@ void replay_rows(const SpgemmTask& task) {
     };
 
     std::fill_n(sums, count, Scalar{});
-    if (task.listed_b_length > 0 && list.list_products(entries, most_listed_products)) {
+    if (task.smoothing == Smoothing::in_replay) {
+      for_each_smoothed_product<Isa, Scalar>(task, rows, add_next);
+    } else if (task.listed_b_length > 0 && list.list_products(entries, most_listed_products)) {
       list.for_each_product(add_next);
     } else {
       const Index fetched_until =

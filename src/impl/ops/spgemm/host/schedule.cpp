@@ -98,6 +98,7 @@ Schedule schedule_product(Space space, const Pattern& a, const Pattern& b,
                         most_in_task > schedule.products / threads / 2;
   const bool may_spill = b.cols > widest_window && most_in_row >= most_hashed_products;
   if (!may_idle && !may_spill) {
+    schedule.longest_whole_row = setup.longest_a_row;
     return schedule;
   }
 
@@ -108,6 +109,7 @@ Schedule schedule_product(Space space, const Pattern& a, const Pattern& b,
   schedule.is_uneven = true;
   const Index share = std::clamp(total / threads / spgemm_tasks_per_worker,
                                  least_task_work / work_per_product, most_hashed_products);
+  schedule.longest_whole_row = smaller(share, setup.longest_a_row);
   Index affordable_pieces = most_pieces_per_entry * (a.nnz + b.nnz);
   Index expanded_products = 0;
   for (Index row = 0; row < a.rows;) {
@@ -120,7 +122,8 @@ Schedule schedule_product(Space space, const Pattern& a, const Pattern& b,
     }
     const Index weight = before[row + 1] - before[row];
     const Index entries = a.offsets[row + 1] - a.offsets[row];
-    const Index products = weight - entries - 1;
+    const Index of_identity = setup.smooths ? b.offsets[row + 1] - b.offsets[row] : 0;
+    const Index products = weight - entries - 1 + of_identity;
     const Index shares = divide_up(weight, divide_up(total, threads * tiles_per_worker));
     const bool idles =
         threads > 1 && weight >= least_split_products && weight > total / threads / 2;
@@ -138,6 +141,7 @@ Schedule schedule_product(Space space, const Pattern& a, const Pattern& b,
       (expands ? schedule.expanded_rows : schedule.pieced_rows).push_back(std::move(cut));
     } else {
       schedule.tasks.push_back({row, row + 1});
+      schedule.longest_whole_row = larger(schedule.longest_whole_row, entries);
     }
     ++row;
   }

@@ -27,6 +27,8 @@ struct Schedule {
   bool is_uneven = false;
   /// All rows but the long ones.
   std::vector<Range> tasks;
+  /// A bound on the entries of those in A.
+  Index longest_whole_row = 0;
   std::vector<LongRow> pieced_rows;
   std::vector<LongRow> expanded_rows;
 };

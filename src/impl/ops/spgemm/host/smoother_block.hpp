@@ -49,6 +49,7 @@ class SmootherBlock {
     task.rows.begin = row;
 
     SpgemmTask block = task;
+    block.smoothing = Smoothing::none;
     block.rows = {0, row - first};
     block.call.a = {row - first, a.cols, size, {offsets_, false}, {columns_, false}};
     block.call.a_values = values_;

@@ -106,9 +106,13 @@ struct ProductRecord {
 /// Counts of rows that did not fit the hashmap.
 constexpr Index uncounted = -1;
 
+/// How a task's rows of A become those of a Jacobi smoother.
+enum class Smoothing { none, in_blocks, in_replay };
+
 struct SpgemmTask {
   /// B's columns have 32 bits.
   SpgemmCall call;
+  Smoothing smoothing = Smoothing::none;
   bool b_has_duplicates = false;
   Index longest_b_row = 0;
   /// See `Schedule`.
