@@ -12,7 +12,10 @@ reprosparse_add_kernels(
   ops/blocks
   ops/entries
   ops/galerkin
+  ops/gauss_seidel
   ops/gemv
+  ops/graph
+  ops/ilu
   ops/inspect
   ops/jacobi
   ops/reductions
@@ -21,5 +24,7 @@ reprosparse_add_kernels(
   ops/spadd
   ops/spgemm
   ops/spmv
+  ops/sweep
   ops/transpose
+  ops/triangular
   ops/vectors)

@@ -50,4 +50,44 @@ struct AssemblyOptions {
   Summation summation = Summation::ordered;
 };
 
+enum class Triangle { lower, upper };
+
+struct TriangularOptions {
+  /// The triangle of A itself, before `mode` applies. Entries outside it are ignored.
+  Triangle triangle = Triangle::lower;
+  /// Take ones for the diagonal, and ignore any that is stored.
+  bool unit_diagonal = false;
+  Mode mode = Mode::normal;
+  /// Plans only: keep a copy of the triangle's values. Call `update_values` when they change.
+  bool copy_values = false;
+  /// Plans only: the right-hand sides to keep workspace for. More work, that many at a time.
+  int vectors = 1;
+};
+
+/// The order in which a factorisation or a sweep takes the rows.
+enum class Ordering {
+  natural,
+  colours  ///< By rising colour of `colour_rows`, then by rising row.
+};
+
+struct IluOptions {
+  /// The level of fill, k in ILU(k).
+  int level = 0;
+  Ordering ordering = Ordering::natural;
+  /// For a symmetric or Hermitian A: `apply` inverts L |D| L^H, which CG can use, in place of L U.
+  bool symmetric = false;
+  /// The right-hand sides to keep workspace for. More work, that many at a time.
+  int vectors = 1;
+};
+
+enum class Sweep { forward, backward, symmetric };
+
+struct GaussSeidelOptions {
+  Ordering ordering = Ordering::natural;
+  /// Keep a copy of A's values. Call `update_values` when they change.
+  bool copy_values = false;
+  /// The right-hand sides to keep workspace for. More work, that many at a time.
+  int vectors = 1;
+};
+
 }  // namespace reprosparse

@@ -34,15 +34,6 @@ namespace {
 constexpr ScalarKind kind = detail::scalar_kind<Usual>();
 constexpr Index size = 40'000;
 
-std::array<Exec, 2> two_instances() {
-#if KOKKOS_VERSION >= 40000
-  const auto parts = Kokkos::Experimental::partition_space(Exec(), 1, 1);
-  return {parts[0], parts[1]};
-#else
-  return {};
-#endif
-}
-
 class Instances : public testing::Test {
  protected:
   /// A mesh with one row long enough to need workspace.

@@ -3,6 +3,7 @@
 
 #include "api/views.hpp"
 #include "reprosparse/reprosparse.hpp"
+#include "selftest/sweeps/problem.hpp"
 #include "support/backend_test.hpp"
 
 #ifdef KOKKOS_ENABLE_OPENMP
@@ -22,7 +23,15 @@ void expect_right_bits(const Limit& limit) {
   a.rows[9] = inputs.row(size, 0, size, Columns::shuffled);
   const HostMatrix b = inputs.stencil(size, {0, 3});
   const Vector x = inputs.vector(10 * size);
+  const HostMatrix solvable =
+      with_strong_diagonal(inputs, target.scalar, inputs.stencil(3 * size, {-9001, -4000, 5000}));
+  const Vectors rhs = inputs.vectors(3 * size, 1);
   limit([&] {
+    EXPECT_TRUE(succeeds([&] {
+      verify(target, TriangularProblem{solvable, rhs});
+      verify(target, GaussSeidelProblem{solvable, rhs, rhs});
+      verify(target, IluProblem{solvable, rhs});
+    }));
     for (const Mode mode : {Mode::normal, Mode::transpose}) {
       EXPECT_TRUE(succeeds([&] { verify(target, spmv_problem(inputs, a, {mode})); }));
     }

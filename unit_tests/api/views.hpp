@@ -2,6 +2,7 @@
 #pragma once
 
 #include <Kokkos_Core.hpp>
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -23,6 +24,15 @@ using Usual = Kokkos::complex<double>;
 #else
 using Usual = Kokkos::complex<float>;
 #endif
+
+inline std::array<Exec, 2> two_instances() {
+#if KOKKOS_VERSION >= 40000
+  const auto parts = Kokkos::Experimental::partition_space(Exec(), 1, 1);
+  return {parts[0], parts[1]};
+#else
+  return {};
+#endif
+}
 
 template <class Scalar>
 Scalar scalar_from(checking::Value value) {

@@ -135,6 +135,17 @@ struct Gpu {
   /// The simulator's memory is always in order.
   static void fence() {}
 
+  template <auto Scope, class T>
+  static void publish(T* address, T value) {
+    update(address, [=](T /*old*/) { return value; });
+  }
+  template <auto Scope, class T>
+  static T poll(const T* address) {
+    before_atomic(address, sizeof(T));
+    return *address;
+  }
+  static void yield() { simulator::yield(); }
+
   template <class T>
   static T load_once(const T* address) {
     return *address;

@@ -170,6 +170,11 @@ class Scheduler {
     }
   }
 
+  void yield() {
+    yielded_.push_back(rank_);
+    suspend({});
+  }
+
   void stage(void* scratch, const void* global) {
     const char* const to = static_cast<char*>(scratch);
     if (!is_aligned(scratch, staged_bytes) || !is_aligned(global, staged_bytes)) {
@@ -243,6 +248,9 @@ class Scheduler {
 
   /// Hands over to a random ready thread.
   void go_on(Fiber& self) {
+    if (ready_.empty()) {
+      ready_.swap(yielded_);
+    }
     if (ready_.empty()) {
       deadlock(self);
     }
@@ -346,6 +354,7 @@ class Scheduler {
   std::int64_t atomics_ = 0;
   std::size_t reach_ = 0;
   std::vector<int> ready_;
+  std::vector<int> yielded_;
   std::array<Barrier, barriers_a_team> barriers_;
 
   Fiber host_;
@@ -407,6 +416,8 @@ void shuffle(int width, void* value, std::size_t bytes, int source_lane, Site si
 void before_atomic(const void* address, std::size_t bytes) {
   active->before_atomic(address, bytes);
 }
+
+void yield() { active->yield(); }
 
 void stage(void* scratch, const void* global) { active->stage(scratch, global); }
 

@@ -61,6 +61,8 @@ void shuffle(int width, void* value, std::size_t bytes, int source_lane, Site si
 
 /// May let other threads run.
 void before_atomic(const void* address, std::size_t bytes);
+/// Lets the other ready threads go first.
+void yield();
 void stage(void* scratch, const void* global);
 void finish_staging();
 

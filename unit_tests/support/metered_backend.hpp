@@ -64,6 +64,9 @@ class MeteredBackend : public impl::Backend {
   impl::BackendInfo info(Space space) const override { return inner_.info(space); }
   bool is_host() const override { return inner_.is_host(); }
   int concurrency(Space space) const override { return inner_.concurrency(space); }
+  std::unique_ptr<impl::CallChain> call_chain(Space space) const override {
+    return inner_.call_chain(space);
+  }
   void run_workers(Space space, const char* label, int workers, impl::Job job) const override {
     inner_.run_workers(space, label, workers, job);
   }

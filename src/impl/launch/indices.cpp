@@ -1,3 +1,4 @@
+#include "impl/launch/gpu/launcher.hpp"
 #include "impl/launch/launch.hpp"
 
 namespace reprosparse::impl {
@@ -19,6 +20,16 @@ struct GatherIndices {
 
   REPROSPARSE_INLINE void operator()(Index i) const { out.set(i, in[order.or_identity(i)]); }
 };
+
+template <class Launcher>
+void queue_sums(const Launcher& launcher, Indices numbers, Index count) {
+  launcher.prefix_sums(numbers, count);
+}
+
+template <class Gpu>
+void queue_sums(const gpu::Launcher<Gpu>& launcher, Indices numbers, Index count) {
+  gpu::queue_prefix_sums<Gpu>(launcher.space, numbers, count);
+}
 
 }  // namespace
 
@@ -47,6 +58,10 @@ IndexBuffer gathered(Space space, Indices in, Indices order, Index count, Index 
 
 Index prefix_sums(Space space, Indices numbers, Index count) {
   return with_launcher(space, [&](auto launcher) { return launcher.prefix_sums(numbers, count); });
+}
+
+void queue_prefix_sums(Space space, Indices numbers, Index count) {
+  with_launcher(space, [&](auto launcher) { queue_sums(launcher, numbers, count); });
 }
 
 Sorted sort(Space space, Indices keys, Index count, Index bound, Lifetime lifetime) {

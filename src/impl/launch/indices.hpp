@@ -34,6 +34,8 @@ IndexBuffer gathered(Space space, Indices in, Indices order, Index count, Index 
 /// Replaces `count` numbers by their exclusive prefix sums. The array has one more element, which
 /// gets the total. Returns that total.
 Index prefix_sums(Space space, Indices numbers, Index count);
+/// The same, where a GPU does not wait for the total.
+void queue_prefix_sums(Space space, Indices numbers, Index count);
 /// A stable sort of `count` > 0 keys in [0, bound).
 Sorted sort(Space space, Indices keys, Index count, Index bound, Lifetime lifetime);
 

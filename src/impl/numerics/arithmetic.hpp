@@ -123,6 +123,11 @@ REPROSPARSE_INLINE Complex<Real> add(Complex<Real> a, Complex<Real> b) {
   return {add(a.re, b.re), add(a.im, b.im)};
 }
 
+template <class Real>
+REPROSPARSE_INLINE Complex<Real> subtract(Complex<Real> a, Complex<Real> b) {
+  return {subtract(a.re, b.re), subtract(a.im, b.im)};
+}
+
 REPROSPARSE_INLINE double magnitude(double a) {
   return bit_cast<double>(bits_of(a) & 0x7fffffffffffffff);
 }

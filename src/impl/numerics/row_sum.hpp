@@ -24,6 +24,28 @@ class ChunkSum {
   unsigned terms_ = 0;
 };
 
+/// Adds the sums of a row's chunks as they come.
+template <class Scalar>
+class ChunkTree {
+ public:
+  /// For the last chunk, it returns the row's sum.
+  REPROSPARSE_INLINE Scalar add(Scalar sum, bool is_last) {
+    for (ChunkSum<Scalar>& level : levels_) {
+      level.add(sum);
+      if (!is_last && !level.is_full()) {
+        break;
+      }
+      sum = level.sum();
+      level = {};
+    }
+    return sum;
+  }
+
+ private:
+  /// A node passes a single term on unchanged, so five levels serve any row of up to 2^48 terms.
+  ChunkSum<Scalar> levels_[5];
+};
+
 /// The ordered sum of `term(k)` for k in [begin, end), which is at most a chunk.
 template <class Scalar, class Term>
 REPROSPARSE_INLINE Scalar short_sum(std::int64_t begin, std::int64_t end, const Term& term) {
@@ -57,18 +79,10 @@ REPROSPARSE_INLINE Scalar row_sum(std::int64_t begin, std::int64_t end, const Te
     if (end - begin <= chunk_terms) {
       return short_sum<Scalar>(begin, end, term);
     }
-    // A node passes a single term on unchanged, so five levels serve any row of up to 2^48 terms.
-    ChunkSum<Scalar> levels[5];
+    ChunkTree<Scalar> tree;
     for (; begin < end; begin += chunk_terms) {
-      sum = short_sum<Scalar>(begin, smaller(begin + chunk_terms, end), term);
-      for (ChunkSum<Scalar>& level : levels) {
-        level.add(sum);
-        if (end - begin > chunk_terms && !level.is_full()) {
-          break;
-        }
-        sum = level.sum();
-        level = {};
-      }
+      sum = tree.add(short_sum<Scalar>(begin, smaller(begin + chunk_terms, end), term),
+                     end - begin <= chunk_terms);
     }
     return sum;
   }

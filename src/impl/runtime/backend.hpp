@@ -58,6 +58,15 @@ struct Job {
   void operator()(int worker) const { run(context, worker); }
 };
 
+/// Makes calls follow one another on a device, whichever instances they are queued on.
+class CallChain {
+ public:
+  virtual ~CallChain() = default;
+  /// These come before and after a call's work. Neither waits on the host.
+  virtual void begin(Space space) = 0;
+  virtual void end(Space space) = 0;
+};
+
 /// Stateless; the instance travels in `Space`. Work is queued on that instance in call order.
 class Backend {
  public:
@@ -83,6 +92,9 @@ class Backend {
   virtual bool try_to_zero(Space /*space*/, void* /*address*/, std::size_t /*bytes*/) const {
     return false;
   }
+
+  /// Null where no kernel waits for another's results.
+  virtual std::unique_ptr<CallChain> call_chain(Space /*space*/) const { return nullptr; }
 
   /// Calls `job(w)` on the host for every w below `workers`, and waits. The calls may overlap or
   /// follow one another, so none may wait for another.

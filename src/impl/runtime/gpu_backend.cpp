@@ -203,6 +203,42 @@ const Device& device_of(Space space) {
   return found->second;
 }
 
+class EventChain final : public CallChain {
+ public:
+  explicit EventChain(Space space) : last_(stream_of(space)) {
+    check(REPROSPARSE_RUNTIME(SetDevice)(device_number(space)), "select the device");
+    check(
+        REPROSPARSE_RUNTIME(EventCreateWithFlags)(&event_, REPROSPARSE_RUNTIME(EventDisableTiming)),
+        "create an event");
+  }
+  ~EventChain() override { PlainRuntime::destroy(event_); }
+  EventChain(const EventChain&) = delete;
+  EventChain& operator=(const EventChain&) = delete;
+
+  void begin(Space space) override {
+    if (stream_of(space) != last_ && !is_captured(space)) {
+      check(REPROSPARSE_RUNTIME(StreamWaitEvent)(stream_of(space), event_, 0), "order two streams");
+    }
+  }
+  void end(Space space) override {
+    if (!is_captured(space)) {
+      last_ = stream_of(space);
+      check(REPROSPARSE_RUNTIME(EventRecord)(event_, last_), "record an event");
+    }
+  }
+
+ private:
+  /// A graph cannot share an event with work outside it.
+  static bool is_captured(Space space) {
+    REPROSPARSE_RUNTIME(StreamCaptureStatus) status{};
+    return succeeded(REPROSPARSE_RUNTIME(StreamIsCapturing)(stream_of(space), &status)) &&
+           status != REPROSPARSE_RUNTIME(StreamCaptureStatusNone);
+  }
+
+  Stream last_;
+  PlainRuntime::Event event_ = nullptr;
+};
+
 class DeviceBackend final : public Backend {
  public:
   const char* name() const override { return backend_name; }
@@ -252,6 +288,10 @@ class DeviceBackend final : public Backend {
 
   bool try_to_zero(Space space, void* address, std::size_t bytes) const override {
     return succeeded(REPROSPARSE_RUNTIME(MemsetAsync)(address, 0, bytes, stream_of(space)));
+  }
+
+  std::unique_ptr<CallChain> call_chain(Space space) const override {
+    return std::make_unique<EventChain>(space);
   }
 };
 

@@ -129,6 +129,12 @@ Dense raw_dense(const View& view) {
   return dense;
 }
 
+template <class Exec, class X>
+Dense raw_solution(const X& x) {
+  static_assert(is_writable<X>, "ReproSparse: x must not be const");
+  return raw_dense<Exec>(x);
+}
+
 /// A View of rank 0 or 1 as one column, wherever its memory is.
 template <class View>
 Dense raw_scalars(const View& view, ScalarKind scalar) {

@@ -33,6 +33,9 @@
 //   atomic_add, atomic_or, atomic_min, atomic_max (T*, T), atomic_cas(T*, expected, desired)
 //       on integers only; relaxed; they return the old value
 //   fence()                orders this thread's memory accesses, as any team sees them
+//   publish<Scope>(T*, T), poll<Scope>(const T*)
+//       a relaxed atomic store and load of an integer, in memory or in the team's scratch
+//   yield()                called by a thread that has polled in vain, before it polls again
 //   load_once(const T*)    a load of data that will not be needed again
 //   load_if<Reuse>(bool, const T*, T otherwise = {})
 //       data that the kernel does not write; unless wanted, the address may be any
@@ -49,5 +52,8 @@ namespace reprosparse::impl::gpu {
 
 /// What a cache should expect after a load.
 enum class Reuse { none, of_itself, of_neighbours };
+
+/// Who sees a published word: any team, if it is in memory, or its own, if it is in scratch.
+enum class Scope { device, team };
 
 }  // namespace reprosparse::impl::gpu

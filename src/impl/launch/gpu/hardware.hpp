@@ -158,6 +158,50 @@ struct Hardware {
 
   static REPROSPARSE_DEVICE void fence() { __threadfence(); }
 
+  template <Scope Where, class T>
+  static REPROSPARSE_DEVICE void publish(T* address, T value) {
+    static_assert(std::is_integral_v<T>);
+#if defined(__HIP_DEVICE_COMPILE__)
+    __hip_atomic_store(address, value, __ATOMIC_RELAXED, hip_scope<Where>);
+#else
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+    // A volatile access to memory would have the scope of the whole system.
+    if constexpr (Where == Scope::device && sizeof(T) == 8) {
+      asm volatile("st.relaxed.gpu.global.b64 [%0], %1;" ::"l"(address), "l"(value));
+    } else if constexpr (Where == Scope::device) {
+      asm volatile("st.relaxed.gpu.global.b32 [%0], %1;" ::"l"(address), "r"(value));
+    } else
+#endif
+    {
+      *static_cast<volatile T*>(address) = value;
+    }
+#endif
+  }
+
+  template <Scope Where, class T>
+  static REPROSPARSE_DEVICE T poll(const T* address) {
+    static_assert(std::is_integral_v<T>);
+    T value;
+#if defined(__HIP_DEVICE_COMPILE__)
+    value = __hip_atomic_load(address, __ATOMIC_RELAXED, hip_scope<Where>);
+#else
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+    if constexpr (Where == Scope::device && sizeof(T) == 8) {
+      asm volatile("ld.relaxed.gpu.global.b64 %0, [%1];" : "=l"(value) : "l"(address));
+    } else if constexpr (Where == Scope::device) {
+      asm volatile("ld.relaxed.gpu.global.b32 %0, [%1];" : "=r"(value) : "l"(address));
+    } else
+#endif
+    {
+      value = *static_cast<const volatile T*>(address);
+    }
+#endif
+    return value;
+  }
+
+  /// The hardware takes its resident waves in turn.
+  static REPROSPARSE_DEVICE void yield() {}
+
   template <class T>
   static REPROSPARSE_DEVICE T load_once(const T* address) {
     if constexpr (is_complex<T>) {
@@ -230,6 +274,12 @@ struct Hardware {
 #endif
 
  private:
+#if defined(__HIP_DEVICE_COMPILE__)
+  template <Scope Where>
+  static constexpr int hip_scope =
+      Where == Scope::device ? __HIP_MEMORY_SCOPE_AGENT : __HIP_MEMORY_SCOPE_WORKGROUP;
+#endif
+
   template <Reuse How, class T>
   static REPROSPARSE_DEVICE T load(const T* address) {
     if constexpr (How == Reuse::none) {

@@ -29,12 +29,27 @@ struct ExpandedOffsets {
 };
 
 template <class Scalar>
+struct CopyValue {
+  const Scalar* values;
+  Scalar* out;
+
+  REPROSPARSE_INLINE void operator()(Index k, Index source) const {
+    out[k] = canonical(values[source]);
+  }
+};
+
+struct NoteSource {
+  Indices order;
+
+  REPROSPARSE_INLINE void operator()(Index k, Index source) const { order.set(k, source); }
+};
+
+template <class Move>
 struct ExpandBlock {
   static constexpr const char* label = "ReproSparse::to_csr::entries";
   ExpandedOffsets offsets;
-  const Scalar* values;
   Indices out_columns;
-  Scalar* out_values;
+  Move move;
 
   REPROSPARSE_INLINE void operator()(Index block_row, Index block) const {
     const Index cols = offsets.block_cols;
@@ -44,7 +59,7 @@ struct ExpandBlock {
       const Index first = offsets.of(block_row, r) + before;
       for (Index c = 0; c < cols; ++c) {
         out_columns.set(first + c, first_column + c);
-        out_values[first + c] = canonical(values[(block * offsets.block_rows + r) * cols + c]);
+        move(first + c, (block * offsets.block_rows + r) * cols + c);
       }
     }
   }
@@ -96,9 +111,10 @@ class FromBlocks final : public detail::Conversion {
     for_each(space, out.rows + 1, offsets);
     visit_scalar(a_.scalar, [&](auto zero) {
       using Scalar = decltype(zero);
+      const CopyValue<Scalar> copy{static_cast<const Scalar*>(blocks.values),
+                                   static_cast<Scalar*>(out.values)};
       for_each_entry(space, blocks.pattern,
-                     ExpandBlock<Scalar>{offsets, static_cast<const Scalar*>(blocks.values),
-                                         out.columns, static_cast<Scalar*>(out.values)});
+                     ExpandBlock<CopyValue<Scalar>>{offsets, out.columns, copy});
     });
   }
 
@@ -108,6 +124,19 @@ class FromBlocks final : public detail::Conversion {
 };
 
 }  // namespace
+
+DerivedPattern expanded_pattern(Space space, const Matrix& a, const Pattern& of_blocks) {
+  const Index nnz = of_blocks.nnz * block_entries(a);
+  DerivedPattern out = DerivedPattern::with_shape(space, {a.rows, a.cols, nnz}, Lifetime::call);
+  if (nnz > 0) {
+    out.order = allocate_indices(space, "ReproSparse::reorder::order", nnz, nnz, Lifetime::call);
+    const ExpandedOffsets offsets{of_blocks, a.block_rows, a.block_cols, out.offsets.view()};
+    for_each(space, out.rows + 1, offsets);
+    for_each_entry(space, of_blocks,
+                   ExpandBlock<NoteSource>{offsets, out.columns.view(), {out.order.view()}});
+  }
+  return out;
+}
 
 DerivedPattern expanded_transpose(Space space, const Matrix& a, const DerivedPattern& of_blocks,
                                   Lifetime lifetime) {
