@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
 #include <initializer_list>
 #include <utility>
@@ -40,12 +41,26 @@ Summation summation_of(const std::string& option, const std::string& word) {
                            {{"ordered", Summation::ordered}, {"exact", Summation::exact}});
 }
 
+int level_of(const std::string& word) {
+  int level = 0;
+  const char* const end = word.data() + word.size();
+  if (const auto [stop, fault] = std::from_chars(word.data(), end, level);
+      fault != std::errc() || stop != end || level < 0) {
+    throw Error("--level is '" + word + "', but must be a whole number from 0 to 2147483647");
+  }
+  return level;
+}
+
 /// An empty value, as from an unset shell variable, is refused rather than taken for the default.
 void add(CLI::App& app, const Option& option, Settings& settings) {
+  if (option.type == nullptr) {
+    app.add_flag(option.names, settings.*option.text, option.description)->disable_flag_override();
+    return;
+  }
   app.add_option(option.names, settings.*option.text, option.description)
       ->type_name(option.type)
       ->capture_default_str()
-      ->required(option.names[0] != '-')
+      ->required(option.is_required || option.names[0] != '-')
       ->check([](const std::string& value) { return value.empty() ? "is empty" : ""; });
 }
 
@@ -54,6 +69,12 @@ void interpret_words(Settings& settings) {
   settings.mode_b = mode_of("--mode-b", settings.mode_b_word);
   settings.single_precision = choose<bool>("--precision", settings.precision_word,
                                            {{"double", false}, {"float", true}, {"single", true}});
+  if (!settings.triangle_word.empty()) {
+    settings.triangle = choose<Triangle>("--triangle", settings.triangle_word,
+                                         {{"lower", Triangle::lower}, {"upper", Triangle::upper}});
+  }
+  settings.unit_diagonal = !settings.unit_word.empty();
+  settings.level = level_of(settings.level_word);
   const std::vector<Option>& options = settings.command->options;
   const bool sums = std::any_of(options.begin(), options.end(), [](const Option& option) {
     return option.text == &Settings::summation_word;
@@ -70,7 +91,8 @@ void interpret_words(Settings& settings) {
 
 std::optional<Settings> parse_arguments(int argc, const char* const* argv) {
   Settings settings;
-  CLI::App app("Sparse products with the same bits on every CPU and GPU.", "reprosparse");
+  CLI::App app("Sparse products and solves with the same bits on every CPU and GPU.",
+               "reprosparse");
   app.set_version_flag("--version", "reprosparse " REPROSPARSE_VERSION);
   app.require_subcommand(0, 1);
   app.footer(

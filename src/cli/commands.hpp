@@ -26,6 +26,8 @@ struct CheckLimits {
 void spmv(const Settings& settings, detail::Space space, std::ostream& out);
 void spgemm(const Settings& settings, detail::Space space, std::ostream& out);
 void spadd(const Settings& settings, detail::Space space, std::ostream& out);
+void trsv(const Settings& settings, detail::Space space, std::ostream& out);
+void ilu(const Settings& settings, detail::Space space, std::ostream& out);
 
 /// Each back end at each thread count worth trying that its instance has.
 std::vector<detail::Space> with_thread_counts(const std::vector<detail::Space>& spaces,

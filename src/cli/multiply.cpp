@@ -2,39 +2,11 @@
 #include <optional>
 
 #include "cli/commands.hpp"
-#include "cli/input.hpp"
-#include "cli/products.hpp"
-#include "cli/text.hpp"
+#include "cli/steps.hpp"
 #include "io/numbers.hpp"
 
 namespace reprosparse::cli {
 namespace {
-
-/// Loads a matrix onto a back end, and adds the time of reading or generating it to `seconds`.
-Sparse load(Space space, Input& input, ScalarKind scalar, double& seconds) {
-  const Stopwatch watch;
-  const Sparse host = input.load_sparse(scalar);
-  seconds += watch.seconds();
-  return upload(space, host);
-}
-
-/// Writes the result if asked to, and returns the last line of the report.
-template <class Value>
-std::string finish(const Settings& settings, Space space, const Timed<Value>& result) {
-  if (!settings.output.empty()) {
-    save(space, result.value, settings.output == "-" ? "/dev/stdout" : settings.output);
-  }
-  return "fingerprint: " + hex_text(result.fingerprint) + "\n";
-}
-
-void require_shape(const std::string& name, const std::string& file, const Dense& given,
-                   std::int64_t rows, std::int64_t cols, const std::string& reason) {
-  if (given.rows != rows || given.cols != cols) {
-    throw Error("sizes do not match: " + name + " in " + file + " is " +
-                shape_text(given.rows, given.cols) + ", but must be " + shape_text(rows, cols) +
-                reason);
-  }
-}
 
 /// Loads A and B, and reports on `run(a, b)`. Other operands may make the value type `complex`.
 template <class Run>
@@ -95,8 +67,7 @@ void spmv(const Settings& settings, Space space, std::ostream& out) {
       " for A of " + shape_text(a.rows, a.cols) + " in mode " + mode_text(settings.mode);
   if (x_input) {
     x = x_input->load_dense(scalar);
-    // A single row that is as long as x should be was meant as one vector.
-    require_shape("x", settings.x, x, x_rows, x.rows == 1 && x.cols == x_rows ? 1 : x.cols, reason);
+    require_vectors("x", settings.x, x, x_rows, reason);
   }
   if (y_input) {
     problem.host_y = y_input->load_dense(scalar);

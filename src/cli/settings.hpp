@@ -16,7 +16,7 @@ struct Command;
 struct Settings {
   const Command* command = nullptr;
   std::string backend;
-  /// Files, or generators' names.
+  /// Files, or generators' names. `b` is a second matrix or a right-hand side.
   std::string a;
   std::string b;
   std::string x;
@@ -33,23 +33,31 @@ struct Settings {
   std::string mode_b_word = "N";
   std::string summation_word;
   std::string precision_word = "double";
+  std::string triangle_word;
+  std::string unit_word;
+  std::string level_word = "0";
   Mode mode = Mode::normal;
   Mode mode_b = Mode::normal;
   Summation summation = Summation::ordered;
   bool single_precision = false;
+  Triangle triangle = Triangle::lower;
+  bool unit_diagonal = false;
+  int level = 0;
 };
 
 struct Option {
   /// One without a hyphen is a required argument.
   const char* names;
   std::string Settings::*text;
+  /// Null for a flag, which takes no value.
   const char* type;
   const char* description;
+  bool is_required = false;
 };
 
 constexpr Option backend_option{
     "--backend", &Settings::backend, "NAME",
-    "One that info lists (default: the fastest for a product, otherwise all)"};
+    "One that info lists (default: the fastest for a result, otherwise all)"};
 
 struct Command {
   const char* name;

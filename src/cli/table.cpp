@@ -64,6 +64,13 @@ constexpr Option mode_a{"--mode,--mode-a", &Settings::mode_word, "MODE", "N, T, 
 constexpr Option mode_b{"--mode-b", &Settings::mode_b_word, "MODE", "N, T, C or H, for B"};
 constexpr Option summation{"--summation", &Settings::summation_word, "KIND",
                            "ordered or exact (default: REPROSPARSE_SUMMATION, or else ordered)"};
+constexpr Option triangle{"--triangle", &Settings::triangle_word, "SIDE",
+                          "lower or upper: the triangle T of A, before --mode applies", true};
+constexpr Option unit{"--unit", &Settings::unit_word, nullptr, "Take ones for T's diagonal"};
+constexpr Option solve_mode{"--mode", &Settings::mode_word, "MODE", "N, T, C or H, for T"};
+constexpr Option rhs{"--b", &Settings::b, "FILE",
+                     "b, of one or more columns (default: a fixed vector)"};
+constexpr Option level{"--level", &Settings::level_word, "K", "The level of fill"};
 constexpr Option output{"-o,--output", &Settings::output, "FILE", "Write the result here"};
 constexpr Option arch{"--arch", &Settings::architecture, "NAME",
                       "Describe an architecture, like sm_90 or gfx90a:xnack-, instead"};
@@ -85,6 +92,14 @@ const std::vector<Command>& all_commands() {
        "Compute C = alpha * op(A) + beta * op(B)",
        {a, b, precision, alpha, b_factor, mode_a, mode_b, output, backend},
        on_fastest<spadd>},
+      {"trsv",
+       "Solve op(T) * x = b, for a triangle T of A",
+       {a, triangle, unit, solve_mode, rhs, precision, output, backend},
+       on_fastest<trsv>},
+      {"ilu",
+       "Compute the incomplete factors L and U of A, in one matrix",
+       {a, level, precision, output, backend},
+       on_fastest<ilu>},
       {"check",
        "Compare both kernels' bits across back ends and thread counts",
        {a, precision, mode, summation, backend},

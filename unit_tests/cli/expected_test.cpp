@@ -123,6 +123,41 @@ TEST_P(Expected, PublicMatricesGiveTheFingerprintsOfTheirSums) {
   EXPECT_GT(files, 0);
 }
 
+/// Runs the command of one column of expected_solves.tsv, and returns its report.
+std::string solve_report(const std::string& file, const std::string& column, Space space) {
+  Settings settings;
+  settings.a = file;
+  settings.triangle = column == "upper" ? Triangle::upper : Triangle::lower;
+  settings.mode = column == "lower_T" ? Mode::transpose : Mode::normal;
+  settings.level = column == "ilu1" ? 1 : 0;
+  std::ostringstream out;
+  (column.rfind("ilu", 0) == 0 ? ilu : trsv)(settings, space, out);
+  return out.str();
+}
+
+TEST_P(Expected, PublicMatricesGiveTheFingerprintsOfTheirSolvesAndFactors) {
+  int cells = 0;
+  for (const Row& row : read_table(test::data_dir() / "matrices/expected_solves.tsv")) {
+    const std::string file = test::data_dir() / "matrices" / row.at("file");
+    if (Input(file).is_complex() != GetParam()) {
+      continue;
+    }
+    for (const std::string column : {"lower", "upper", "lower_T", "ilu0", "ilu1"}) {
+      if (row.at(column) == "-") {
+        continue;
+      }
+      ++cells;
+      for (const Space space : with_thread_counts(impl::default_spaces(), 1)) {
+        const std::string report = solve_report(file, column, space);
+        EXPECT_NE(report.find("fingerprint: " + row.at(column)), std::string::npos)
+            << row.at("file") << ", " << column << '\n'
+            << report;
+      }
+    }
+  }
+  EXPECT_GT(cells, 0);
+}
+
 INSTANTIATE_TEST_SUITE_P(, Expected, testing::Bool(),
                          [](const auto& kind) { return kind.param ? "Complex" : "Real"; });
 

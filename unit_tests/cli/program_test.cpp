@@ -76,6 +76,27 @@ class Program : public test::Scratch {
   }
 };
 
+TEST_F(Program, SolvesWithATriangleAndFactors) {
+  save("s", coordinate, "2 2 4\n1 1 2\n1 2 1\n2 1 4\n2 2 8\n");
+  save("b", real_array, "2 2\n2\n20\n4\n16\n");
+  EXPECT_EQ(result("trsv s --triangle lower --b b"), "2 2\n1\n2\n2\n1\n");
+  EXPECT_EQ(result("trsv s --triangle upper --unit --mode T --b b"), "2 2\n2\n18\n4\n12\n");
+  EXPECT_EQ(result("ilu s"), "2 2 4\n1 1 2\n1 2 1\n2 1 2\n2 2 6\n");
+  EXPECT_THAT(output("ilu poisson7:3 --level 1"), HasSubstr("LU: 27 x 27, 207 entries"));
+  EXPECT_EQ(fingerprint("trsv poisson7:30 --triangle lower", "OMP_NUM_THREADS=1"),
+            fingerprint("trsv poisson7:30 --triangle upper --mode T", "OMP_NUM_THREADS=3"));
+
+  save("gap", coordinate, "2 2 2\n1 1 2\n2 1 4\n");
+  save("singular", coordinate, "2 2 4\n1 1 2\n1 2 1\n2 1 4\n2 2 2\n");
+  EXPECT_THAT(error("trsv gap --triangle lower"), HasSubstr("no diagonal entry in row 1 (rows"));
+  EXPECT_THAT(error("ilu singular"), HasSubstr("zero pivot in row 1"));
+  EXPECT_THAT(error("trsv s"), HasSubstr("--triangle is required"));
+  EXPECT_THAT(error("trsv s --triangle left"), HasSubstr("lower, upper"));
+  EXPECT_THAT(error("trsv poisson7:2 --triangle lower --b b"), HasSubstr("must be 8 x 2"));
+  EXPECT_THAT(error("ilu s --level 1.5"), HasSubstr("whole number"));
+  EXPECT_THAT(error("ilu a"), HasSubstr("must be square"));
+}
+
 TEST_F(Program, MultipliesAMultivectorWithAlphaAndBeta) {
   save("x", real_array, "3 2\n1\n2\n3\n4\n5\n6\n");
   save("y", real_array, "2 2\n1\n2\n3\n4\n");
