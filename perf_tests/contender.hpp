@@ -77,7 +77,7 @@ struct Problem {
   Dense y;
   /// Also the one number that `spmv_dot` gives.
   Dense z = {};
-  /// The b and d of the fused steps, and the d of `jacobi`.
+  /// The b of the fused steps and the sweeps, the d of those steps, and the d of `jacobi`.
   Dense rhs = {};
   Dense diagonal = {};
   /// What `assemble` makes A from.
@@ -95,7 +95,7 @@ class Solver {
 
   /// The timed work. The harness fences around it.
   virtual void run() = 0;
-  /// Frees the last run's matrix, if every run makes a new one. Not timed.
+  /// Frees the last run's matrix or analysis, if every run makes a new one. Not timed.
   virtual void drop_product() {}
   /// The last run's matrix. Not timed.
   virtual Sparse product() { return {}; }

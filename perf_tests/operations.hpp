@@ -26,6 +26,10 @@ enum class Operation {
   pattern_hash,
   spadd,
   spadd_reuse,
+  sptrsv,
+  sptrsv_analysis,
+  ilu,
+  gauss_seidel,
   dot,
   dots,
   sum,
@@ -48,6 +52,9 @@ enum class Form {
   addition,       ///< A matrix from a and b, where b is A's lower triangle
   rearranged,     ///< A matrix with the entries of a
   digest,         ///< One number in z, from a
+  substitution,   ///< z from rhs and a, which is a lower triangle
+  factors,        ///< In z the values of L and U, from a. z starts as a copy of y, a's values
+  relaxation,     ///< A better z for a and rhs. z starts as a copy of y
   by_rows,        ///< z from x and y, with an entry for each row of x
   in_place,       ///< The same, where z starts as a copy of y
   by_columns      ///< The same, with an entry for each column
@@ -64,8 +71,15 @@ struct OperationInfo {
   constexpr bool makes_matrix() const {
     return form == Form::product || form == Form::addition || form == Form::rearranged;
   }
+  /// These get an A with a dominant diagonal.
+  constexpr bool is_sweep() const {
+    return form == Form::substitution || form == Form::factors || form == Form::relaxation;
+  }
   constexpr bool is_dense() const {
-    return form != Form::times_vectors && form != Form::digest && !makes_matrix();
+    return form != Form::times_vectors && form != Form::digest && !makes_matrix() && !is_sweep();
+  }
+  constexpr bool starts_from_y() const {
+    return form == Form::in_place || form == Form::factors || form == Form::relaxation;
   }
 };
 
@@ -90,6 +104,10 @@ inline constexpr OperationInfo operations[] = {
     {"pattern_hash", Form::digest, Operation::pattern_hash},
     {"spadd", Form::addition, Operation::spadd},
     {"spadd_reuse", Form::addition, Operation::spadd},
+    {"sptrsv", Form::substitution, Operation::sptrsv},
+    {"sptrsv_analysis", Form::substitution, Operation::sptrsv},
+    {"ilu", Form::factors, Operation::ilu, false},
+    {"gauss_seidel", Form::relaxation, Operation::gauss_seidel},
     {"dot", Form::by_columns, Operation::dot},
     {"dots", Form::by_columns, Operation::dots},
     {"sum", Form::by_columns, Operation::sum, false},

@@ -251,9 +251,21 @@ auto spmv_solver(SpmvVariant variant) {
 }
 
 std::unique_ptr<Solver> prepare_any(const Problem& problem) {
+  if (info(problem.operation).is_sweep()) {
+    return prepare_sweep(problem, false, false);
+  }
   return info(problem.operation).form == Form::times_vectors
              ? prepare_spmv(problem, SpmvVariant::plain, false)
              : prepare_other<Exec>(problem);
+}
+
+std::unique_ptr<Solver> prepare_witness(const Problem& host) {
+  if (info(host.operation).is_sweep()) {
+    return prepare_sweep(host, false, true);
+  }
+  return info(host.operation).form == Form::times_vectors
+             ? prepare_spmv(host, SpmvVariant::unfused, true)
+             : prepare_other<Witness>(host);
 }
 
 /// The types of the vectors for which both precisions were built.
@@ -287,6 +299,9 @@ Library reprosparse_library() {
             {Operation::spmv, Operation::spmv_t, Operation::bsr_spmv},
             spmv_solver(SpmvVariant::copied),
             built},
+           {"reprosparse_copied",
+            {Operation::sptrsv, Operation::sptrsv_analysis, Operation::gauss_seidel},
+            [](const Problem& problem) { return prepare_sweep(problem, true, false); }},
            {"reprosparse_unfused",
             {Operation::spmv_residual, Operation::spmv_update, Operation::spmv_dot},
             spmv_solver(SpmvVariant::unfused)}}};
@@ -297,9 +312,7 @@ std::uint64_t fingerprint_of(const Problem& problem, Solver& solver) {
 }
 
 std::uint64_t fingerprint_on_host(const Problem& host) {
-  const std::unique_ptr<Solver> solver = info(host.operation).form == Form::times_vectors
-                                             ? prepare_spmv(host, SpmvVariant::unfused, true)
-                                             : prepare_other<Witness>(host);
+  const std::unique_ptr<Solver> solver = prepare_witness(host);
   solver->run();
   return result_fingerprint<Witness>(host, *solver);
 }

@@ -82,4 +82,6 @@ enum class SpmvVariant { plain, copied, unfused };
 /// For the default execution space, or with `on_witness` for `Witness`.
 std::unique_ptr<Solver> prepare_spmv(const Problem& problem, SpmvVariant variant, bool on_witness);
 
+std::unique_ptr<Solver> prepare_sweep(const Problem& problem, bool copies_values, bool on_witness);
+
 }  // namespace reprosparse::perf

@@ -77,6 +77,12 @@ def contests(operation: str) -> list[Contest]:
             Contest("spmv", "our CSR against any format", variant("spmv"), rivals, groups=groups),
             Contest("spmv", "our BSR against any format", ours, rivals, groups=groups),
         ]
+    if operation in ("sptrsv", "gauss_seidel"):
+        # The fastest peers always copy the matrix.
+        return [
+            Contest(operation, "values in place", ours, peers(operation)),
+            Contest(operation, "values copied", variant(operation, f"{OURS}_copied"), peers(operation)),
+        ]
     has_subset = operation in ("spmv", "spgemm", "spgemm_reuse")
     wanted = (*ALL_GROUPS, UNSTRUCTURED) if has_subset else ALL_GROUPS
     if operation not in ("spmv", "spmv_t", "spmm"):

@@ -20,10 +20,11 @@ EXACT = ("spmv_exact", "dot", "dots", "sum", "norm1", "norm2", "gemv_t")
 FUSED = ("spmv_residual", "spmv_update", "spmv_dot")
 # These have no peer, and are set against the copy bandwidth.
 DIGESTS = ("fingerprint", "pattern_hash")
+SWEEPS = ("sptrsv", "sptrsv_analysis", "ilu", "gauss_seidel")
 OPERATIONS = (
     "spmv", "bsr_spmv", "spmv_oneshot", "spmv_t", "spmm", "spmv_mixed", *FUSED,
     "spgemm", "spgemm_reuse", "jacobi", "galerkin", "transpose", "assemble",
-    "spadd", "spadd_reuse", *DIGESTS,
+    "spadd", "spadd_reuse", *SWEEPS, *DIGESTS,
     "axpby", "scale", "multiply_entries", "divide_entries", "reciprocal", "norm_inf", "gemv",
     *EXACT,
 )  # fmt: skip

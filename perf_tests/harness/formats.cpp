@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <memory>
@@ -108,6 +109,23 @@ HostTriplets in_triplets(const Sparse& a) {
     }
   });
   return coo;
+}
+
+HostMatrix with_dominant_diagonal(const HostMatrix& a) {
+  const Sparse source = a.view();
+  HostMatrix dominant{a.real, a.scalar, std::make_shared<Bytes>(source.nnz * sizeof(double))};
+  const auto* const from = static_cast<const double*>(source.values);
+  auto* const to = static_cast<double*>(dominant.view().values);
+  generators::for_each(source.rows, generators::row_grain, [&](std::int64_t i) {
+    double rest = 0;
+    for (int k = source.offsets[i]; k < source.offsets[i + 1]; ++k) {
+      rest += source.columns[k] == i ? 0 : std::abs(from[k]);
+    }
+    for (int k = source.offsets[i]; k < source.offsets[i + 1]; ++k) {
+      to[k] = source.columns[k] == i ? 1 + 2 * rest : from[k];
+    }
+  });
+  return dominant;
 }
 
 HostMatrix lower_triangle(const Sparse& a) {

@@ -27,6 +27,8 @@ struct HostTriplets {
 /// Each entry of a double A in four parts. They are mixed with those of a few hundred entries
 /// around it, as a loop over finite elements leaves them.
 HostTriplets in_triplets(const Sparse& a);
+/// A with each diagonal entry made 1 more than twice the rest of its row. For real64.
+HostMatrix with_dominant_diagonal(const HostMatrix& a);
 /// With the diagonal.
 HostMatrix lower_triangle(const Sparse& a);
 /// The values of a double or complex double matrix, rounded to single precision.

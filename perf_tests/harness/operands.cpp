@@ -54,6 +54,14 @@ const PlacedMatrix& Operands::narrow() {
   return *narrow_;
 }
 
+const PlacedMatrix& Operands::dominant(bool lower) {
+  if (dominant_.count(lower) == 0) {
+    const HostMatrix whole = with_dominant_diagonal(a_.host);
+    dominant_.emplace(lower, place(lower ? lower_triangle(whole.view()) : whole));
+  }
+  return dominant_.at(lower);
+}
+
 const PlacedMatrix& Operands::smoother() {
   if (!smoother_) {
     const auto x = generators::default_vector(a_.device.rows + diagonal_shift);

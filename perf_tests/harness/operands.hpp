@@ -32,6 +32,8 @@ class Operands {
   const PlacedMatrix& b() const { return b_; }
   const PlacedMatrix& lower();
   const PlacedMatrix& narrow();
+  /// A with a dominant diagonal, or the lower triangle of that.
+  const PlacedMatrix& dominant(bool lower);
   /// The smoother of `jacobi`, whose d is `x()` from this element on.
   static constexpr int diagonal_shift = 2;
   const PlacedMatrix& smoother();
@@ -51,6 +53,7 @@ class Operands {
   PlacedMatrix b_;
   std::optional<PlacedMatrix> lower_;
   std::optional<PlacedMatrix> narrow_;
+  std::map<bool, PlacedMatrix> dominant_;
   std::optional<PlacedMatrix> smoother_;
   std::optional<HostMatrix> host_transpose_;
   std::map<std::pair<Format, bool>, Sparse> formats_;

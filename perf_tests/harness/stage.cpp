@@ -18,16 +18,40 @@ std::vector<double> downloaded(const Dense& z) {
   return impl::download<double>(device(), z.data, z.rows);
 }
 
+const PlacedMatrix& matrix_for(Operands& operands, Operation operation) {
+  if (info(operation).is_sweep()) {
+    return operands.dominant(info(operation).form == Form::substitution);
+  }
+  return operation == Operation::spmv_mixed ? operands.narrow() : operands.a();
+}
+
+/// The sum of the squares of b - A x, on the host.
+double squared_residual(const Sparse& a, const double* b, const double* x) {
+  double sum = 0;
+  for (int i = 0; i < a.rows; ++i) {
+    double residual = b[i];
+    for (int k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
+      residual -= static_cast<const double*>(a.values)[k] * x[a.columns[k]];
+    }
+    sum += residual * residual;
+  }
+  return sum;
+}
+
 }  // namespace
 
 Stage::Stage(Operands& operands, const Task& task)
     : operands_(operands),
       task_(task),
-      a_(task.operation == Operation::spmv_mixed ? operands.narrow() : operands.a()),
+      a_(matrix_for(operands, task.operation)),
       problem_{task.operation, a_.device, {}, {}, {}} {
   const OperationInfo& operation = info(task.operation);
   if (operation.is_dense()) {
     add_dense_operands();
+    return;
+  }
+  if (operation.is_sweep()) {
+    add_sweep_vectors();
     return;
   }
   if (operation.form == Form::product) {
@@ -97,6 +121,20 @@ void Stage::add_dense_operands() {
   products_ = std::int64_t{rows} * columns;
 }
 
+void Stage::add_sweep_vectors() {
+  const Form form = info(task_.operation).form;
+  const Sparse& a = a_.device;
+  auto* const x = static_cast<double*>(operands_.x());
+  if (form == Form::factors) {
+    problem_.y = {a.nnz, 1, false, a.values};
+  } else {
+    problem_.rhs = {a.rows, 1, false, x};
+    problem_.y = form == Form::relaxation ? Dense{a.rows, 1, false, x + 1} : Dense{};
+  }
+  problem_.z = with_array({form == Form::factors ? a.nnz : a.rows});
+  products_ = std::int64_t{a.nnz} * (form == Form::relaxation ? 2 : 1);
+}
+
 void Stage::add_spmv_vectors() {
   const Operation operation = task_.operation;
   const Sparse& a = a_.device;
@@ -131,7 +169,7 @@ Problem Stage::on_host(impl::OwnedDense& arrays) const {
   host.b = b_.host.view();
   host.triplets = {problem_.triplets.count, triplets_.rows.data(), triplets_.columns.data(),
                    triplets_.values.data()};
-  if (operation.form == Form::in_place) {
+  if (operation.starts_from_y()) {
     host.z.data = host.y.data;
   }
   for (Dense* dense : {&host.x, &host.y, &host.z, &host.rhs, &host.diagonal}) {
@@ -141,10 +179,10 @@ Problem Stage::on_host(impl::OwnedDense& arrays) const {
     dense->data = copy;
   }
   // The host must compute its own result.
-  if (operation.form != Form::in_place) {
+  if (!operation.starts_from_y()) {
     std::fill_n(static_cast<char*>(host.z.data), bytes_of(host.z), 0x7e);
   }
-  if (!operation.is_dense()) {
+  if (operation.form == Form::times_vectors) {
     std::fill_n(static_cast<char*>(host.y.data), bytes_of(host.y), 0x7e);
   }
   return host;
@@ -155,7 +193,7 @@ void Stage::poison_output(Solver& solver) const {
     const Sparse c = solver.product();
     poison(c.values, c.nnz * size_of(c.scalar));
   } else if (!makes_matrix()) {
-    if (!info(task_.operation).is_dense()) {
+    if (info(task_.operation).form == Form::times_vectors) {
       poison(problem_.y.data, bytes_of(problem_.y));
     }
     poison(problem_.z.data, bytes_of(problem_.z));
@@ -164,7 +202,7 @@ void Stage::poison_output(Solver& solver) const {
 }
 
 void Stage::reset_output() const {
-  if (info(task_.operation).form == Form::in_place) {
+  if (info(task_.operation).starts_from_y()) {
     copy_on_device(problem_.z.data, problem_.y.data, bytes_of(problem_.z));
   }
 }
@@ -176,6 +214,9 @@ void Stage::check_to_rounding(Solver& solver) const {
     return makes_matrix() ? tolerance_->check(solver.product()) : tolerance_->check(problem_.y);
   }
   solver.publish();
+  if (info(task_.operation).form == Form::relaxation) {
+    return check_relaxation();
+  }
   impl::OwnedDense arrays;
   const Problem host = on_host(arrays);
   operands_.expected[{host.operation, task_.vectors}] = fingerprint_on_host(host);
@@ -188,6 +229,17 @@ void Stage::check_to_rounding(Solver& solver) const {
     if (!(std::abs(found[i] - expected[i]) <= 1e-13 * std::max(terms, std::abs(expected[i])))) {
       throw std::runtime_error("wrong result, first in row " + std::to_string(i));
     }
+  }
+}
+
+void Stage::check_relaxation() const {
+  const std::vector<double> b = downloaded(problem_.rhs);
+  const auto residual = [&](const Dense& x) {
+    return std::sqrt(squared_residual(a_.host.view(), b.data(), downloaded(x).data()));
+  };
+  // Each direction at least halves the error, since the diagonal is twice the rest of its row.
+  if (!(residual(problem_.z) <= residual(problem_.y) / 4)) {
+    throw std::runtime_error("wrong result: the sweep leaves over a quarter of the residual");
   }
 }
 

@@ -39,7 +39,10 @@ class Stage {
  private:
   void add_dense_operands();
   void add_spmv_vectors();
+  void add_sweep_vectors();
   void add_triplets();
+  /// Each library has its own colours, so only the residual can be checked.
+  void check_relaxation() const;
   Dense with_array(Dense x);
   /// The problem on host arrays, which `arrays` keeps.
   Problem on_host(impl::OwnedDense& arrays) const;

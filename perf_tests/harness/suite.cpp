@@ -50,6 +50,7 @@ class Suite {
     add_block_sizes();
     add_spgemm();
     add_smoothing();
+    add_sweeps();
     add_small();
     add_vectors();
     add("small_vector_100k", {{Operation::dot}}, "", Source::vectors).size = 100000;
@@ -184,6 +185,26 @@ class Suite {
     add("smoothing_tet", tasks, "tet" + mesh).b = "tet_tentative" + mesh;
     add("prolongator", {{Operation::transpose}}, "prolongator" + n);
     add("tet_prolongator", {{Operation::transpose}}, "tet_prolongator" + mesh);
+  }
+
+  void add_sweeps() {
+    const Tasks tasks = {{Operation::sptrsv},
+                         {Operation::sptrsv_analysis},
+                         {Operation::ilu},
+                         {Operation::gauss_seidel}};
+    add("laplace7", tasks, "laplace7" + side(160, scale_));
+    add("brick27", tasks, "brick27" + side(128, scale_));
+    add("elasticity", tasks, "elasticity" + side(64, scale_));
+    add("tet", tasks, "tet" + mesh_side(128, scale_));
+    add("tet_elasticity", tasks, "tet_elasticity" + side(77, scale_));
+    for (const auto& [name, generator] :
+         {std::pair{"laplace7_100k", "laplace7:25"}, std::pair{"laplace7_1m", "laplace7:53"},
+          std::pair{"brick27_100k", "brick27:16"}, std::pair{"brick27_1m", "brick27:34"},
+          std::pair{"tet_100k", "tet:22"}, std::pair{"tet_1m", "tet:44"},
+          std::pair{"tet_elasticity_100k", "tet_elasticity:10"},
+          std::pair{"tet_elasticity_1m", "tet_elasticity:20"}}) {
+      add(std::string("small_") + name, tasks, generator);
+    }
   }
 
   void add_vectors() {

@@ -33,7 +33,7 @@ endif()
 if(TARGET Kokkos::kokkoskernels AND Kokkos_VERSION VERSION_GREATER_EQUAL 4.3)
   add_peer(kokkos_kernels
     SOURCES kokkos_kernels_spmv.cpp kokkos_kernels_bsr.cpp kokkos_kernels_spgemm.cpp
-      kokkos_kernels_spadd.cpp kokkos_kernels_setup.cpp
+      kokkos_kernels_spadd.cpp kokkos_kernels_setup.cpp kokkos_kernels_sweeps.cpp
     LIBRARIES Kokkos::kokkoskernels)
 endif()
 
@@ -46,7 +46,7 @@ if(Kokkos_ENABLE_CUDA)
   endforeach()
   if(TARGET CUDA::cusparse)
     add_peer(cusparse
-      SOURCES cusparse_spmv.cpp cusparse_spgemm.cpp cusparse_spadd.cpp
+      SOURCES cusparse_spmv.cpp cusparse_spgemm.cpp cusparse_spadd.cpp cusparse_sweeps.cpp
       LIBRARIES CUDA::cusparse CUDA::cudart)
   endif()
   if(TARGET CUDA::cublas)

@@ -27,7 +27,7 @@ if(MKL_INCLUDE_DIR AND NOT mkl_libraries MATCHES "NOTFOUND")
     OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
   cmake_path(GET MKL_core_LIBRARY PARENT_PATH mkl_folder)
   set_property(TARGET reprosparse_perf APPEND PROPERTY BUILD_RPATH "${mkl_folder}")
-  add_peer(mkl SOURCES mkl.cpp LIBRARIES perf_mkl)
+  add_peer(mkl SOURCES mkl.cpp mkl_sweeps.cpp LIBRARIES perf_mkl)
 endif()
 
 find_path(GraphBLAS_INCLUDE_DIR GraphBLAS.h

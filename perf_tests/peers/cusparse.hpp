@@ -58,5 +58,6 @@ constexpr cusparseOperation_t plain = CUSPARSE_OPERATION_NON_TRANSPOSE;
 
 std::vector<Variant> spgemm_variants();
 Variant spadd_variant();
+std::vector<Variant> sweep_variants();
 
 }  // namespace reprosparse::perf::cusparse

@@ -172,6 +172,9 @@ Library cusparse_library() {
     library.variants.push_back(variant);
   }
   library.variants.push_back(cusparse::spadd_variant());
+  for (const Variant& variant : cusparse::sweep_variants()) {
+    library.variants.push_back(variant);
+  }
   return library;
 }
 

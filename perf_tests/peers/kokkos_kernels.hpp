@@ -45,5 +45,6 @@ Variant setup_variant();
 std::vector<Variant> bsr_variants();
 std::vector<Variant> spgemm_variants();
 Variant spadd_variant();
+std::vector<Variant> sweep_variants();
 
 }  // namespace reprosparse::perf::kk

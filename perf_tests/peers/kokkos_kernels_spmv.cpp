@@ -101,6 +101,9 @@ Library kokkos_kernels_library() {
   }
   library.variants.push_back(kk::spadd_variant());
   library.variants.push_back(kk::setup_variant());
+  for (const Variant& variant : kk::sweep_variants()) {
+    library.variants.push_back(variant);
+  }
   return library;
 }
 

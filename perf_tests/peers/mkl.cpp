@@ -1,6 +1,7 @@
+#include "peers/mkl.hpp"
+
 #include <mkl_cblas.h>
 #include <mkl_service.h>
-#include <mkl_spblas.h>
 
 #include <algorithm>
 #include <functional>
@@ -10,34 +11,15 @@
 #include <string>
 #include <vector>
 
-#include "contender.hpp"
-
 namespace reprosparse::perf {
 namespace {
 
-void check(sparse_status_t status) {
-  if (status != SPARSE_STATUS_SUCCESS) {
-    throw std::runtime_error("MKL: status " + std::to_string(status));
-  }
-}
-
-using Matrix = std::shared_ptr<sparse_matrix>;
-
-constexpr matrix_descr general = {SPARSE_MATRIX_TYPE_GENERAL, SPARSE_FILL_MODE_FULL,
-                                  SPARSE_DIAG_NON_UNIT};
-constexpr sparse_operation_t plain = SPARSE_OPERATION_NON_TRANSPOSE;
-
-Matrix describe(const Sparse& a) {
-  sparse_matrix_t matrix = nullptr;
-  auto* const values = static_cast<double*>(a.values);
-  check(a.format == Format::bsr
-            ? mkl_sparse_d_create_bsr(&matrix, SPARSE_INDEX_BASE_ZERO, SPARSE_LAYOUT_ROW_MAJOR,
-                                      a.rows / a.block, a.cols / a.block, a.block, a.offsets,
-                                      a.offsets + 1, a.columns, values)
-            : mkl_sparse_d_create_csr(&matrix, SPARSE_INDEX_BASE_ZERO, a.rows, a.cols, a.offsets,
-                                      a.offsets + 1, a.columns, values));
-  return {matrix, mkl_sparse_destroy};
-}
+using mkl::check;
+using mkl::describe;
+using mkl::expected_calls;
+using mkl::general;
+using mkl::Matrix;
+using mkl::plain;
 
 Sparse exported(const Matrix& matrix) {
   Sparse c;
@@ -63,7 +45,6 @@ class Spmv : public Solver {
         layout_(problem.x.row_major ? SPARSE_LAYOUT_ROW_MAJOR : SPARSE_LAYOUT_COLUMN_MAJOR),
         a_(describe(problem.a)) {
     if (optimize) {
-      constexpr int expected_calls = 100000;
       check(problem.operation == Operation::spmm
                 ? mkl_sparse_set_mm_hint(a_.get(), mode_, general, layout_, problem.x.cols,
                                          expected_calls)
@@ -224,7 +205,7 @@ Library mkl_library() {
   MKLVersion version;
   mkl_get_version(&version);
   const std::vector<Operation> on_blocks = {Operation::spmv, Operation::bsr_spmv};
-  return {
+  Library library{
       "mkl",
       std::to_string(version.MajorVersion) + "." + std::to_string(version.UpdateVersion) + ", " +
           version.Processor,
@@ -238,6 +219,10 @@ Library mkl_library() {
        {"mkl", {Operation::spgemm_reuse}, solver<Reuse>()},
        {"mkl", {Operation::dot}, solver<Dot>()}},
       meter};
+  for (const Variant& variant : mkl::sweep_variants()) {
+    library.variants.push_back(variant);
+  }
+  return library;
 }
 
 }  // namespace reprosparse::perf
