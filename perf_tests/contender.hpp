@@ -105,6 +105,38 @@ class Solver {
   virtual std::string remark() const { return {}; }
 };
 
+/// `sptrsv` and `sptrsv_analysis`, from a library's `analyse()`, `solve()` and `forget()`.
+template <class Steps>
+class Triangular : public Solver {
+ public:
+  template <class... Settings>
+  explicit Triangular(const Problem& problem, const Settings&... settings)
+      : steps_(problem, settings...),
+        times_analysis_(problem.operation == Operation::sptrsv_analysis) {
+    if (!times_analysis_) {
+      steps_.analyse();
+    }
+  }
+
+  void run() override { times_analysis_ ? steps_.analyse() : steps_.solve(); }
+
+  void drop_product() override {
+    if (times_analysis_) {
+      steps_.forget();
+    }
+  }
+
+  void publish() override {
+    if (times_analysis_) {
+      steps_.solve();
+    }
+  }
+
+ private:
+  Steps steps_;
+  bool times_analysis_;
+};
+
 /// Bytes allocated during some work: the most at one time, and those left at its end.
 struct Usage {
   std::size_t peak = 0;

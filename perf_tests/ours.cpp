@@ -237,6 +237,7 @@ std::uint64_t fingerprint_in(const Dense& y) {
 template <class Space>
 std::uint64_t result_fingerprint(const Problem& problem, Solver& solver) {
   solver.publish();
+  Kokkos::fence();
   const OperationInfo& operation = info(problem.operation);
   if (operation.makes_matrix()) {
     return fingerprint_in<Space>(solver.product());

@@ -7,80 +7,62 @@ namespace reprosparse::perf {
 namespace {
 
 template <class Space, class T>
-class OurSweep : public Solver {
- protected:
-  explicit OurSweep(const Problem& problem)
-      : a_(wrap<T, Space>(problem.a)),
-        b_(wrap_vector<T, Space>(problem.rhs)),
-        z_(wrap_vector<T, Space>(problem.z)) {}
+struct SweepOperands {
+  Space exec;
+  CsrMatrix<T, Space> a;
+  Kokkos::View<T*, Space> b;
+  Kokkos::View<T*, Space> z;
 
-  Space exec_;
-  CsrMatrix<T, Space> a_;
-  Kokkos::View<T*, Space> b_;
-  Kokkos::View<T*, Space> z_;
+  explicit SweepOperands(const Problem& problem)
+      : a(wrap<T, Space>(problem.a)),
+        b(wrap_vector<T, Space>(problem.rhs)),
+        z(wrap_vector<T, Space>(problem.z)) {}
 };
 
 template <class Space, class T>
-class Substitution : public OurSweep<Space, T> {
+class Substitution {
  public:
-  Substitution(const Problem& problem, bool copies_values)
-      : OurSweep<Space, T>(problem), times_analysis_(problem.operation != Operation::sptrsv) {
+  Substitution(const Problem& problem, bool copies_values) : in_(problem) {
     options_.copy_values = copies_values;
-    if (!times_analysis_) {
-      analyse();
-    }
   }
 
-  void run() override { times_analysis_ ? analyse() : solve(); }
-
-  void drop_product() override {
-    if (times_analysis_) {
-      plan_ = {};
-    }
-  }
-
-  void publish() override {
-    if (times_analysis_) {
-      solve();
-    }
-  }
+  void analyse() { plan_ = TriangularPlan(in_.exec, in_.a, options_); }
+  void solve() { plan_.solve(in_.exec, in_.a, in_.b, in_.z); }
+  void forget() { plan_ = {}; }
 
  private:
-  void analyse() { plan_ = TriangularPlan(this->exec_, this->a_, options_); }
-  void solve() { plan_.solve(this->exec_, this->a_, this->b_, this->z_); }
-
-  bool times_analysis_;
+  SweepOperands<Space, T> in_;
   TriangularOptions options_;
   TriangularPlan plan_;
 };
 
 /// Unlike the peers', its time includes handing the factors to the two solves.
 template <class Space, class T>
-class Factors : public OurSweep<Space, T> {
+class Factors : public Solver {
  public:
-  explicit Factors(const Problem& problem)
-      : OurSweep<Space, T>(problem), plan_(this->exec_, this->a_) {}
+  explicit Factors(const Problem& problem) : in_(problem), plan_(in_.exec, in_.a) {}
 
-  void run() override { plan_.numeric(this->exec_, this->a_); }
+  void run() override { plan_.numeric(in_.exec, in_.a); }
 
   void publish() override {
-    Kokkos::deep_copy(this->z_, plan_.factors<CsrMatrix<T, Space>>(this->exec_).values);
+    Kokkos::deep_copy(in_.z, plan_.factors<CsrMatrix<T, Space>>(in_.exec).values);
   }
 
  private:
+  SweepOperands<Space, T> in_;
   IluPlan plan_;
 };
 
 template <class Space, class T>
-class Relaxation : public OurSweep<Space, T> {
+class Relaxation : public Solver {
  public:
   Relaxation(const Problem& problem, bool copies_values)
-      : OurSweep<Space, T>(problem),
-        plan_(this->exec_, this->a_, {Ordering::colours, copies_values}) {}
+      : in_(problem), plan_(in_.exec, in_.a, {Ordering::colours, copies_values}) {}
 
-  void run() override { plan_.apply(this->exec_, this->a_, this->b_, this->z_); }
+  void run() override { plan_.apply(in_.exec, in_.a, in_.b, in_.z); }
 
  private:
+  SweepOperands<Space, T> in_;
   GaussSeidelPlan plan_;
 };
 
@@ -96,7 +78,7 @@ std::unique_ptr<Solver> sweep_on(const Problem& problem, bool copies_values) {
           if (problem.operation == Operation::gauss_seidel) {
             return std::make_unique<Relaxation<Space, T>>(problem, copies_values);
           }
-          return std::make_unique<Substitution<Space, T>>(problem, copies_values);
+          return std::make_unique<Triangular<Substitution<Space, T>>>(problem, copies_values);
         } else {
           throw std::runtime_error("this operation is measured in double");
         }

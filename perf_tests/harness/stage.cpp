@@ -214,6 +214,7 @@ void Stage::check_to_rounding(Solver& solver) const {
     return makes_matrix() ? tolerance_->check(solver.product()) : tolerance_->check(problem_.y);
   }
   solver.publish();
+  fence();
   if (info(task_.operation).form == Form::relaxation) {
     return check_relaxation();
   }

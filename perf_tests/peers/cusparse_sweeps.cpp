@@ -14,40 +14,12 @@ std::shared_ptr<cusparseDnVecDescr> describe_vector(const Dense& x) {
   return {vector, cusparseDestroyDnVec};
 }
 
-class Spsv : public Solver {
+class Spsv {
  public:
   explicit Spsv(const Problem& problem)
-      : times_analysis_(problem.operation == Operation::sptrsv_analysis),
-        a_(describe(problem.a)),
-        b_(describe_vector(problem.rhs)),
-        x_(describe_vector(problem.z)) {
+      : a_(describe(problem.a)), b_(describe_vector(problem.rhs)), x_(describe_vector(problem.z)) {
     cusparseFillMode_t lower = CUSPARSE_FILL_MODE_LOWER;
     check(cusparseSpMatSetAttribute(a_.get(), CUSPARSE_SPMAT_FILL_MODE, &lower, sizeof(lower)));
-    if (!times_analysis_) {
-      analyse();
-    }
-  }
-
-  void run() override { times_analysis_ ? analyse() : call(cusparseSpSV_solve); }
-
-  void drop_product() override {
-    if (times_analysis_) {
-      analysis_.reset();
-    }
-  }
-
-  void publish() override {
-    if (times_analysis_) {
-      call(cusparseSpSV_solve);
-      cudaDeviceSynchronize();
-    }
-  }
-
- private:
-  template <class Function, class... Last>
-  void call(Function function, Last... last) {
-    check(function(handle(), plain, one(Scalar::real64), a_.get(), b_.get(), x_.get(), CUDA_R_64F,
-                   CUSPARSE_SPSV_ALG_DEFAULT, analysis_.get(), last...));
   }
 
   void analyse() {
@@ -59,7 +31,16 @@ class Spsv : public Solver {
     call(cusparseSpSV_analysis, workspace_.take(0, bytes));
   }
 
-  bool times_analysis_;
+  void solve() { call(cusparseSpSV_solve); }
+  void forget() { analysis_.reset(); }
+
+ private:
+  template <class Function, class... Last>
+  void call(Function function, Last... last) {
+    check(function(handle(), plain, one(Scalar::real64), a_.get(), b_.get(), x_.get(), CUDA_R_64F,
+                   CUSPARSE_SPSV_ALG_DEFAULT, analysis_.get(), last...));
+  }
+
   Matrix a_;
   std::shared_ptr<cusparseDnVecDescr> b_;
   std::shared_ptr<cusparseDnVecDescr> x_;
@@ -105,7 +86,7 @@ class Ilu : public Solver {
 }  // namespace
 
 std::vector<Variant> sweep_variants() {
-  return {{"cusparse", {Operation::sptrsv, Operation::sptrsv_analysis}, solver<Spsv>()},
+  return {{"cusparse", {Operation::sptrsv, Operation::sptrsv_analysis}, solver<Triangular<Spsv>>()},
           {"cusparse_levels", {Operation::ilu}, solver<Ilu>(CUSPARSE_SOLVE_POLICY_USE_LEVEL)},
           {"cusparse_no_levels", {Operation::ilu}, solver<Ilu>(CUSPARSE_SOLVE_POLICY_NO_LEVEL)}};
 }

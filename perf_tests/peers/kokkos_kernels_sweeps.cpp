@@ -16,34 +16,14 @@ using Ints = Kokkos::View<int*, Device>;
 
 Doubles wrap_doubles(const Dense& x) { return Doubles(static_cast<double*>(x.data), x.rows); }
 
-class Sptrsv : public Solver {
+class Sptrsv {
  public:
   Sptrsv(const Problem& problem, SPTRSVAlgorithm algorithm)
       : a_(wrap(problem.a)),
         b_(wrap_doubles(problem.rhs)),
         x_(wrap_doubles(problem.z)),
-        algorithm_(algorithm),
-        times_analysis_(problem.operation == Operation::sptrsv_analysis) {
-    if (!times_analysis_) {
-      analyse();
-    }
-  }
+        algorithm_(algorithm) {}
 
-  void run() override { times_analysis_ ? analyse() : solve(); }
-
-  void drop_product() override {
-    if (times_analysis_) {
-      handle_.reset();
-    }
-  }
-
-  void publish() override {
-    if (times_analysis_) {
-      solve();
-    }
-  }
-
- private:
   void analyse() {
     handle_ = std::make_unique<Handle>();
     handle_->create_sptrsv_handle(algorithm_, a_.numRows(), true);
@@ -65,11 +45,13 @@ class Sptrsv : public Solver {
                                x_);
   }
 
+  void forget() { handle_.reset(); }
+
+ private:
   Crs a_;
   Doubles b_;
   Doubles x_;
   SPTRSVAlgorithm algorithm_;
-  bool times_analysis_;
   std::unique_ptr<Handle> handle_;
 };
 
@@ -164,12 +146,12 @@ class GaussSeidel : public Solver {
 std::vector<Variant> sweep_variants() {
   const std::vector<Operation> solves = {Operation::sptrsv, Operation::sptrsv_analysis};
   std::vector<Variant> variants = {
-      {"kokkoskernels_range", solves, solver<Sptrsv>(SPTRSVAlgorithm::SEQLVLSCHD_RP)},
-      {"kokkoskernels_team", solves, solver<Sptrsv>(SPTRSVAlgorithm::SEQLVLSCHD_TP1)},
+      {"kokkoskernels_range", solves, solver<Triangular<Sptrsv>>(SPTRSVAlgorithm::SEQLVLSCHD_RP)},
+      {"kokkoskernels_team", solves, solver<Triangular<Sptrsv>>(SPTRSVAlgorithm::SEQLVLSCHD_TP1)},
       {"kokkoskernels", {Operation::ilu}, solver<Spiluk>()}};
   if (!on_host) {
-    variants.push_back(
-        {"kokkoskernels_chain", solves, solver<Sptrsv>(SPTRSVAlgorithm::SEQLVLSCHD_TP1CHAIN)});
+    variants.push_back({"kokkoskernels_chain", solves,
+                        solver<Triangular<Sptrsv>>(SPTRSVAlgorithm::SEQLVLSCHD_TP1CHAIN)});
   }
   for (const auto& [name, algorithm] :
        {std::pair{"kokkoskernels_team", KokkosSparse::GS_TEAM},

@@ -12,32 +12,10 @@ namespace {
 constexpr matrix_descr lower = {SPARSE_MATRIX_TYPE_TRIANGULAR, SPARSE_FILL_MODE_LOWER,
                                 SPARSE_DIAG_NON_UNIT};
 
-class Trsv : public Solver {
+class Trsv {
  public:
-  Trsv(const Problem& problem, bool optimize)
-      : problem_(problem),
-        optimize_(optimize),
-        times_analysis_(problem.operation == Operation::sptrsv_analysis) {
-    if (!times_analysis_) {
-      analyse();
-    }
-  }
+  Trsv(const Problem& problem, bool optimize) : problem_(problem), optimize_(optimize) {}
 
-  void run() override { times_analysis_ ? analyse() : solve(); }
-
-  void drop_product() override {
-    if (times_analysis_) {
-      a_.reset();
-    }
-  }
-
-  void publish() override {
-    if (times_analysis_) {
-      solve();
-    }
-  }
-
- private:
   void analyse() {
     a_ = describe(problem_.a);
     if (optimize_) {
@@ -51,9 +29,11 @@ class Trsv : public Solver {
                             static_cast<double*>(problem_.z.data)));
   }
 
+  void forget() { a_.reset(); }
+
+ private:
   Problem problem_;
   bool optimize_;
-  bool times_analysis_;
   Matrix a_;
 };
 
@@ -92,8 +72,10 @@ class Ilu : public Solver {
 }  // namespace
 
 std::vector<Variant> sweep_variants() {
-  return {{"mkl", {Operation::sptrsv}, solver<Trsv>(false)},
-          {"mkl_optimized", {Operation::sptrsv, Operation::sptrsv_analysis}, solver<Trsv>(true)},
+  return {{"mkl", {Operation::sptrsv}, solver<Triangular<Trsv>>(false)},
+          {"mkl_optimized",
+           {Operation::sptrsv, Operation::sptrsv_analysis},
+           solver<Triangular<Trsv>>(true)},
           {"mkl", {Operation::ilu}, solver<Ilu>()}};
 }
 

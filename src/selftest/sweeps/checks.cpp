@@ -82,7 +82,10 @@ void verify_gauss_seidel(const Target& target) {
     check(two_coloured(inputs, target.scalar, entries / (2 * terms * terms) + 1, terms, terms),
           {Ordering::colours, terms != 12}, terms == 6 ? 1.25 : 1);
   }
-  check(two_coloured(inputs, target.scalar, entries / 1200 + 1, 2, 300), {Ordering::colours}, 1);
+  for (const Index hubs : {2, 12}) {
+    check(two_coloured(inputs, target.scalar, entries / (2 * hubs * 260) + 1, hubs, 260),
+          {Ordering::colours}, 1);
+  }
   check(with_strong_diagonal(inputs, target.scalar, inputs.random_matrix(80, 80, 6)),
         {Ordering::natural, false, 2}, inputs.value());
 }

@@ -169,10 +169,12 @@ class PlannedIlu final : public detail::IluState {
     const void* const values = a_.values_of(space, a);
     std::optional<Index> zero_pivot;
     one_at_a_time_(space, [&] {
+      last_succeeded_ = false;
       zero_pivot = factors_ ? factors_->factor(space, values) : std::nullopt;
       last_succeeded_ = !zero_pivot;
       can_apply_ = can_apply_ || last_succeeded_;
     });
+    space.backend->fence(space);
     if (zero_pivot) {
       fail("the factorisation of A meets a zero pivot in row ", *zero_pivot, counted_from_zero);
     }

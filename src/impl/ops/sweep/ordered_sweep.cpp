@@ -7,48 +7,6 @@
 namespace reprosparse::impl {
 namespace {
 
-/// The lanes that each slot needs. It also copies the rows.
-struct SlotWidths {
-  static constexpr const char* label = "ReproSparse::sweep::slot_widths";
-  TermsView terms;
-  Indices sorted_rows;
-  Indices widths;
-  Indices rows;
-
-  REPROSPARSE_INLINE void operator()(Index slot) const {
-    const Range entries = terms(sorted_rows[slot]);
-    widths.set(slot, gpu::sweep_width(entries.end - entries.begin));
-    rows.set(slot, sorted_rows[slot]);
-  }
-};
-
-/// Marks the slots that start a wave. The slots of one key are cut into blocks of `lanes`, and each
-/// block is halved until its parts fit a wave.
-struct MarkWaves {
-  static constexpr const char* label = "ReproSparse::sweep::mark_waves";
-  Indices keys;
-  const int* widths;
-  Index slots;
-  int lanes;
-  Indices marks;
-
-  REPROSPARSE_INLINE void operator()(Index slot) const {
-    const Index key = keys[slot];
-    Index reach = lanes;
-    while (reach < slot && keys[slot - reach] == key) {
-      reach *= 4;
-    }
-    const Index place = slot - keys.lower_bound(larger<Index>(slot - reach, 0), slot, key);
-    // The part that would be halved here has `half` slots on either side.
-    const Index half = place & -place;
-    bool starts = place % lanes == 0;
-    for (Index other = slot - half; !starts && other < smaller(slot + half, slots); ++other) {
-      starts = keys[other] == key && 2 * half * widths[other] > lanes;
-    }
-    marks.set(slot, starts ? 1 : 0);
-  }
-};
-
 /// Marks the results as awaited, and copies x if that is read.
 template <class Scalar>
 struct StartSweep {
@@ -97,12 +55,12 @@ OrderedSweep::OrderedSweep(Space space, const Terms& terms, bool rises,
       vectors_(vectors),
       step_(rises ? 1 : -1) {
   const Direction direction{rows_, rises};
-  if (colours != nullptr) {
-    deal_to_waves(space, terms, sorted_into_tiles(space, *colours, direction, {}), lifetime);
-  } else if (polls_) {
-    const Levels levels = find_levels(space, terms, direction);
-    const Tiling tiling = gpu::polled_tiling(levels, terms);
-    deal_to_waves(space, terms, sorted_into_tiles(space, levels, direction, tiling), lifetime);
+  if (polls_) {
+    const Levels levels = colours != nullptr ? *colours : find_levels(space, terms, direction);
+    const Tiling tiling = colours != nullptr ? Tiling{} : gpu::polled_tiling(levels, terms);
+    waves_ =
+        deal_to_waves(space, terms, sorted_into_tiles(space, levels, direction, tiling), lifetime);
+    schedule_.rows = waves_.rows;
   } else {
     schedule_ = Schedule::without_polling(space, terms, direction, 1, lifetime);
   }
@@ -120,23 +78,6 @@ OrderedSweep::OrderedSweep(Space space, const Terms& terms, bool rises,
   if (schedule_.tasks && !reads_previous_) {
     run_strides_ = host::find_row_runs(space, packed_->view(nullptr), schedule_.rows.view(), step_);
   }
-}
-
-void OrderedSweep::deal_to_waves(Space space, const Terms& terms, const Sorted& tiles,
-                                 Lifetime lifetime) {
-  schedule_.rows = allocate_indices(space, "ReproSparse::sweep::rows", rows_, rows_, lifetime);
-  const IndexBuffer marks =
-      allocate_indices(space, "ReproSparse::sweep::marks", rows_ + 1, rows_, Lifetime::call);
-  const IndexBuffer widths =
-      allocate_indices(space, "ReproSparse::sweep::widths", rows_, rows_, Lifetime::call);
-  for_each(space, rows_,
-           SlotWidths{terms.view(), tiles.order.view(), widths.view(), schedule_.rows.view()});
-  for_each(space, rows_,
-           MarkWaves{tiles.keys.view(), widths.buffer.as<int>(), rows_,
-                     space.backend->info(space).lanes, marks.view()});
-  const Runs waves = marked_runs(space, marks, rows_, lifetime);
-  wave_starts_ = waves.starts;
-  waves_ = static_cast<int>(waves.count);
 }
 
 void OrderedSweep::run(Space space, const void* values, const Dense& b, const Dense& x,
@@ -172,7 +113,7 @@ void OrderedSweep::run_part(Space space, const PackedView& a, const Dense& b, co
     }
     if (polls_) {
       run_polling<Scalar>(DeviceLauncher{space}, call,
-                          {wave_starts_.buffer.as<int>(), waves_, tickets});
+                          {waves_.starts.buffer.as<int>(), waves_.count, tickets});
     } else if (schedule_.tasks) {
       host::solve_rows(space, *schedule_.tasks, call, {run_strides_.as<std::int8_t>(), step_});
     } else {

@@ -1,11 +1,12 @@
 // A sweep with the bits of a serial loop over the rows: a triangular solve or, if the terms lie on
-// both sides, Gauss-Seidel in natural order.
+// both sides, Gauss-Seidel.
 #pragma once
 
 #include <optional>
 
 #include "impl/ops/sweep/packed_rows.hpp"
 #include "impl/ops/sweep/schedule.hpp"
+#include "impl/ops/sweep/waves.hpp"
 
 namespace reprosparse::impl {
 
@@ -21,26 +22,24 @@ class OrderedSweep {
   void run(Space space, const void* values, const Dense& b, const Dense& x,
            const std::optional<Number>& omega = {}) const;
   std::size_t bytes() const {
-    return schedule_.bytes() + wave_starts_.buffer.bytes + run_strides_.bytes + packed_->bytes() +
+    return schedule_.bytes() + waves_.starts.buffer.bytes + run_strides_.bytes + packed_->bytes() +
            work_.bytes;
   }
 
  private:
-  void deal_to_waves(Space space, const Terms& terms, const Sorted& tiles, Lifetime lifetime);
   void run_part(Space space, const PackedView& a, const Dense& b, const Dense& x,
                 const std::optional<Number>& omega) const;
 
   Index rows_;
   bool reads_previous_;
-  bool polls_ = false;
+  bool polls_;
   int vectors_;
   Index step_;
   Schedule schedule_;
   /// For `host::RowRuns`.
   Buffer run_strides_;
-  /// For `gpu::PolledWaves`.
-  IndexBuffer wave_starts_;
-  int waves_ = 0;
+  /// Only where rows poll.
+  Waves waves_{};
   std::optional<PackedRows> packed_;
   /// Only for polling or Gauss-Seidel. For each vector the results by slot, then the previous x if
   /// that is read. Last comes the count of tickets.

@@ -6,7 +6,8 @@ namespace reprosparse::impl::host {
 namespace {
 
 bool has_narrow_rows(const PackedView& a) {
-  return !a.offsets.wide && !a.columns.wide && !a.shifts.wide && a.order.data == nullptr;
+  return !a.offsets.wide && !a.columns.wide && !a.shifts.wide && a.order.data == nullptr &&
+         a.diagonal_place != DiagonalPlace::listed;
 }
 
 struct FindRowRuns {
