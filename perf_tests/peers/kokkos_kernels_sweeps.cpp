@@ -1,9 +1,15 @@
 // The native triangular solve, ILU(0) and point Gauss-Seidel.
+#include <unistd.h>
+
 #include <KokkosSparse_gauss_seidel.hpp>
 #include <KokkosSparse_spiluk.hpp>
 #include <KokkosSparse_sptrsv.hpp>
+#include <algorithm>
+#include <cmath>
 #include <memory>
+#include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "peers/kokkos_kernels.hpp"
 
@@ -82,6 +88,24 @@ void join_factors(const Crs& a, const Triangle& lower, const Triangle& upper, co
       });
 }
 
+/// On a CPU, spiluk takes an integer for each column and each row of the widest level. Filling more
+/// than the machine has would end the whole run.
+void require_room_for_spiluk(const Sparse& a) {
+  std::vector<int> levels(a.rows);
+  std::vector<int> sizes(a.rows);
+  for (int i = 0; i < a.rows; ++i) {
+    for (int k = a.offsets[i]; k < a.offsets[i + 1] && a.columns[k] < i; ++k) {
+      levels[i] = std::max(levels[i], levels[a.columns[k]] + 1);
+    }
+    ++sizes[levels[i]];
+  }
+  const double bytes = 1.0 * sizeof(int) * a.rows * *std::max_element(sizes.begin(), sizes.end());
+  if (2 * bytes > static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE))) {
+    throw std::runtime_error("spiluk would take " + std::to_string(std::lround(bytes * 1e-9)) +
+                             " GB, over half of the memory");
+  }
+}
+
 class Spiluk : public Solver {
  public:
   explicit Spiluk(const Problem& problem)
@@ -89,6 +113,9 @@ class Spiluk : public Solver {
         z_(wrap_doubles(problem.z)),
         lower_(problem.a.rows, problem.a.nnz),
         upper_(problem.a.rows, problem.a.nnz) {
+    if (on_host) {
+      require_room_for_spiluk(problem.a);
+    }
     handle_.create_spiluk_handle(KokkosSparse::Experimental::SPILUKAlgorithm::SEQLVLSCHD_TP1,
                                  problem.a.rows, problem.a.nnz, problem.a.nnz);
     KokkosSparse::spiluk_symbolic(&handle_, 0, a_.graph.row_map, a_.graph.entries, lower_.offsets,

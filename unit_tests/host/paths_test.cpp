@@ -178,7 +178,9 @@ TEST_P(LargeHostPaths, ARecordTellsApartTheEntriesOfItsLongestRow) {
     const DeviceMatrix c = in.fill(*plan);
     const std::size_t unrecorded = plan->memory_bytes();
     in.refresh(*plan, c);
-    EXPECT_EQ(plan->memory_bytes() > unrecorded, longest == host::longest_recorded_row);
+    if (space.backend->is_host()) {
+      EXPECT_EQ(plan->memory_bytes() > unrecorded, longest == host::longest_recorded_row);
+    }
   }
 }
 

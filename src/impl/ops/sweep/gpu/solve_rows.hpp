@@ -258,4 +258,12 @@ struct SolveRows {
   }
 };
 
+template <class Gpu, class Scalar>
+void PolledSweep<Gpu, Scalar>::run(Space space, const SweepCall& call, const PolledWaves& waves) {
+  using Kernel = SolveRows<Gpu, Scalar>;
+  const auto vectors = static_cast<int>(call.vectors.b.cols);
+  Gpu::launch(space, divide_up<Index>(waves.count, Kernel::team_waves) * vectors,
+              Kernel{SolveRow<Scalar>(call), waves, vectors});
+}
+
 }  // namespace reprosparse::impl::gpu

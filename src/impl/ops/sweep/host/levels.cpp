@@ -25,8 +25,7 @@ bool has_chains(const TermsView& terms, Direction direction) {
   return links >= samples * 7 / 8;
 }
 
-void write_levels(const TermsView& shared, Direction direction, bool joins_chains, Indices levels) {
-  const TermsView terms = shared;
+void write_levels(TermsView terms, Direction direction, bool joins_chains, Indices levels) {
   const Index most_rows = joins_chains ? most_joined_rows : 1;
   // The chain at hand has the steps from `first` on. Their levels are not yet written.
   Index first = 0;

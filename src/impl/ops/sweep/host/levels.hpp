@@ -9,6 +9,6 @@ bool has_chains(const TermsView& terms, Direction direction);
 
 /// A serial loop. With `joins_chains`, adjacent rows of which each needs the last share a level, so
 /// that one thread will stream through them.
-void write_levels(const TermsView& terms, Direction direction, bool joins_chains, Indices levels);
+void write_levels(TermsView terms, Direction direction, bool joins_chains, Indices levels);
 
 }  // namespace reprosparse::impl::host

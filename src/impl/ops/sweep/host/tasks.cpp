@@ -120,13 +120,14 @@ void Tasks::serve(Queue& own, const Work& work) {
   for (int polls = 0; own.taken.load(std::memory_order_relaxed) < tasks;) {
     if (try_next(own, work)) {
       polls = all_are_served() ? 0 : polls;
-    } else if (++polls < short_wait || (polls < long_wait && all_are_served())) {
+    } else if (polls < short_wait || (polls < long_wait && all_are_served())) {
+      ++polls;
       relax();
-    } else if (try_any(work)) {
-      --polls;
-    } else if (polls >= long_wait) {
-      polls = long_wait;
-      std::this_thread::yield();
+    } else if (!try_any(work)) {
+      polls = smaller(polls + 1, long_wait);
+      if (polls == long_wait) {
+        std::this_thread::yield();
+      }
     }
   }
 }
