@@ -164,6 +164,22 @@ TEST_P(SweepShapes, RowsAtEveryLimitOfAKernelHaveTheReferencesBits) {
   }
 }
 
+TEST_P(SweepShapes, TrianglesAtTheLimitsOfOneTeamsAnalysisHaveTheReferencesBits) {
+  const auto solves = [&](Index rows, const std::vector<Index>& diagonals) {
+    const HostMatrix a =
+        with_strong_diagonal(inputs, target.scalar, inputs.stencil(rows, diagonals));
+    return agrees(TriangularProblem{a, inputs.vectors(rows, 1)});
+  };
+  for (const Index rows : {16'384, 16'385}) {
+    EXPECT_TRUE(solves(rows, {0})) << rows << " rows";
+    EXPECT_TRUE(solves(rows, {-90, -40})) << rows << " rows";
+  }
+  // Long rows in many narrow levels ask for more tiles than the team has keys for.
+  std::vector<Index> band(25);
+  std::iota(band.begin(), band.end(), -32);
+  EXPECT_TRUE(solves(9'000, band));
+}
+
 /// Overwrites a value with the bits that a GPU's rows take for a result that has not come yet.
 void write_all_ones(Space space, void* values, ScalarKind scalar, Index k) {
   const std::vector<unsigned char> ones(impl::size_of(scalar), 0xff);

@@ -48,6 +48,11 @@ void verify_triangles(const Target& target) {
     verify(target, problem);
   }
   verify(target, TriangularProblem{arrow(inputs, target.scalar, 600), inputs.vectors(600, 1)});
+  // A GPU analyses fewer rows with one team.
+  constexpr Index many_rows = 16'500;
+  verify(target, TriangularProblem{with_strong_diagonal(inputs, target.scalar,
+                                                        inputs.stencil(many_rows, {-700, -450})),
+                                   inputs.vectors(many_rows, 1)});
 }
 
 /// Unsorted rows with duplicates, blocks, transposes and several right-hand sides.

@@ -85,7 +85,7 @@ class PlannedGaussSeidel final : public detail::GaussSeidelState {
       coloured_.emplace(space, terms, ColourOrder(space, terms.rows(), colours), packing, vectors);
       return;
     }
-    const Levels levels{colours.of_row, colours.count};
+    const Levels levels{{colours.count}, colours.of_row};
     forward_.emplace(space, terms, true, packing, vectors, Lifetime::plan, &levels);
     for_each(space, terms.rows(), ReverseColours{colours.of_row.view(), colours.count});
     backward_.emplace(space, terms, false, packing, vectors, Lifetime::plan, &levels);

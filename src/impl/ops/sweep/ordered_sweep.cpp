@@ -3,6 +3,7 @@
 #include "impl/ops/sweep/gpu/polled_sweep.hpp"
 #include "impl/ops/sweep/host/solve_rows.hpp"
 #include "impl/ops/sweep/run_stages.hpp"
+#include "impl/ops/sweep/waves.hpp"
 
 namespace reprosparse::impl {
 namespace {
@@ -55,12 +56,10 @@ OrderedSweep::OrderedSweep(Space space, const Terms& terms, bool rises,
       vectors_(vectors),
       step_(rises ? 1 : -1) {
   const Direction direction{rows_, rises};
+  DealtRows dealt;
   if (polls_) {
-    const Levels levels = colours != nullptr ? *colours : find_levels(space, terms, direction);
-    const Tiling tiling = colours != nullptr ? Tiling{} : gpu::polled_tiling(levels, terms);
-    waves_ =
-        deal_to_waves(space, terms, sorted_into_tiles(space, levels, direction, tiling), lifetime);
-    schedule_.rows = waves_.rows;
+    dealt = deal_to_waves(space, terms, direction, colours, lifetime);
+    schedule_.rows = dealt.rows;
   } else {
     schedule_ = Schedule::without_polling(space, terms, direction, 1, lifetime);
   }
@@ -75,7 +74,12 @@ OrderedSweep::OrderedSweep(Space space, const Terms& terms, bool rises,
       space, terms, schedule_.rows.view(),
       Numbering{slots.view(), reads_previous_ ? rows_ : 0, direction, colours != nullptr}, options,
       lifetime);
-  if (schedule_.tasks && !reads_previous_) {
+  if (polls_) {
+    // Last, since it waits. All else is then queued while a GPU finds the levels.
+    const Runs waves = marked_runs(space, dealt.marks, rows_, lifetime);
+    wave_starts_ = waves.starts.buffer;
+    waves_ = static_cast<int>(waves.count);
+  } else if (schedule_.tasks && !reads_previous_) {
     run_strides_ = host::find_row_runs(space, packed_->view(nullptr), schedule_.rows.view(), step_);
   }
 }
@@ -112,8 +116,7 @@ void OrderedSweep::run_part(Space space, const PackedView& a, const Dense& b, co
       }
     }
     if (polls_) {
-      run_polling<Scalar>(DeviceLauncher{space}, call,
-                          {waves_.starts.buffer.as<int>(), waves_.count, tickets});
+      run_polling<Scalar>(DeviceLauncher{space}, call, {wave_starts_.as<int>(), waves_, tickets});
     } else if (schedule_.tasks) {
       host::solve_rows(space, *schedule_.tasks, call, {run_strides_.as<std::int8_t>(), step_});
     } else {

@@ -6,7 +6,6 @@
 
 #include "impl/ops/sweep/packed_rows.hpp"
 #include "impl/ops/sweep/schedule.hpp"
-#include "impl/ops/sweep/waves.hpp"
 
 namespace reprosparse::impl {
 
@@ -22,7 +21,7 @@ class OrderedSweep {
   void run(Space space, const void* values, const Dense& b, const Dense& x,
            const std::optional<Number>& omega = {}) const;
   std::size_t bytes() const {
-    return schedule_.bytes() + waves_.starts.buffer.bytes + run_strides_.bytes + packed_->bytes() +
+    return schedule_.bytes() + wave_starts_.bytes + run_strides_.bytes + packed_->bytes() +
            work_.bytes;
   }
 
@@ -38,8 +37,9 @@ class OrderedSweep {
   Schedule schedule_;
   /// For `host::RowRuns`.
   Buffer run_strides_;
-  /// Only where rows poll.
-  Waves waves_{};
+  /// Only where rows poll: the first slot of each wave, and the end of the last.
+  Buffer wave_starts_;
+  int waves_ = 0;
   std::optional<PackedRows> packed_;
   /// Only for polling or Gauss-Seidel. For each vector the results by slot, then the previous x if
   /// that is read. Last comes the count of tickets.

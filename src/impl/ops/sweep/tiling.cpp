@@ -33,23 +33,13 @@ IndexBuffer levels_of(const gpu::Launcher<Gpu>& launcher, const Terms& terms, Di
 
 struct MeasureLevels {
   static constexpr const char* label = "ReproSparse::sweep::measure_levels";
-  static constexpr Index samples = 16;
   Indices levels;
   Index rows;
 
   REPROSPARSE_INLINE void operator()(Index row, Totals& totals) const {
-    Index lowest = levels[row];
-    Index highest = lowest;
-    totals.raise(0, highest);
-    if (row % Levels::span_rows == 0) {
-      REPROSPARSE_UNROLL
-      for (Index sample = 0; sample < samples; ++sample) {
-        const auto step = static_cast<Index>(mix(row + sample) % Levels::span_rows);
-        const Index level = levels[smaller(row + step, rows - 1)];
-        lowest = smaller(lowest, level);
-        highest = larger(highest, level);
-      }
-      totals.sums[0] += highest - lowest + 1;
+    totals.raise(0, levels[row]);
+    if (row % LevelExtent::span_rows == 0) {
+      totals.sums[0] += sampled_span(levels, rows, row);
     }
   }
 };
@@ -63,11 +53,7 @@ struct TileKeys {
   Indices keys;
 
   REPROSPARSE_INLINE void operator()(Index step) const {
-    const Index chunk = step / chunk_rows;
-    const Index level = levels[direction(step)] + tiling.skew * chunk;
-    const Index band = level >> tiling.band_bits;
-    const Index in_band = tiling.sorts_by_level ? level - (band << tiling.band_bits) : 0;
-    keys.set(step, ((band * tiling.chunks + chunk) << tiling.band_bits) + in_band);
+    keys.set(step, tiling.key_of(levels[direction(step)], step / chunk_rows));
   }
 };
 
@@ -81,27 +67,30 @@ struct RowsOfSteps {
 
 }  // namespace
 
+IndexBuffer levels_of_rows(Space space, const Terms& terms, Direction direction,
+                           bool joins_chains) {
+  if (!space.backend->is_host()) {
+    return levels_of(DeviceLauncher{space}, terms, direction);
+  }
+  IndexBuffer levels = allocate_indices(space, "ReproSparse::sweep::levels", terms.rows(),
+                                        terms.rows(), Lifetime::call);
+  host::write_levels(terms.view(), direction, joins_chains, levels.view());
+  return levels;
+}
+
 Levels find_levels(Space space, const Terms& terms, Direction direction) {
   const bool joins_chains = space.backend->is_host() && host::has_chains(terms.view(), direction);
-  IndexBuffer levels;
-  if (space.backend->is_host()) {
-    levels = allocate_indices(space, "ReproSparse::sweep::levels", terms.rows(), terms.rows(),
-                              Lifetime::call);
-    host::write_levels(terms.view(), direction, joins_chains, levels.view());
-  } else {
-    levels = levels_of(DeviceLauncher{space}, terms, direction);
-  }
+  IndexBuffer levels = levels_of_rows(space, terms, direction, joins_chains);
   const Totals totals = reduce(space, terms.rows(), MeasureLevels{levels.view(), terms.rows()});
-  return {std::move(levels), static_cast<Index>(totals.maxima[0]) + 1,
-          static_cast<Index>(totals.sums[0]) / divide_up(terms.rows(), Levels::span_rows),
-          joins_chains};
+  return {LevelExtent::of(static_cast<Index>(totals.maxima[0]), static_cast<Index>(totals.sums[0]),
+                          terms.rows()),
+          std::move(levels), joins_chains};
 }
 
 Sorted sorted_into_tiles(Space space, const Levels& levels, Direction direction,
                          const Tiling& tiling) {
   const Index rows = direction.rows;
-  const Index last_level = levels.count - 1 + tiling.skew * (tiling.chunks - 1);
-  const Index bound = ((last_level >> tiling.band_bits) + 1) * tiling.chunks << tiling.band_bits;
+  const Index bound = tiling.key_bound(levels.count);
   const IndexBuffer keys =
       allocate_indices(space, "ReproSparse::sweep::keys", rows, bound, Lifetime::call);
   for_each(space, rows,

@@ -1,9 +1,8 @@
 #include "impl/ops/sweep/waves.hpp"
 
-#include <utility>
-
+#include "impl/launch/gpu/launcher.hpp"
 #include "impl/launch/launch.hpp"
-#include "impl/ops/sweep/gpu/polled_sweep.hpp"
+#include "impl/ops/sweep/gpu/deal_few_rows.hpp"
 
 namespace reprosparse::impl {
 namespace {
@@ -50,21 +49,56 @@ struct MarkWaves {
   }
 };
 
-}  // namespace
-
-Waves deal_to_waves(Space space, const Terms& terms, const Sorted& tiles, Lifetime lifetime) {
+void deal_tiles(Space space, const Terms& terms, const Sorted& tiles, const DealtRows& out) {
   const Index slots = terms.rows();
-  IndexBuffer rows = allocate_indices(space, "ReproSparse::sweep::rows", slots, slots, lifetime);
-  const IndexBuffer marks =
-      allocate_indices(space, "ReproSparse::sweep::marks", slots + 1, slots, Lifetime::call);
   const IndexBuffer widths =
       allocate_indices(space, "ReproSparse::sweep::widths", slots, slots, Lifetime::call);
-  for_each(space, slots, SlotWidths{terms.view(), tiles.order.view(), widths.view(), rows.view()});
+  for_each(space, slots,
+           SlotWidths{terms.view(), tiles.order.view(), widths.view(), out.rows.view()});
   for_each(space, slots,
            MarkWaves{tiles.keys.view(), widths.buffer.as<int>(), slots,
-                     space.backend->info(space).lanes, marks.view()});
-  Runs waves = marked_runs(space, marks, slots, lifetime);
-  return {std::move(rows), std::move(waves.starts), static_cast<int>(waves.count)};
+                     space.backend->info(space).lanes, out.marks.view()});
+}
+
+template <class Launcher>
+bool deal_if_few(const Launcher& /*launcher*/, const Terms& /*terms*/, Direction /*direction*/,
+                 const DealtRows& /*out*/) {
+  return false;
+}
+
+template <class Gpu>
+bool deal_if_few(const gpu::Launcher<Gpu>& launcher, const Terms& terms, Direction direction,
+                 const DealtRows& out) {
+  using Kernel = gpu::DealFewRows<Gpu>;
+  if (terms.rows() > Kernel::most_rows) {
+    return false;
+  }
+  const Space space = launcher.space;
+  const IndexBuffer levels = levels_of_rows(space, terms, direction);
+  const Buffer keys =
+      allocate<int>(space, Kernel::label, Kernel::most_keys(terms.rows()), Lifetime::call);
+  Gpu::launch(space, 1,
+              Kernel{terms.view(), terms.count(), direction, levels.view(), keys.as<int>(),
+                     out.rows.buffer.as<int>(), out.marks.buffer.as<int>()});
+  return true;
+}
+
+}  // namespace
+
+DealtRows deal_to_waves(Space space, const Terms& terms, Direction direction, const Levels* colours,
+                        Lifetime lifetime) {
+  const Index slots = terms.rows();
+  DealtRows out{
+      allocate_indices(space, "ReproSparse::sweep::rows", slots, slots, lifetime),
+      allocate_indices(space, "ReproSparse::sweep::marks", slots + 1, slots, Lifetime::call)};
+  if (colours != nullptr) {
+    deal_tiles(space, terms, sorted_into_tiles(space, *colours, direction, {}), out);
+  } else if (!deal_if_few(DeviceLauncher{space}, terms, direction, out)) {
+    const Levels levels = find_levels(space, terms, direction);
+    const Tiling tiling = gpu::polled_tiling(levels, slots, terms.count());
+    deal_tiles(space, terms, sorted_into_tiles(space, levels, direction, tiling), out);
+  }
+  return out;
 }
 
 }  // namespace reprosparse::impl

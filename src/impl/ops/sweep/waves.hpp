@@ -5,15 +5,16 @@
 
 namespace reprosparse::impl {
 
-struct Waves {
+/// A wave's rows have one key, and its lanes suffice for them.
+struct DealtRows {
   /// The row in each slot.
   IndexBuffer rows;
-  /// The first slot of each wave, and the end of the last. A wave's rows have one key, and its
-  /// lanes suffice for them.
-  IndexBuffer starts;
-  int count;
+  /// For this call: the slots that start a wave, as `marked_runs` takes them.
+  IndexBuffer marks;
 };
 
-Waves deal_to_waves(Space space, const Terms& terms, const Sorted& tiles, Lifetime lifetime);
+/// By their levels, or by the `colours` that are given.
+DealtRows deal_to_waves(Space space, const Terms& terms, Direction direction, const Levels* colours,
+                        Lifetime lifetime);
 
 }  // namespace reprosparse::impl

@@ -23,14 +23,13 @@ REPROSPARSE_INLINE int sweep_width(Index longest_row) {
 }
 
 /// With these tiles, large meshes took a half to a third of the time that they take level by level.
-inline Tiling polled_tiling(const Levels& levels, const Terms& terms) {
+REPROSPARSE_INLINE Tiling polled_tiling(const LevelExtent& levels, Index rows, Index terms) {
   // About the lanes of one level in a tile, so that a team has many levels.
   constexpr int level_lanes = 8;
   // A chain of rows may cross from each chunk to the next, through memory.
   constexpr Index levels_a_chunk = 8;
-  const Index level_rows =
-      larger(1, level_lanes / sweep_width(terms.count() * 3 / 2 / terms.rows()));
-  const Index chunks = (terms.rows() / level_rows - levels.count) / levels.span;
+  const Index level_rows = larger(1, level_lanes / sweep_width(terms * 3 / 2 / rows));
+  const Index chunks = (rows / level_rows - levels.count) / levels.span;
   return {larger<Index>(1, smaller(chunks, levels.count / levels_a_chunk)), 3, 1};
 }
 
