@@ -113,19 +113,38 @@ Index rows_for(Load load, Index simulated, Index heavy) {
   return load == Load::heavy ? heavy : heavy / 10;
 }
 
-TEST_P(SweepShapes, MeshesAreSharedAmongThreadsAndTeams) {
-  const Index side = load() == Load::simulated ? 5 : 30;
-  const Index plane = side * side;
-  HostMatrix a = inputs.stencil(plane * side, {-plane, -side, -1, 1, side, plane});
+/// The 7-point stencil on a grid of these sizes.
+HostMatrix grid(Inputs& inputs, ScalarKind scalar, Index line, Index lines, Index planes) {
+  const Index plane = line * lines;
+  HostMatrix a = inputs.stencil(plane * planes, {-plane, -line, -1, 1, line, plane});
   for (Index i = 0; i < a.cols; ++i) {
     Row& row = a.rows[i];
     const auto wraps = [&](const Entry& entry) {
       const Index step = std::abs(entry.column - i);
-      return step < plane && entry.column / (step * side) != i / (step * side);
+      const Index whole = step == 1 ? line : plane;
+      return step < plane && entry.column / whole != i / whole;
     };
     row.erase(std::remove_if(row.begin(), row.end(), wraps), row.end());
   }
-  EXPECT_TRUE(all_agree(target, inputs, with_strong_diagonal(inputs, target.scalar, a)));
+  return with_strong_diagonal(inputs, scalar, a);
+}
+
+TEST_P(SweepShapes, MeshesAreSharedAmongThreadsAndTeams) {
+  const Index side = load() == Load::simulated ? 5 : 30;
+  EXPECT_TRUE(all_agree(target, inputs, grid(inputs, target.scalar, side, side, side)));
+}
+
+TEST_P(SweepProperty, TheLinesOfAGridMayTakeTurns) {
+  for (int seed = 0; seed < trials(load(), 12); ++seed) {
+    Draw draw(target.scalar, seed);
+    const Index most = load() == Load::simulated ? 4 : 24;
+    const Index line = 9 + draw.inputs.below(seed % 3 == 0 ? 8 * most : most);
+    const Index lines = 2 + draw.inputs.below(most);
+    const Index planes = 1 + draw.inputs.below(seed % 3 == 0 ? 2 : most);
+    EXPECT_TRUE(
+        all_agree(target, draw.inputs, grid(draw.inputs, target.scalar, line, lines, planes)))
+        << "seed " << seed;
+  }
 }
 
 TEST_P(SweepShapes, WideLevelsOfScatteredRowsAreSharedToo) {

@@ -33,9 +33,13 @@ Schedule Schedule::without_polling(Space space, const Terms& terms, Direction di
   const host::ThreadedTiling how =
       is_host ? host::choose_tiling(space, terms, levels, direction, term_work)
               : host::ThreadedTiling{};
-  const Sorted tiles = sorted_into_tiles(space, levels, direction, how.tiling);
+  Sorted tiles = sorted_into_tiles(space, levels, direction, how.tiling);
+  if (how.weaves) {
+    weave_chains(space, terms, direction, tiles);
+  }
   Schedule schedule{gathered(space, tiles.order.view(), {}, rows, rows, lifetime)};
   if (is_host) {
+    schedule.is_woven = how.weaves;
     schedule.tasks = std::make_unique<host::Tasks>(space, terms, direction, how, tiles);
   } else {
     schedule.stages = stages_of(HostIndices(space, tiles.keys.view(), rows).view(), rows);

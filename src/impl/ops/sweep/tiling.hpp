@@ -78,4 +78,8 @@ struct Tiling {
 Sorted sorted_into_tiles(Space space, const Levels& levels, Direction direction,
                          const Tiling& tiling);
 
+/// Sorts the rows of each key by their own levels, where `tiles` has those of joined chains. Rows
+/// of several chains then take turns, so that a thread's divisions overlap.
+void weave_chains(Space space, const Terms& terms, Direction direction, Sorted& tiles);
+
 }  // namespace reprosparse::impl

@@ -25,6 +25,13 @@ constexpr Index serial_chunk_rows = 2048;
 /// With more terms a row, reading the rows in their order gains more than the overlap does.
 constexpr Index most_sorted_terms = 10;
 
+/// Weaving gains nothing on longer rows, and loses once a worker's rows outgrow its own cache.
+constexpr Index most_woven_terms = 4;
+constexpr Index most_woven_rows = 16384;
+/// What it gains on one thread: 1.7 on Zen 3, and 3.5 on a Xeon. Several gain less.
+constexpr Index woven_gain = 3;
+constexpr Index woven_chunk_rows = 512;
+
 struct Grid {
   Index chunks;
   Index bands;
@@ -97,20 +104,26 @@ ThreadedTiling choose_tiling(Space space, const Terms& terms, const Levels& leve
                              Direction direction, Index term_work) {
   const bool sorts =
       !levels.joins_chains && term_work * terms.count() <= most_sorted_terms * terms.rows();
-  ThreadedTiling best{
-      {divide_up(terms.rows(), serial_chunk_rows), bits_below(levels.count), 0, sorts}};
+  const auto weaves = [&](int queues) {
+    return levels.joins_chains && term_work * terms.count() <= most_woven_terms * terms.rows() &&
+           terms.rows() <= most_woven_rows * queues;
+  };
+  const Index chunks = divide_up(terms.rows(), weaves(1) ? woven_chunk_rows : serial_chunk_rows);
+  ThreadedTiling best{{chunks, bits_below(levels.count), 0, sorts}, 1, weaves(1)};
   Index least_time = row_work * terms.rows() + term_work * terms.count();
   const Workers workers(space, least_time);
   if (workers.count() == 1) {
     return best;
   }
+  least_time /= best.weaves ? woven_gain : 1;
   Grid fine = finest_grid(workers, terms.view(), levels, direction, term_work);
   while (true) {
     for (Grid grid = fine;; grid = grid.coarser(0, 1)) {
       if (const Index time = grid.time(workers.count()); time < least_time) {
         least_time = time;
         best = {{grid.chunks, grid.band_bits, grid.skew_bands() << grid.band_bits, sorts},
-                workers.count()};
+                workers.count(),
+                weaves(workers.count())};
       }
       if (grid.bands == 1) {
         break;

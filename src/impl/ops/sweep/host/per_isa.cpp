@@ -10,12 +10,17 @@ template <class Isa, class Scalar, bool Copied>
 class NarrowRows {
  public:
   static void solve(const SweepCall& call, const RowRuns& runs, Range slots, Index vector) {
-    NarrowRows(call, runs, vector).run(slots);
+    const NarrowRows rows(call, runs, vector);
+    if (runs.are_woven && slots.end - slots.begin < call.a.rows) {
+      rows.prefetch_woven(slots);
+    }
+    rows.run(slots);
   }
 
  private:
   /// Unless rows repeat, they are scattered, and the hardware does not prefetch their operands.
   static constexpr Index rows_ahead = 24;
+  static constexpr int short_row = 4;
   static constexpr Index line = cache_line_bytes / sizeof(Scalar);
 
   NarrowRows(const SweepCall& call, const RowRuns& runs, Index vector)
@@ -35,6 +40,12 @@ class NarrowRows {
       const Index count = offsets_[slot + 1] - offsets_[slot];
       if (runs_.strides[slot] != 0) {
         slot = solve_any_run(slot, slots.end, count);
+        continue;
+      }
+      if (runs_.are_woven && count <= short_row) {
+        with_small_size<short_row>(static_cast<int>(count), [&](auto size) REPROSPARSE_HOT {
+          slot = solve_woven(slot, slots.end, size);
+        });
         continue;
       }
       if (slot + rows_ahead < slots.end) {
@@ -61,6 +72,32 @@ class NarrowRows {
     for (Index k = line; count > 2 * line && k < count; k += line) {
       __builtin_prefetch(values + k);
     }
+  }
+
+  /// Asks at once for the lines of x that other threads may hold: those of each row's earliest
+  /// term, and its own. Every seventh row meets all lines of up to six chains.
+  REPROSPARSE_HOT void prefetch_woven(Range slots) const {
+    for (Index slot = slots.begin; slot < slots.end; slot += 7) {
+      if (offsets_[slot] < offsets_[slot + 1]) {
+        __builtin_prefetch(x_ + columns_[runs_.step > 0 ? offsets_[slot] : offsets_[slot + 1] - 1]);
+      }
+      prefetch_to_write(x_ + rows_[slot]);
+    }
+  }
+
+  /// Returns the first slot that has another count or starts a run, or `end`.
+  template <class Count>
+  REPROSPARSE_HOT Index solve_woven(Index slot, Index end, Count count) const {
+    Index offset = offsets_[slot];
+    do {
+      const Scalar* const values = values_ + offset + (Copied ? 0 : shifts_[slot]);
+      const std::int32_t* const columns = columns_ + offset;
+      finish(slot, rows_[slot], values, count, sum_of(count, [&](Index k) REPROSPARSE_HOT {
+               return multiply(values[k], x_[columns[k]]);
+             }));
+      offset += count;
+    } while (++slot < end && offsets_[slot + 1] == offset + count && runs_.strides[slot] == 0);
+    return slot;
   }
 
   /// The stencils of 3, 5, 7, 9 and 27 points have loops of their own.

@@ -17,6 +17,8 @@ struct RowRuns {
   const std::int8_t* strides;
   /// From one row to the next: 1 or -1.
   Index step;
+  /// Rows that are in no run are then short, in the cache, and mostly independent.
+  bool are_woven;
 };
 
 /// The `strides` of rows whose columns are the caller's. Empty if the loops could not use them.

@@ -17,6 +17,8 @@ namespace reprosparse::impl::host {
 struct ThreadedTiling {
   Tiling tiling;
   int queues = 1;
+  /// Whether the tiles are for `weave_chains`.
+  bool weaves = false;
 };
 
 /// The tiling with which a model of this many workers ends first. A term costs `term_work`.
