@@ -96,7 +96,8 @@ class NarrowRows {
                return multiply(values[k], x_[columns[k]]);
              }));
       offset += count;
-    } while (++slot < end && offsets_[slot + 1] == offset + count && runs_.strides[slot] == 0);
+      ++slot;
+    } while (slot < end && offsets_[slot + 1] == offset + count && runs_.strides[slot] == 0);
     return slot;
   }
 
