@@ -50,17 +50,6 @@ struct ColourRows {
   }
 };
 
-struct ColourStarts {
-  static constexpr const char* label = "ReproSparse::graph::colour_starts";
-  Indices sorted_colours;
-  Index rows;
-  Index* offsets;
-
-  REPROSPARSE_INLINE void operator()(Index colour) const {
-    offsets[colour] = sorted_colours.lower_bound(0, rows, colour);
-  }
-};
-
 }  // namespace
 
 RowLabels greedy_colours(Space space, const GraphView& graph) {
@@ -81,7 +70,8 @@ ColourOrder::ColourOrder(Space space, Index count, const RowLabels& colours) {
   const Sorted sorted = sort(space, colours.of_row.view(), count, colours.count, Lifetime::call);
   const Buffer starts =
       allocate<Index>(space, "ReproSparse::graph::starts", colours.count + 1, Lifetime::call);
-  for_each(space, colours.count + 1, ColourStarts{sorted.keys.view(), count, starts.as<Index>()});
+  offsets_of_rows(space, {colours.count, count, count, {starts.memory.get(), true}, {}},
+                  sorted.keys.view());
   rows = sorted.order;
   offsets = download<Index>(space, starts.memory.get(), colours.count + 1);
 }

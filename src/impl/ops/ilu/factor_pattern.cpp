@@ -2,21 +2,11 @@
 
 #include "impl/launch/launch.hpp"
 #include "impl/ops/sort_rows/sort_rows.hpp"
+#include "impl/ops/sweep/packed_rows.hpp"
 #include "impl/runtime/host_indices.hpp"
 
 namespace reprosparse::impl {
 namespace {
-
-struct PermutedLengths {
-  static constexpr const char* label = "ReproSparse::ilu::permuted_lengths";
-  Indices offsets;
-  Indices rows;
-  Indices lengths;
-
-  REPROSPARSE_INLINE void operator()(Index i) const {
-    lengths.set(i, offsets[rows[i] + 1] - offsets[rows[i]]);
-  }
-};
 
 struct PermuteEntries {
   static constexpr const char* label = "ReproSparse::ilu::permute";
@@ -39,8 +29,8 @@ ScalarPattern permuted(Space space, const ScalarPattern& a, Indices rows, Indice
   DerivedPattern out = DerivedPattern::with_shape(space, in.shape(), Lifetime::call);
   out.order =
       allocate_indices(space, "ReproSparse::reorder::order", in.nnz, in.nnz, Lifetime::call);
-  for_each(space, in.rows, PermutedLengths{in.offsets, rows, out.offsets.view()});
-  queue_prefix_sums(space, out.offsets.view(), in.rows);
+  write_slot_offsets(space, {in.rows, in.offsets, in.offsets.from(1), {}, {}}, rows,
+                     out.offsets.view());
   for_each_entry(space, in, PermuteEntries{in, a.order, places, out.view(), out.order.view()});
   return ScalarPattern::of(out, false);
 }

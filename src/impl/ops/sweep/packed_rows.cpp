@@ -99,8 +99,7 @@ IndexBuffer slot_offsets(Space space, const TermsView& terms, Index count, Indic
                          Lifetime lifetime) {
   IndexBuffer offsets =
       allocate_indices(space, "ReproSparse::sweep::offsets", terms.rows + 1, count, lifetime);
-  for_each(space, terms.rows, CountSlots{terms, rows, offsets.view()});
-  queue_prefix_sums(space, offsets.view(), terms.rows);
+  write_slot_offsets(space, terms, rows, offsets.view());
   return offsets;
 }
 
@@ -115,6 +114,11 @@ DiagonalPlace place_of_diagonal(const Terms& terms, bool has_diagonal) {
 }
 
 }  // namespace
+
+void write_slot_offsets(Space space, const TermsView& terms, Indices rows, Indices offsets) {
+  for_each(space, terms.rows, CountSlots{terms, rows, offsets});
+  queue_prefix_sums(space, offsets, terms.rows);
+}
 
 IndexBuffer inverse_of(Space space, Indices order, Index count, Lifetime lifetime) {
   IndexBuffer inverse = allocate_indices(space, "ReproSparse::inverse", count, count, lifetime);

@@ -251,6 +251,8 @@ class PackedRows {
   Buffer diagonal_;
 };
 
+/// Where each slot's terms start if they are packed, and the last end. `rows` has each slot's row.
+void write_slot_offsets(Space space, const TermsView& terms, Indices rows, Indices offsets);
 /// The inverse of a permutation.
 IndexBuffer inverse_of(Space space, Indices order, Index count, Lifetime lifetime);
 
