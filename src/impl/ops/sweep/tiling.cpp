@@ -28,7 +28,7 @@ IndexBuffer levels_of(const gpu::Launcher<Gpu>& launcher, const Terms& terms, Di
   if (terms.rows() > gpu::most_polled_rows) {
     fail("A has ", terms.rows(), " rows; a GPU solves with at most ", gpu::most_polled_rows);
   }
-  return gpu::find_levels<Gpu>(launcher.space, terms.view(), direction);
+  return gpu::find_levels<Gpu>(launcher.space, terms, direction);
 }
 
 struct MeasureLevels {
