@@ -134,7 +134,7 @@ TEST_P(SweepShapes, MeshesAreSharedAmongThreadsAndTeams) {
   EXPECT_TRUE(all_agree(target, inputs, grid(inputs, target.scalar, side, side, side)));
 }
 
-TEST_P(SweepProperty, TheLinesOfAGridMayTakeTurns) {
+TEST_P(SweepProperty, GridsOfAnyShapeHaveTheReferencesBits) {
   for (int seed = 0; seed < trials(load(), 12); ++seed) {
     Draw draw(target.scalar, seed);
     const Index most = load() == Load::simulated ? 4 : 24;
@@ -147,10 +147,62 @@ TEST_P(SweepProperty, TheLinesOfAGridMayTakeTurns) {
   }
 }
 
+/// Lines whose rows need one or two far ones, and mostly their neighbours. The row at either end of
+/// a line needs one nearby instead, or none.
+HostMatrix ragged_lines(Draw& draw, ScalarKind scalar, Index line, Index lines) {
+  const Index near = line - 2 + draw.inputs.below(5);
+  const Index far = near + 1 + draw.inputs.below(4 * line);
+  const Index rows = line * lines;
+  const std::vector<Index> stencils[] = {
+      {-near, -1, 1, near}, {-far, -near, -1, 1, near, far}, {-far, -near, near, far}};
+  HostMatrix a = draw.inputs.stencil(rows, stencils[draw.inputs.below(3)]);
+  const auto cut = [&](Index i, Index side) {
+    Row& row = a.rows[i];
+    const auto is_cut = [&](const Entry& entry) { return (entry.column - i) * side > 0; };
+    row.erase(std::remove_if(row.begin(), row.end(), is_cut), row.end());
+    const Index column = i + side * (2 + draw.inputs.below(2 * line));
+    if (draw.inputs.below(3) == 0 && column >= 0 && column < rows) {
+      row.insert(side < 0 ? row.begin() : row.end(), {column, 1});
+    }
+  };
+  for (Index first = 0; first < rows; first += line) {
+    cut(first, -1);
+    cut(first + line - 1, 1);
+  }
+  return with_strong_diagonal(draw.inputs, scalar, a);
+}
+
+TEST_P(SweepProperty, LinesAdvanceTogetherOnlyIfTheyMay) {
+  for (int seed = 0; seed < trials(load(), 90); ++seed) {
+    Draw draw(target.scalar, seed);
+    const Index most = load() == Load::simulated ? 4 : 24;
+    const Index line = 4 + draw.inputs.below(most);
+    const HostMatrix a = ragged_lines(draw, target.scalar, line, 2 + draw.inputs.below(most));
+    const TriangularOptions options{draw.coin() ? Triangle::lower : Triangle::upper,
+                                    draw.inputs.below(4) == 0,
+                                    draw.coin() ? Mode::normal : draw.mode(), draw.coin()};
+    ASSERT_TRUE(agrees(TriangularProblem{a, draw.inputs.vectors(a.cols, 2), options}))
+        << "seed " << seed;
+  }
+}
+
 TEST_P(SweepShapes, WideLevelsOfScatteredRowsAreSharedToo) {
   const Index rows = rows_for(load(), 300, 100'000);
   const HostMatrix a = inputs.random_matrix(rows, rows, 7, Columns::sorted);
   EXPECT_TRUE(all_agree(target, inputs, with_strong_diagonal(inputs, target.scalar, a)));
+}
+
+TEST_P(SweepShapes, ManyShortRowsHaveFewerLanesInTheAnalysis) {
+  if (load() == Load::simulated) {
+    GTEST_SKIP() << "too many rows for the simulator";
+  }
+  const Index rows = (Index{1} << 17) + 1;
+  for (const std::vector<Index>& diagonals :
+       {std::vector<Index>{-3'000, -70, -1}, {-9'000, -3'001, -3'000, -70, -2, -1}}) {
+    const HostMatrix a =
+        with_strong_diagonal(inputs, target.scalar, inputs.stencil(rows, diagonals));
+    EXPECT_TRUE(agrees(TriangularProblem{a, inputs.vectors(rows, 1)}));
+  }
 }
 
 TEST_P(SweepShapes, AChainOfAMillionRowsEnds) {

@@ -119,7 +119,8 @@ void OrderedSweep::run_part(Space space, const PackedView& a, const Dense& b, co
       run_polling<Scalar>(DeviceLauncher{space}, call, {wave_starts_.as<int>(), waves_, tickets});
     } else if (schedule_.tasks) {
       host::solve_rows(space, *schedule_.tasks, call,
-                       {run_strides_.as<std::int8_t>(), step_, schedule_.is_woven});
+                       {run_strides_.as<std::int8_t>(), step_, schedule_.is_cached,
+                        schedule_.tasks->queues() > 1});
     } else {
       run_stages(
           space, schedule_.stages,

@@ -33,13 +33,10 @@ Schedule Schedule::without_polling(Space space, const Terms& terms, Direction di
   const host::ThreadedTiling how =
       is_host ? host::choose_tiling(space, terms, levels, direction, term_work)
               : host::ThreadedTiling{};
-  Sorted tiles = sorted_into_tiles(space, levels, direction, how.tiling);
-  if (how.weaves) {
-    weave_chains(space, terms, direction, tiles);
-  }
+  const Sorted tiles = sorted_into_tiles(space, levels, direction, how.tiling);
   Schedule schedule{gathered(space, tiles.order.view(), {}, rows, rows, lifetime)};
   if (is_host) {
-    schedule.is_woven = how.weaves;
+    schedule.is_cached = how.is_cached;
     schedule.tasks = std::make_unique<host::Tasks>(space, terms, direction, how, tiles);
   } else {
     schedule.stages = stages_of(HostIndices(space, tiles.keys.view(), rows).view(), rows);

@@ -20,7 +20,7 @@ struct Schedule {
   IndexBuffer rows;
   /// On a host.
   std::unique_ptr<host::Tasks> tasks = {};
-  bool is_woven = false;
+  bool is_cached = false;
   /// On any other back end, unless its rows poll.
   std::vector<Stage> stages = {};
 

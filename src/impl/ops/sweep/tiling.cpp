@@ -102,18 +102,4 @@ Sorted sorted_into_tiles(Space space, const Levels& levels, Direction direction,
   return sorted;
 }
 
-void weave_chains(Space space, const Terms& terms, Direction direction, Sorted& tiles) {
-  const Index rows = terms.rows();
-  const auto sort_by = [&](Indices keys, Indices order, Index bound) {
-    const IndexBuffer ordered = gathered(space, keys, order, rows, bound, Lifetime::call);
-    return sort(space, ordered.view(), rows, bound, Lifetime::call).order;
-  };
-  const IndexBuffer by_level =
-      sort_by(levels_of_rows(space, terms, direction).view(), tiles.order.view(), rows);
-  const IndexBuffer slots =
-      sort_by(tiles.keys.view(), by_level.view(), read(space, tiles.keys.view(), rows - 1) + 1);
-  gather_indices(space, slots.view(), rows, by_level.view(), slots.view());
-  tiles.order = gathered(space, tiles.order.view(), slots.view(), rows, rows, Lifetime::call);
-}
-
 }  // namespace reprosparse::impl

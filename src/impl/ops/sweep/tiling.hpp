@@ -58,8 +58,12 @@ struct Tiling {
   Index skew = 0;
   /// If not, a tile's rows keep their serial order.
   bool sorts_by_level = true;
+  /// A chunk has a multiple of this many rows.
+  Index unit_rows = 1;
 
-  REPROSPARSE_INLINE Index chunk_rows(Index rows) const { return divide_up(rows, chunks); }
+  REPROSPARSE_INLINE Index chunk_rows(Index rows) const {
+    return divide_up(rows, chunks * unit_rows) * unit_rows;
+  }
   /// Tiles are numbered band by band.
   REPROSPARSE_INLINE Index tile_of(Index key) const { return key >> band_bits; }
 
@@ -77,9 +81,5 @@ struct Tiling {
 /// The rows tile by tile, with their keys. For this call.
 Sorted sorted_into_tiles(Space space, const Levels& levels, Direction direction,
                          const Tiling& tiling);
-
-/// Sorts the rows of each key by their own levels, where `tiles` has those of joined chains. Rows
-/// of several chains then take turns, so that a thread's divisions overlap.
-void weave_chains(Space space, const Terms& terms, Direction direction, Sorted& tiles);
 
 }  // namespace reprosparse::impl

@@ -22,15 +22,10 @@ constexpr Index most_cuts = 512;
 constexpr Index least_chunk_rows = 64;
 /// One thread sorts this many rows by level, so that their divisions overlap.
 constexpr Index serial_chunk_rows = 2048;
-/// With more terms a row, reading the rows in their order gains more than the overlap does.
+/// A worker's own cache holds about this many terms.
+constexpr Index most_cached_terms = 65536;
+/// With more terms a row, reading them from memory in their order gains more than the overlap does.
 constexpr Index most_sorted_terms = 10;
-
-/// Weaving gains nothing on longer rows, and loses once a worker's rows outgrow its own cache.
-constexpr Index most_woven_terms = 4;
-constexpr Index most_woven_rows = 16384;
-/// What it gains on one thread: 1.7 on Zen 3, and 3.5 on a Xeon. Several gain less.
-constexpr Index woven_gain = 3;
-constexpr Index woven_chunk_rows = 512;
 
 struct Grid {
   Index chunks;
@@ -40,7 +35,8 @@ struct Grid {
   std::vector<Index> work = std::vector<Index>(chunks * bands);
 
   Grid coarser(int chunk_shift, int band_shift) const {
-    Grid grid{chunks >> chunk_shift, ((bands - 1) >> band_shift) + 1, band_bits + band_shift};
+    Grid grid{((chunks - 1) >> chunk_shift) + 1, ((bands - 1) >> band_shift) + 1,
+              band_bits + band_shift};
     for (Index chunk = 0; chunk < chunks; ++chunk) {
       for (Index band = 0; band < bands; ++band) {
         grid.work[(chunk >> chunk_shift) * grid.bands + (band >> band_shift)] +=
@@ -76,16 +72,37 @@ struct Grid {
   }
 };
 
-Grid finest_grid(const Workers& workers, const TermsView& terms, const Levels& levels,
-                 Direction direction, Index term_work) {
-  Index chunks = workers.count();
-  while (2 * chunks <= smaller(most_cuts, terms.rows / least_chunk_rows)) {
-    chunks *= 2;
+/// The rows before the levels first fall, if they are joined chains: one plane of a grid. Chunks of
+/// whole planes have the same work at each level, and cut no line. Otherwise 0.
+Index plane_rows(const Levels& levels, Direction direction) {
+  const Indices level_of = levels.of_row.view();
+  for (Index step = 1; levels.joins_chains && step <= direction.rows / 2; ++step) {
+    if (level_of[direction(step)] < level_of[direction(step - 1)]) {
+      return step < least_chunk_rows ? 0 : step;
+    }
   }
+  return 0;
+}
+
+/// The finest chunks: equal ones for every worker, and also whole planes if there are any.
+std::vector<Tiling> finest_cuts(int workers, const Levels& levels, Direction direction) {
+  std::vector<Tiling> cuts{{workers}};
+  while (2 * cuts[0].chunks <= smaller(most_cuts, direction.rows / least_chunk_rows)) {
+    cuts[0].chunks *= 2;
+  }
+  if (const Index plane = plane_rows(levels, direction); plane > 0) {
+    const Index planes = divide_up(direction.rows, plane);
+    cuts.push_back({divide_up(planes, divide_up(planes, most_cuts)), 0, 0, false, plane});
+  }
+  return cuts;
+}
+
+Grid finest_grid(const Workers& workers, const TermsView& terms, const Levels& levels,
+                 Direction direction, const Tiling& cut, Index term_work) {
   const int band_bits = larger(0, bits_below(levels.count) - bits_below(most_cuts));
-  Grid grid{chunks, ((levels.count - 1) >> band_bits) + 1, band_bits};
-  const Index chunk_rows = divide_up(terms.rows, chunks);
-  workers.run("ReproSparse::sweep::grid", chunks, [&](Index chunk, int /*worker*/) {
+  Grid grid{cut.chunks, ((levels.count - 1) >> band_bits) + 1, band_bits};
+  const Index chunk_rows = cut.chunk_rows(terms.rows);
+  workers.run("ReproSparse::sweep::grid", cut.chunks, [&](Index chunk, int /*worker*/) {
     const Indices level_of = levels.of_row.view();
     Index* const work = &grid.work[chunk * grid.bands];
     const Index end = smaller(terms.rows, (chunk + 1) * chunk_rows);
@@ -98,42 +115,51 @@ Grid finest_grid(const Workers& workers, const TermsView& terms, const Levels& l
   return grid;
 }
 
-}  // namespace
+struct Choice {
+  Index time;
+  Tiling tiling;
+  int queues;
+};
 
-ThreadedTiling choose_tiling(Space space, const Terms& terms, const Levels& levels,
-                             Direction direction, Index term_work) {
-  const bool sorts =
-      !levels.joins_chains && term_work * terms.count() <= most_sorted_terms * terms.rows();
-  const auto weaves = [&](int queues) {
-    return levels.joins_chains && term_work * terms.count() <= most_woven_terms * terms.rows() &&
-           terms.rows() <= most_woven_rows * queues;
-  };
-  const Index chunks = divide_up(terms.rows(), weaves(1) ? woven_chunk_rows : serial_chunk_rows);
-  ThreadedTiling best{{chunks, bits_below(levels.count), 0, sorts}, 1, weaves(1)};
-  Index least_time = row_work * terms.rows() + term_work * terms.count();
-  const Workers workers(space, least_time);
-  if (workers.count() == 1) {
-    return best;
-  }
-  least_time /= best.weaves ? woven_gain : 1;
-  Grid fine = finest_grid(workers, terms.view(), levels, direction, term_work);
+/// Tries this grid and all that are coarser, down to a chunk for each worker.
+void improve(Choice& best, Grid fine, Index unit_rows, int workers) {
   while (true) {
+    const auto queues = static_cast<int>(smaller<Index>(workers, fine.chunks));
     for (Grid grid = fine;; grid = grid.coarser(0, 1)) {
-      if (const Index time = grid.time(workers.count()); time < least_time) {
-        least_time = time;
-        best = {{grid.chunks, grid.band_bits, grid.skew_bands() << grid.band_bits, sorts},
-                workers.count(),
-                weaves(workers.count())};
+      if (const Index time = grid.time(queues); time < best.time) {
+        const Index skew = grid.skew_bands() << grid.band_bits;
+        best = {time, {grid.chunks, grid.band_bits, skew, false, unit_rows}, queues};
       }
       if (grid.bands == 1) {
         break;
       }
     }
-    if (fine.chunks == workers.count()) {
-      return best;
+    if (fine.chunks == queues) {
+      return;
     }
     fine = fine.coarser(1, 0);
   }
+}
+
+}  // namespace
+
+ThreadedTiling choose_tiling(Space space, const Terms& terms, const Levels& levels,
+                             Direction direction, Index term_work) {
+  const Index rows = terms.rows();
+  const Index all_terms = term_work * terms.count();
+  Choice best{row_work * rows + all_terms,
+              {divide_up(rows, serial_chunk_rows), bits_below(levels.count)},
+              1};
+  if (const Workers workers(space, best.time); workers.count() > 1) {
+    for (const Tiling& cut : finest_cuts(workers.count(), levels, direction)) {
+      improve(best, finest_grid(workers, terms.view(), levels, direction, cut, term_work),
+              cut.unit_rows, workers.count());
+    }
+  }
+  const bool is_cached = all_terms <= most_cached_terms * best.queues;
+  best.tiling.sorts_by_level =
+      !levels.joins_chains && (is_cached || all_terms <= most_sorted_terms * rows);
+  return {best.tiling, best.queues, is_cached};
 }
 
 }  // namespace reprosparse::impl::host

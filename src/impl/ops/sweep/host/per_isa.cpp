@@ -1,6 +1,6 @@
 // A triangular solve's loops, for one instruction set.
 // clang-format off
-#include "impl/ops/sweep/host/solve_rows.hpp"
+#include "impl/ops/sweep/host/lines.hpp"
 #include "impl/launch/host/isa.hpp"
 // clang-format on
 
@@ -10,17 +10,12 @@ template <class Isa, class Scalar, bool Copied>
 class NarrowRows {
  public:
   static void solve(const SweepCall& call, const RowRuns& runs, Range slots, Index vector) {
-    const NarrowRows rows(call, runs, vector);
-    if (runs.are_woven && slots.end - slots.begin < call.a.rows) {
-      rows.prefetch_woven(slots);
-    }
-    rows.run(slots);
+    NarrowRows(call, runs, vector).run(slots);
   }
 
  private:
   /// Unless rows repeat, they are scattered, and the hardware does not prefetch their operands.
   static constexpr Index rows_ahead = 24;
-  static constexpr int short_row = 4;
   static constexpr Index line = cache_line_bytes / sizeof(Scalar);
 
   NarrowRows(const SweepCall& call, const RowRuns& runs, Index vector)
@@ -37,24 +32,22 @@ class NarrowRows {
 
   REPROSPARSE_HOT void run(Range slots) const {
     for (Index slot = slots.begin; slot < slots.end;) {
-      const Index count = offsets_[slot + 1] - offsets_[slot];
       if (runs_.strides[slot] != 0) {
-        slot = solve_any_run(slot, slots.end, count);
+        slot = solve_any_run(slot, slots.end);
         continue;
       }
-      if (runs_.are_woven && count <= short_row) {
-        with_small_size<short_row>(static_cast<int>(count), [&](auto size) REPROSPARSE_HOT {
-          slot = solve_woven(slot, slots.end, size);
-        });
-        continue;
-      }
-      if (slot + rows_ahead < slots.end) {
+      if (!runs_.are_cached && slot + rows_ahead < slots.end) {
         prefetch_row(slot + rows_ahead);
       }
-      const Scalar* const values = values_of(slot);
-      finish(slot, rows_[slot], values, count, lone_sum(values, columns_ + offsets_[slot], count));
+      solve_row(slot);
       ++slot;
     }
+  }
+
+  REPROSPARSE_HOT void solve_row(Index slot) const {
+    const Index count = offsets_[slot + 1] - offsets_[slot];
+    const Scalar* const values = values_of(slot);
+    finish(slot, rows_[slot], values, count, lone_sum(values, columns_ + offsets_[slot], count));
   }
 
   REPROSPARSE_HOT const Scalar* values_of(Index slot) const {
@@ -74,38 +67,18 @@ class NarrowRows {
     }
   }
 
-  /// Asks at once for the lines of x that other threads may hold: those of each row's earliest
-  /// term, and its own. Every seventh row meets all lines of up to six chains.
-  REPROSPARSE_HOT void prefetch_woven(Range slots) const {
-    for (Index slot = slots.begin; slot < slots.end; slot += 7) {
-      if (offsets_[slot] < offsets_[slot + 1]) {
-        __builtin_prefetch(x_ + columns_[runs_.step > 0 ? offsets_[slot] : offsets_[slot + 1] - 1]);
-      }
-      prefetch_to_write(x_ + rows_[slot]);
-    }
-  }
-
-  /// Returns the first slot that has another count or starts a run, or `end`.
-  template <class Count>
-  REPROSPARSE_HOT Index solve_woven(Index slot, Index end, Count count) const {
-    Index offset = offsets_[slot];
-    do {
-      const Scalar* const values = values_ + offset + (Copied ? 0 : shifts_[slot]);
-      const std::int32_t* const columns = columns_ + offset;
-      finish(slot, rows_[slot], values, count, sum_of(count, [&](Index k) REPROSPARSE_HOT {
-               return multiply(values[k], x_[columns[k]]);
-             }));
-      offset += count;
-      ++slot;
-    } while (slot < end && offsets_[slot + 1] == offset + count && runs_.strides[slot] == 0);
-    return slot;
-  }
-
   /// The stencils of 3, 5, 7, 9 and 27 points have loops of their own.
-  REPROSPARSE_HOT Index solve_any_run(Index slot, Index end, Index count) const {
+  REPROSPARSE_HOT Index solve_any_run(Index slot, Index end) const {
+    const Index count = offsets_[slot + 1] - offsets_[slot];
     if constexpr (is_complex<Scalar>) {
       return solve_run(slot, end, count);
     } else {
+      if (count == 2 || count == 3) {
+        const Lines lines = find_lines({rows_, offsets_, columns_}, runs_, {slot, end});
+        if (lines.count > 1) {
+          return solve_lines(lines, count);
+        }
+      }
       if (count == 13) {
         return solve_run(slot, end, std::integral_constant<int, 13>{});
       }
@@ -164,6 +137,74 @@ class NarrowRows {
     return slot;
   }
 
+  /// Returns the slot after the last line.
+  REPROSPARSE_HOT Index solve_lines(const Lines& lines, Index count) const {
+    // In the cache, only a row's earliest term may be another thread's.
+    const Index fetched = runs_.are_cached ? 1 : count;
+    for (int l = 0; l < lines.count && (runs_.are_shared || !runs_.are_cached); ++l) {
+      const Index first = lines.firsts[l];
+      prefetch_run(rows_[first], lines.rows - 1,
+                   columns_ + offsets_[first] + (runs_.step > 0 ? 0 : count - fetched), fetched);
+    }
+    for (int l = 1; l < lines.count; ++l) {
+      if (const Index between = lines.firsts[l - 1] + lines.rows; between < lines.firsts[l]) {
+        solve_row(between);
+      }
+    }
+    if (runs_.step > 0) {
+      count == 2 ? solve_in_lockstep<2, 1>(lines) : solve_in_lockstep<3, 1>(lines);
+    } else {
+      count == 2 ? solve_in_lockstep<2, -1>(lines) : solve_in_lockstep<3, -1>(lines);
+    }
+    return lines.firsts[lines.count - 1] + lines.rows;
+  }
+
+  template <int Count, int Step, int Size = Lines::most>
+  REPROSPARSE_OUT_OF_LINE void solve_in_lockstep(const Lines& lines) const {
+    if constexpr (Size > 2) {
+      if (lines.count < Size) {
+        return solve_in_lockstep<Count, Step, Size - 1>(lines);
+      }
+    }
+    // Copies, which stay in registers.
+    const Index first = lines.firsts[0];
+    const std::int8_t* const strides = runs_.strides + first;
+    const bool divides = place_ != DiagonalPlace::none;
+    const Scalar* const b = b_;
+    Scalar* const x = x_;
+    Index reaches[Count];
+    for (int k = 0; k < Count; ++k) {
+      reaches[k] = columns_[offsets_[first] + k] - rows_[first];
+    }
+    Index rows[Size];
+    const Scalar* values[Size];
+    Scalar previous[Size];
+    REPROSPARSE_UNROLL_HOT
+    for (int l = 0; l < Size; ++l) {
+      rows[l] = rows_[lines.firsts[l]];
+      values[l] = values_of(lines.firsts[l]);
+      previous[l] = x[rows[l] - Step];
+    }
+    for (Index i = 0; i < lines.rows; ++i) {
+      const Index stride = strides[i];
+      REPROSPARSE_UNROLL_HOT
+      for (int l = 0; l < Size; ++l) {
+        const auto term = [&](Index k) REPROSPARSE_HOT {
+          const bool is_previous = k == (Step > 0 ? Count - 1 : 0);
+          return multiply(values[l][k], is_previous ? previous[l] : x[rows[l] + reaches[k]]);
+        };
+        previous[l] = subtract(b[rows[l]], sum_of(Count, term));
+        if (divides) {
+          previous[l] = divide(previous[l], Copied ? diagonal_[lines.firsts[l] + i]
+                                                   : values[l][Step > 0 ? Count : -1]);
+        }
+        store(x[rows[l]], previous[l]);
+        rows[l] += Step;
+        values[l] += stride;
+      }
+    }
+  }
+
   /// Other threads may hold the lines of x that a run reads or writes. It asks for all at once.
   REPROSPARSE_HOT void prefetch_run(Index row, Index rows, const std::int32_t* columns,
                                     Index count) const {
@@ -199,8 +240,17 @@ class NarrowRows {
       z = divide(
           z, Copied ? diagonal_[slot] : values[place_ == DiagonalPlace::after_terms ? count : -1]);
     }
-    x_[row] = canonical(z);
+    store(x_[row], z);
     return z;
+  }
+
+  /// A branch keeps the test for a NaN out of the chain from each row to the next.
+  REPROSPARSE_HOT static void store(Scalar& x, Scalar z) {
+    if constexpr (is_complex<Scalar>) {
+      x = canonical(z);
+    } else {
+      x = __builtin_expect_with_probability(z == z, 1, 1.0) ? z : canonical(z);
+    }
   }
 
   /// The contract's sum, less the lanes that stay empty. Only one need start from +0.
@@ -226,7 +276,8 @@ class NarrowRows {
     for (; k + sum_lanes <= count; k += sum_lanes) {
       REPROSPARSE_UNROLL_HOT
       for (int lane = 0; lane < sum_lanes; ++lane) {
-        l[lane] = add(l[lane], t(k + lane));
+        // That is the last, which has the fewest terms.
+        l[lane] = k == 0 && lane < sum_lanes - 1 ? t(lane) : add(l[lane], t(k + lane));
       }
     }
     REPROSPARSE_UNROLL_HOT

@@ -17,8 +17,10 @@ struct RowRuns {
   const std::int8_t* strides;
   /// From one row to the next: 1 or -1.
   Index step;
-  /// Rows that are in no run are then short, in the cache, and mostly independent.
-  bool are_woven;
+  /// Whether each thread's own cache holds its rows.
+  bool are_cached;
+  /// Whether several threads write x.
+  bool are_shared;
 };
 
 /// The `strides` of rows whose columns are the caller's. Empty if the loops could not use them.

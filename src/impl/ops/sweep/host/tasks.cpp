@@ -105,7 +105,7 @@ std::size_t Tasks::bytes() const {
 void Tasks::run(Space space, const char* label, const Work& work) {
   for (Queue& queue : queues_) {
     queue.done.store(0, std::memory_order_relaxed);
-    queue.taken.store(0, std::memory_order_relaxed);
+    queue.is_held.store(false, std::memory_order_relaxed);
   }
   served_.store(0, std::memory_order_relaxed);
   workers_for(space, queues_.size())
@@ -114,48 +114,67 @@ void Tasks::run(Space space, const char* label, const Work& work) {
 }
 
 void Tasks::serve(Queue& own, const Work& work) {
-  const auto tasks = static_cast<int>(own.tasks.size());
+  const auto is_over = [&] {
+    return own.done.load(std::memory_order_relaxed) == static_cast<int>(own.tasks.size());
+  };
   served_.fetch_add(1, std::memory_order_relaxed);
-  const auto all_are_served = [&] { return served_.load(std::memory_order_relaxed) == queues(); };
-  for (int polls = 0; own.taken.load(std::memory_order_relaxed) < tasks;) {
-    if (try_next(own, work)) {
-      polls = all_are_served() ? 0 : polls;
-    } else if (polls < short_wait || (polls < long_wait && all_are_served())) {
-      ++polls;
-      relax();
-    } else if (!try_any(work)) {
-      polls = smaller(polls + 1, long_wait);
-      if (polls == long_wait) {
-        std::this_thread::yield();
-      }
+  advance(own, work, short_wait);
+  bool is_moving = true;
+  for (int idle_rounds = 0; !is_over();) {
+    const bool all_are_served = served_.load(std::memory_order_relaxed) == queues();
+    is_moving = advance(own, work, is_moving && all_are_served ? long_wait : 0);
+    if (is_over() || help(work) || is_moving) {
+      idle_rounds = 0;
+    } else if (idle_rounds < short_wait) {
+      ++idle_rounds;
+    } else {
+      std::this_thread::yield();
     }
   }
 }
 
-bool Tasks::try_any(const Work& work) {
+bool Tasks::help(const Work& work) {
   bool has_run = false;
   for (Queue& queue : queues_) {
-    has_run = try_next(queue, work) || has_run;
+    has_run = advance(queue, work, 0) || has_run;
   }
   return has_run;
 }
 
-bool Tasks::try_next(Queue& queue, const Work& work) {
-  int next = queue.done.load(std::memory_order_acquire);
-  if (next == static_cast<int>(queue.tasks.size())) {
-    return false;
-  }
-  const Task& task = queue.tasks[next];
+// Taking each task atomically would wait for the last one's stores, whose lines others hold.
+bool Tasks::advance(Queue& queue, const Work& work, int patience) {
+  const auto tasks = static_cast<int>(queue.tasks.size());
+  // A queue that is known to be ahead is not read again.
+  Wait seen{-1, 0};
   const auto is_over = [&](const Wait& wait) {
-    return queues_[wait.queue].done.load(std::memory_order_acquire) >= wait.tasks;
+    if (wait.queue != seen.queue || seen.tasks < wait.tasks) {
+      seen = {wait.queue, queues_[wait.queue].done.load(std::memory_order_acquire)};
+    }
+    return seen.tasks >= wait.tasks;
   };
-  if (!std::all_of(task.waits.begin(), task.waits.end(), is_over) ||
-      !queue.taken.compare_exchange_strong(next, next + 1, std::memory_order_relaxed)) {
+  const auto is_ready = [&](int task) {
+    return task < tasks &&
+           std::all_of(queue.tasks[task].waits.begin(), queue.tasks[task].waits.end(), is_over);
+  };
+  if ((patience == 0 && !is_ready(queue.done.load(std::memory_order_relaxed))) ||
+      queue.is_held.exchange(true, std::memory_order_acquire)) {
     return false;
   }
-  work.run(work.context, task.slots, static_cast<int>(&queue - queues_.data()));
-  queue.done.store(next + 1, std::memory_order_release);
-  return true;
+  const int first = queue.done.load(std::memory_order_relaxed);
+  int next = first;
+  int polls = 0;
+  do {
+    if (is_ready(next)) {
+      work.run(work.context, queue.tasks[next].slots, static_cast<int>(&queue - queues_.data()));
+      queue.done.store(++next, std::memory_order_release);
+      polls = 0;
+    } else {
+      ++polls;
+      relax();
+    }
+  } while (next < tasks && polls < patience);
+  queue.is_held.store(false, std::memory_order_release);
+  return next > first;
 }
 
 }  // namespace reprosparse::impl::host

@@ -1,8 +1,8 @@
 // The tiles of a sweep as tasks for CPU threads.
 //
 // Each chunk's tiles go to one queue, in order, and a task says how far each other queue must have
-// come before it starts. A worker runs its own queue. If that stalls it helps with the others, so
-// it never waits for a thread that was not granted.
+// come before it starts. A worker holds its own queue and runs it. If that stalls it lets go and
+// helps with the others, so it never waits for a thread that was not granted.
 #pragma once
 
 #include <atomic>
@@ -17,8 +17,8 @@ namespace reprosparse::impl::host {
 struct ThreadedTiling {
   Tiling tiling;
   int queues = 1;
-  /// Whether the tiles are for `weave_chains`.
-  bool weaves = false;
+  /// Whether a worker's own cache holds its rows.
+  bool is_cached = false;
 };
 
 /// The tiling with which a model of this many workers ends first. A term costs `term_work`.
@@ -60,15 +60,17 @@ class Tasks {
   /// Others poll `done`, so it has a line of the cache to itself.
   struct Queue {
     alignas(2 * cache_line_bytes) std::atomic<int> done;
-    alignas(2 * cache_line_bytes) std::atomic<int> taken;
+    alignas(2 * cache_line_bytes) std::atomic<bool> is_held;
     std::vector<Task> tasks;
   };
 
   void find_waits(Space space, const Terms& terms, Direction direction, Indices rows);
   void run(Space space, const char* label, const Work& work);
   void serve(Queue& own, const Work& work);
-  bool try_any(const Work& work);
-  bool try_next(Queue& queue, const Work& work);
+  bool help(const Work& work);
+  /// Runs tasks until one is not ready after `patience` polls, or only one if that is 0. Returns
+  /// whether any ran.
+  bool advance(Queue& queue, const Work& work, int patience);
 
   std::vector<Queue> queues_;
   /// The queues whose workers have started.
