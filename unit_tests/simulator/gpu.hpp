@@ -94,14 +94,15 @@ struct Gpu {
   };
 
   template <class Kernel>
-  static void launch(Space space, Index teams, const Kernel& kernel, int /*scratch_percent*/ = 0) {
+  static void launch(Space space, Index teams, const Kernel& kernel, int /*scratch_percent*/ = 0,
+                     int threads = Kernel::team_size) {
     using Scratch = typename Kernel::Scratch;
     static_assert(sizeof(Scratch) <= most_scratch_bytes);
     if (teams == 0) {
       return;
     }
     const auto& device = *static_cast<const Device*>(space.instance);
-    run({Kernel::label, teams, Kernel::team_size, sizeof(Scratch), alignof(Scratch),
+    run({Kernel::label, teams, threads, sizeof(Scratch), alignof(Scratch),
          device.begin_launch(*kernel_name<Kernel>), device.ignored_syncs(),
          [&kernel, teams](Index team, int rank, void* scratch) {
            kernel(Team(rank, team, teams), *static_cast<Scratch*>(scratch));

@@ -6,8 +6,10 @@
 //   static constexpr int lanes;      lanes of a warp or wavefront: 32 or 64
 //   static constexpr bool has_parts; whether teams have `part`
 //   template <class Kernel>
-//   static void launch(Space, Index teams, const Kernel&, int scratch_percent = 0);
-//       the last is a hint, where scratch and cache share their memory: leave the rest to the cache
+//   static void launch(Space, Index teams, const Kernel&, int scratch_percent = 0,
+//                      int threads = Kernel::team_size);
+//       the first option is a hint, where scratch and cache share their memory: leave the rest to
+//       the cache; the second gives smaller teams, of whole waves, to a kernel that allows them
 //
 // A `Kernel` has a `label`, a `team_size`, a `teams_per_unit` (the occupancy to compile for), a
 // typed `Scratch`, uninitialised and shared by the team, and `operator()(Team, Scratch&) const`.

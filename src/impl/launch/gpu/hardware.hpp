@@ -118,7 +118,8 @@ struct Hardware {
 #endif
 
   template <class Kernel>
-  static void launch(Space space, Index teams, Kernel kernel, int scratch_percent = 0) {
+  static void launch(Space space, Index teams, Kernel kernel, int scratch_percent = 0,
+                     int threads = Kernel::team_size) {
     // Only a kernel whose parts share one large scratch has a plan that checks the device's limit.
     static_assert(dynamic_scratch<Kernel> == 0 || (has_parts && Kernel::teams_per_unit == 1));
     static_assert(Kernel::team_size % lanes == 0);
@@ -127,7 +128,7 @@ struct Hardware {
     for (Index first = 0; first < teams; first += most_teams) {
       void* arguments[] = {&kernel, &first, &teams};
       launch_kernel(space, Kernel::label, reinterpret_cast<const void*>(run_teams<Kernel>),
-                    std::min(teams - first, most_teams), Kernel::team_size, arguments,
+                    std::min(teams - first, most_teams), threads, arguments,
                     dynamic_scratch<Kernel>, scratch_percent);
     }
   }

@@ -216,12 +216,17 @@ Sorted sorted_entries(Space space, const Shape& shape, Indices rows, Indices col
   });
 }
 
-Runs marked_runs(Space space, const IndexBuffer& marks, Index count, Lifetime lifetime) {
-  Runs runs{prefix_sums(space, marks.view(), count), marks, {}};
+Runs counted_runs(Space space, Index total, const IndexBuffer& runs_before, Index count,
+                  Lifetime lifetime) {
+  Runs runs{total, runs_before, {}};
   runs.starts =
       allocate_indices(space, "ReproSparse::reorder::starts", runs.count + 1, count, lifetime);
-  for_each(space, count + 1, StartsOfRuns{runs.starts.view(), marks.view(), count});
+  for_each(space, count + 1, StartsOfRuns{runs.starts.view(), runs_before.view(), count});
   return runs;
+}
+
+Runs marked_runs(Space space, const IndexBuffer& marks, Index count, Lifetime lifetime) {
+  return counted_runs(space, prefix_sums(space, marks.view(), count), marks, count, lifetime);
 }
 
 Runs find_runs(Space space, Indices major_keys, Indices minor_keys, Index count,

@@ -67,6 +67,9 @@ struct Runs {
   IndexBuffer starts;
 };
 
+/// From the prefix sums of `count` marks, with their total.
+Runs counted_runs(Space space, Index total, const IndexBuffer& runs_before, Index count,
+                  Lifetime lifetime);
 /// From `count` marks of 0 or 1, in an array with room for one more.
 Runs marked_runs(Space space, const IndexBuffer& marks, Index count, Lifetime lifetime);
 /// The runs of equal pairs in two sorted key arrays.

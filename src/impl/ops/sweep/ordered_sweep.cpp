@@ -53,6 +53,7 @@ OrderedSweep::OrderedSweep(Space space, const Terms& terms, bool rises,
     : rows_(terms.rows()),
       reads_previous_(terms.side() == Side::both),
       polls_(polls(space)),
+      follows_colours_(colours != nullptr),
       vectors_(vectors),
       step_(rises ? 1 : -1) {
   const Direction direction{rows_, rises};
@@ -70,15 +71,13 @@ OrderedSweep::OrderedSweep(Space space, const Terms& terms, bool rises,
         allocate_values(space, "ReproSparse::sweep::work",
                         rows_ * (reads_previous_ ? 2 : 1) * vectors + 1, options.scalar, lifetime);
   }
-  packed_.emplace(
-      space, terms, schedule_.rows.view(),
-      Numbering{slots.view(), reads_previous_ ? rows_ : 0, direction, colours != nullptr}, options,
-      lifetime);
+  packed_.emplace(space, terms, schedule_.rows.view(),
+                  Numbering{slots.view(), reads_previous_ ? rows_ : 0, direction, follows_colours_},
+                  options, lifetime);
   if (polls_) {
     // Last, since it waits. All else is then queued while a GPU finds the levels.
-    const Runs waves = marked_runs(space, dealt.marks, rows_, lifetime);
-    wave_starts_ = waves.starts.buffer;
-    waves_ = static_cast<int>(waves.count);
+    waves_ = static_cast<int>(read(space, dealt.waves_before.view(), rows_));
+    wave_starts_ = counted_runs(space, waves_, dealt.waves_before, rows_, lifetime).starts.buffer;
   } else if (schedule_.tasks && !reads_previous_) {
     run_strides_ = host::find_row_runs(space, packed_->view(nullptr), schedule_.rows.view(), step_);
   }
@@ -116,7 +115,8 @@ void OrderedSweep::run_part(Space space, const PackedView& a, const Dense& b, co
       }
     }
     if (polls_) {
-      run_polling<Scalar>(DeviceLauncher{space}, call, {wave_starts_.as<int>(), waves_, tickets});
+      run_polling<Scalar>(DeviceLauncher{space}, call,
+                          {wave_starts_.as<int>(), waves_, tickets, follows_colours_});
     } else if (schedule_.tasks) {
       host::solve_rows(space, *schedule_.tasks, call,
                        {run_strides_.as<std::int8_t>(), step_, schedule_.is_cached,

@@ -32,6 +32,7 @@ class OrderedSweep {
   Index rows_;
   bool reads_previous_;
   bool polls_;
+  bool follows_colours_;
   int vectors_;
   Index step_;
   Schedule schedule_;

@@ -1,5 +1,7 @@
 #include "impl/ops/sweep/waves.hpp"
 
+#include <optional>
+
 #include "impl/launch/gpu/launcher.hpp"
 #include "impl/launch/launch.hpp"
 #include "impl/ops/sweep/gpu/deal_few_rows.hpp"
@@ -49,56 +51,63 @@ struct MarkWaves {
   }
 };
 
-void deal_tiles(Space space, const Terms& terms, const Sorted& tiles, const DealtRows& out) {
+DealtRows allocate_dealt(Space space, Index slots, Lifetime lifetime) {
+  return {allocate_indices(space, "ReproSparse::sweep::rows", slots, slots, lifetime),
+          allocate_indices(space, "ReproSparse::sweep::waves", slots + 1, slots, Lifetime::call)};
+}
+
+DealtRows deal_tiles(Space space, const Terms& terms, const Sorted& tiles, Lifetime lifetime) {
   const Index slots = terms.rows();
+  DealtRows out = allocate_dealt(space, slots, lifetime);
   const IndexBuffer widths =
       allocate_indices(space, "ReproSparse::sweep::widths", slots, slots, Lifetime::call);
   for_each(space, slots,
            SlotWidths{terms.view(), tiles.order.view(), widths.view(), out.rows.view()});
   for_each(space, slots,
            MarkWaves{tiles.keys.view(), widths.buffer.as<int>(), slots,
-                     space.backend->info(space).lanes, out.marks.view()});
+                     space.backend->info(space).lanes, out.waves_before.view()});
+  queue_prefix_sums(space, out.waves_before.view(), slots);
+  return out;
 }
 
 template <class Launcher>
-bool deal_if_few(const Launcher& /*launcher*/, const Terms& /*terms*/, Direction /*direction*/,
-                 const DealtRows& /*out*/) {
-  return false;
+std::optional<DealtRows> deal_if_few(const Launcher& /*launcher*/, const Terms& /*terms*/,
+                                     Direction /*direction*/, Lifetime /*lifetime*/) {
+  return {};
 }
 
 template <class Gpu>
-bool deal_if_few(const gpu::Launcher<Gpu>& launcher, const Terms& terms, Direction direction,
-                 const DealtRows& out) {
+std::optional<DealtRows> deal_if_few(const gpu::Launcher<Gpu>& launcher, const Terms& terms,
+                                     Direction direction, Lifetime lifetime) {
   using Kernel = gpu::DealFewRows<Gpu>;
   if (terms.rows() > Kernel::most_rows) {
-    return false;
+    return {};
   }
   const Space space = launcher.space;
+  // First, so that the host allocates while the device works.
   const IndexBuffer levels = levels_of_rows(space, terms, direction);
+  DealtRows out = allocate_dealt(space, terms.rows(), lifetime);
   const Buffer keys =
       allocate<int>(space, Kernel::label, Kernel::most_keys(terms.rows()), Lifetime::call);
   Gpu::launch(space, 1,
               Kernel{terms.view(), terms.count(), direction, levels.view(), keys.as<int>(),
-                     out.rows.buffer.as<int>(), out.marks.buffer.as<int>()});
-  return true;
+                     out.rows.buffer.as<int>(), out.waves_before.buffer.as<int>()});
+  return out;
 }
 
 }  // namespace
 
 DealtRows deal_to_waves(Space space, const Terms& terms, Direction direction, const Levels* colours,
                         Lifetime lifetime) {
-  const Index slots = terms.rows();
-  DealtRows out{
-      allocate_indices(space, "ReproSparse::sweep::rows", slots, slots, lifetime),
-      allocate_indices(space, "ReproSparse::sweep::marks", slots + 1, slots, Lifetime::call)};
   if (colours != nullptr) {
-    deal_tiles(space, terms, sorted_into_tiles(space, *colours, direction, {}), out);
-  } else if (!deal_if_few(DeviceLauncher{space}, terms, direction, out)) {
-    const Levels levels = find_levels(space, terms, direction);
-    const Tiling tiling = gpu::polled_tiling(levels, slots, terms.count());
-    deal_tiles(space, terms, sorted_into_tiles(space, levels, direction, tiling), out);
+    return deal_tiles(space, terms, sorted_into_tiles(space, *colours, direction, {}), lifetime);
   }
-  return out;
+  if (const auto dealt = deal_if_few(DeviceLauncher{space}, terms, direction, lifetime)) {
+    return *dealt;
+  }
+  const Levels levels = find_levels(space, terms, direction);
+  const Tiling tiling = gpu::polled_tiling(levels, terms.rows(), terms.count());
+  return deal_tiles(space, terms, sorted_into_tiles(space, levels, direction, tiling), lifetime);
 }
 
 }  // namespace reprosparse::impl

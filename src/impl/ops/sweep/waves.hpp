@@ -9,8 +9,8 @@ namespace reprosparse::impl {
 struct DealtRows {
   /// The row in each slot.
   IndexBuffer rows;
-  /// For this call: the slots that start a wave, as `marked_runs` takes them.
-  IndexBuffer marks;
+  /// For this call: how many waves start before each slot, and before the end.
+  IndexBuffer waves_before;
 };
 
 /// By their levels, or by the `colours` that are given.

@@ -30,7 +30,8 @@ struct DealFewRows {
   /// high half has a bit for each width among them.
   int* keys;
   int* rows;
-  int* marks;
+  /// At first, 1 in each slot that starts a wave.
+  int* waves_before;
 
   template <class Team>
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
@@ -55,7 +56,7 @@ struct DealFewRows {
       places[j] = Gpu::atomic_add(keys + own_keys[j], 1);
     });
     team.barrier();
-    count_rows_before(team, scratch, bound);
+    sum_low_halves(team, scratch, keys, bound);
     team.barrier();
     for_own_steps(team, [&](int j, int step) {
       const int word = keys[own_keys[j]];
@@ -63,8 +64,13 @@ struct DealFewRows {
       const auto widths = static_cast<std::uint32_t>(word >> half_bits);
       const int wave_rows = Gpu::lanes >> (31 - leading_zeros(widths));
       rows[(word & low_half) + place] = static_cast<int>(direction(step));
-      marks[(word & low_half) + place] = (place & (wave_rows - 1)) == 0 ? 1 : 0;
+      waves_before[(word & low_half) + place] = (place & (wave_rows - 1)) == 0 ? 1 : 0;
     });
+    if (team.rank() == 0) {
+      waves_before[terms.rows] = 0;
+    }
+    team.barrier();
+    sum_low_halves(team, scratch, waves_before, static_cast<int>(terms.rows) + 1);
   }
 
  private:
@@ -98,19 +104,21 @@ struct DealFewRows {
     return LevelExtent::of(scratch.last_level, scratch.spans, terms.rows);
   }
 
+  /// Replaces each word's low half by the sum of those before it.
   template <class Team>
-  REPROSPARSE_DEVICE void count_rows_before(const Team& team, Scratch& scratch, int bound) const {
-    const int share = divide_up(bound, int{team_size});
+  static REPROSPARSE_DEVICE void sum_low_halves(const Team& team, Scratch& scratch, int* words,
+                                                int count) {
+    const int share = divide_up(count, int{team_size});
     const int first = team.rank() * share;
-    const int end = smaller(first + share, bound);
-    int own_rows = 0;
-    for (int key = first; key < end; ++key) {
-      own_rows += keys[key] & low_half;
+    const int end = smaller(first + share, count);
+    int own = 0;
+    for (int i = first; i < end; ++i) {
+      own += words[i] & low_half;
     }
-    int before = scratch.scan(team, own_rows).before;
-    for (int key = first; key < end; ++key) {
-      const int word = keys[key];
-      keys[key] = (word & ~low_half) | before;
+    int before = scratch.scan(team, own).before;
+    for (int i = first; i < end; ++i) {
+      const int word = words[i];
+      words[i] = (word & ~low_half) | before;
       before += word & low_half;
     }
   }

@@ -39,6 +39,7 @@ struct PolledWaves {
   int count;
   /// It starts as 0.
   int* tickets;
+  bool follow_colours;
 };
 
 template <class Gpu, class Scalar>

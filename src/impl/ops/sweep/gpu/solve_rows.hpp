@@ -18,7 +18,9 @@ struct SolveRows {
   /// As large as the registers allow. Half of it took up to 1.1 times as long.
   static constexpr int team_size = sizeof(Scalar) > 8 ? 512 : 1024;
   static constexpr int teams_per_unit = 1;
-  static constexpr int team_waves = team_size / Gpu::lanes;
+  /// Colours are few and wide, so smaller teams spread each over more units. That took 0.8 times as
+  /// long.
+  static constexpr int colour_team_size = 128;
   struct Scratch {
     /// The results of the team's slots, and then a word that has always arrived.
     Scalar known[team_size + 1];
@@ -30,6 +32,7 @@ struct SolveRows {
   SolveRow<Scalar> solve;
   PolledWaves waves;
   int vectors;
+  int team_waves;
 
   template <class Team>
   REPROSPARSE_DEVICE void operator()(const Team& team, Scratch& scratch) const {
@@ -262,8 +265,10 @@ template <class Gpu, class Scalar>
 void PolledSweep<Gpu, Scalar>::run(Space space, const SweepCall& call, const PolledWaves& waves) {
   using Kernel = SolveRows<Gpu, Scalar>;
   const auto vectors = static_cast<int>(call.vectors.b.cols);
-  Gpu::launch(space, divide_up<Index>(waves.count, Kernel::team_waves) * vectors,
-              Kernel{SolveRow<Scalar>(call), waves, vectors});
+  const int threads = waves.follow_colours ? Kernel::colour_team_size : Kernel::team_size;
+  const int team_waves = threads / Gpu::lanes;
+  Gpu::launch(space, divide_up<Index>(waves.count, team_waves) * vectors,
+              Kernel{SolveRow<Scalar>(call), waves, vectors, team_waves}, 0, threads);
 }
 
 }  // namespace reprosparse::impl::gpu
