@@ -181,8 +181,10 @@ TEST_P(SweepProperty, LinesAdvanceTogetherOnlyIfTheyMay) {
     const TriangularOptions options{draw.coin() ? Triangle::lower : Triangle::upper,
                                     draw.inputs.below(4) == 0,
                                     draw.coin() ? Mode::normal : draw.mode(), draw.coin()};
-    ASSERT_TRUE(agrees(TriangularProblem{a, draw.inputs.vectors(a.cols, 2), options}))
-        << "seed " << seed;
+    Vectors b = draw.inputs.vectors(a.cols, 2);
+    // Its successors soon get NaNs.
+    b[1][draw.inputs.below(a.cols)] = HUGE_VAL;
+    ASSERT_TRUE(agrees(TriangularProblem{a, b, options})) << "seed " << seed;
   }
 }
 

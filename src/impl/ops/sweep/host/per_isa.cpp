@@ -186,7 +186,7 @@ class NarrowRows {
       previous[l] = x[rows[l] - Step];
     }
     for (Index i = 0; i < lines.rows; ++i) {
-      const Index stride = strides[i];
+      const std::int8_t stride = strides[i];
       REPROSPARSE_UNROLL_HOT
       for (int l = 0; l < Size; ++l) {
         const auto term = [&](Index k) REPROSPARSE_HOT {
@@ -249,7 +249,7 @@ class NarrowRows {
     if constexpr (is_complex<Scalar>) {
       x = canonical(z);
     } else {
-      x = __builtin_expect_with_probability(z == z, 1, 1.0) ? z : canonical(z);
+      x = __builtin_expect_with_probability(__builtin_isnan(z), 0, 1.0) ? canonical(z) : z;
     }
   }
 
@@ -276,7 +276,7 @@ class NarrowRows {
     for (; k + sum_lanes <= count; k += sum_lanes) {
       REPROSPARSE_UNROLL_HOT
       for (int lane = 0; lane < sum_lanes; ++lane) {
-        // That is the last, which has the fewest terms.
+        // The last lane takes the +0, since it has the fewest terms.
         l[lane] = k == 0 && lane < sum_lanes - 1 ? t(lane) : add(l[lane], t(k + lane));
       }
     }
