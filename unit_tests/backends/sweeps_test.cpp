@@ -77,6 +77,23 @@ TEST_P(SweepProperty, IluHasTheReferencesBits) {
   }
 }
 
+TEST_P(SweepProperty, IluTellsApartTheRowsOfANodeThatDifferInOneColumn) {
+  for (int seed = 0; seed < trials(load(), 12); ++seed) {
+    Draw draw(target.scalar, seed);
+    const int unknowns = 2 + seed % 4;
+    const HostMatrix nodes = draw.inputs.stencil(12, {-3, -1, 0, 1, 3});
+    HostMatrix a = with_blocks(draw.inputs, nodes, unknowns, unknowns);
+    for (Row& row : a.rows) {
+      if (row.back().column + 1 < a.cols && draw.inputs.below(3) == 0) {
+        ++row.back().column;
+      }
+    }
+    ASSERT_TRUE(agrees(IluProblem{with_strong_diagonal(draw.inputs, target.scalar, a),
+                                  draw.inputs.vectors(a.cols, 1)}))
+        << "seed " << seed;
+  }
+}
+
 TEST_P(SweepShapes, ColoursAndIndependentSetsAreTheGreedyOnes) {
   for (int seed = 0; seed < trials(load(), 60); ++seed) {
     Draw draw(target.scalar, seed);

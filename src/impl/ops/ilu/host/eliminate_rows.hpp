@@ -18,10 +18,13 @@ class PlaceTables {
 
   std::uint8_t* of(int queue) const { return places_.as<std::uint8_t>() + queue * size_; }
   Index mask() const { return size_ - 1; }
+  /// Whether adjacent rows often have one pattern, so that steps may share their look-ups.
+  bool has_nodes() const { return has_nodes_; }
   std::size_t bytes() const { return places_.bytes; }
 
  private:
   Index size_ = 0;
+  bool has_nodes_ = false;
   Buffer places_;
 };
 
