@@ -30,7 +30,7 @@ expect_output(first_spmv "one call: a796a7237ea96693\nplanned:  a796a7237ea96693
 
 add_example(multigrid_setup 02_multigrid_setup)
 target_link_libraries(multigrid_setup PRIVATE ReproSparse::ReproSparse)
-expect_output(multigrid_setup "step 3: 49752652e59851fb")
+expect_output(multigrid_setup "step 3: XXX")
 
 if(TARGET ReproSparse::KokkosKernelsTPL)
   # One source file, without and with the line.

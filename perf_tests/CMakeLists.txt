@@ -3,7 +3,8 @@ find_package(OpenMP QUIET COMPONENTS CXX)
 
 # The few sources that need Kokkos, and with it the GPU compiler.
 add_library(perf_kokkos OBJECT
-  ours.cpp ours_spmv.cpp ours_sweeps.cpp harness/device.cpp harness/tolerance.cpp)
+  ours.cpp ours_spmv.cpp ours_sweeps.cpp ours_systems.cpp harness/device.cpp
+  harness/tolerance.cpp)
 target_link_libraries(perf_kokkos PRIVATE reprosparse)
 # GCC warns of these files' private types when it meets them in an included file.
 set_target_properties(perf_kokkos PROPERTIES UNITY_BUILD OFF)

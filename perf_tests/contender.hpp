@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -77,11 +78,17 @@ struct Problem {
   Dense y;
   /// Also the one number that `spmv_dot` gives.
   Dense z = {};
-  /// The b of the fused steps and the sweeps, the d of those steps, and the d of `jacobi`.
+  /// The b of the fused steps, sweeps and solves, the d of those steps, and the d of `jacobi`.
   Dense rhs = {};
   Dense diagonal = {};
   /// What `assemble` makes A from.
   Triplets triplets = {};
+};
+
+/// A variant does not suit the matrix, which is no failure.
+struct Skipped : std::runtime_error {
+  /// The report knows a skip by the first word of its message.
+  explicit Skipped(const std::string& reason) : std::runtime_error("skipped: " + reason) {}
 };
 
 /// One library's way to solve one problem. Constructing it is the untimed preprocessing; where a

@@ -11,6 +11,7 @@ Library rocsparse_library();
 Library kokkos_kernels_library();
 Library mkl_library();
 Library graphblas_library();
+Library hypre_library();
 
 std::vector<Library> built_libraries() {
   return {
@@ -35,6 +36,9 @@ std::vector<Library> built_libraries() {
 #endif
 #ifdef REPROSPARSE_PEER_GRAPHBLAS
       graphblas_library(),
+#endif
+#ifdef REPROSPARSE_PEER_HYPRE
+      hypre_library(),
 #endif
   };
 }

@@ -30,6 +30,9 @@ enum class Operation {
   sptrsv_analysis,
   ilu,
   gauss_seidel,
+  solve,
+  multigrid_setup,
+  multigrid_update,
   dot,
   dots,
   sum,
@@ -55,6 +58,7 @@ enum class Form {
   substitution,   ///< z from rhs and a, which is a lower triangle
   factors,        ///< In z the values of L and U, from a. z starts as a copy of y, a's values
   relaxation,     ///< A better z for a and rhs. z starts as a copy of y
+  system,         ///< z from a and rhs, by CG from z = y = 0. x has the nodes' coordinates, if any
   by_rows,        ///< z from x and y, with an entry for each row of x
   in_place,       ///< The same, where z starts as a copy of y
   by_columns      ///< The same, with an entry for each column
@@ -76,10 +80,12 @@ struct OperationInfo {
     return form == Form::substitution || form == Form::factors || form == Form::relaxation;
   }
   constexpr bool is_dense() const {
-    return form != Form::times_vectors && form != Form::digest && !makes_matrix() && !is_sweep();
+    return form != Form::times_vectors && form != Form::digest && form != Form::system &&
+           !makes_matrix() && !is_sweep();
   }
   constexpr bool starts_from_y() const {
-    return form == Form::in_place || form == Form::factors || form == Form::relaxation;
+    return form == Form::in_place || form == Form::factors || form == Form::relaxation ||
+           form == Form::system;
   }
 };
 
@@ -108,6 +114,9 @@ inline constexpr OperationInfo operations[] = {
     {"sptrsv_analysis", Form::substitution, Operation::sptrsv},
     {"ilu", Form::factors, Operation::ilu, false},
     {"gauss_seidel", Form::relaxation, Operation::gauss_seidel},
+    {"solve", Form::system, Operation::solve},
+    {"multigrid_setup", Form::system, Operation::solve},
+    {"multigrid_update", Form::system, Operation::solve},
     {"dot", Form::by_columns, Operation::dot},
     {"dots", Form::by_columns, Operation::dots},
     {"sum", Form::by_columns, Operation::sum, false},
@@ -148,5 +157,7 @@ constexpr bool meets_spmv(Operation operation) {
 /// The coefficients of SpAdd and the updates. Alpha is also the damping of `jacobi`.
 constexpr double alpha_value = 0.75;
 constexpr double beta_value = -1.25;
+/// Of a `Form::system`, relative to the norm of b.
+constexpr double solve_tolerance = 1e-8;
 
 }  // namespace reprosparse::perf

@@ -255,6 +255,9 @@ std::unique_ptr<Solver> prepare_any(const Problem& problem) {
   if (info(problem.operation).is_sweep()) {
     return prepare_sweep(problem, false, false);
   }
+  if (info(problem.operation).form == Form::system) {
+    return prepare_system(problem, false);
+  }
   return info(problem.operation).form == Form::times_vectors
              ? prepare_spmv(problem, SpmvVariant::plain, false)
              : prepare_other<Exec>(problem);
@@ -263,6 +266,9 @@ std::unique_ptr<Solver> prepare_any(const Problem& problem) {
 std::unique_ptr<Solver> prepare_witness(const Problem& host) {
   if (info(host.operation).is_sweep()) {
     return prepare_sweep(host, false, true);
+  }
+  if (info(host.operation).form == Form::system) {
+    return prepare_system(host, true);
   }
   return info(host.operation).form == Form::times_vectors
              ? prepare_spmv(host, SpmvVariant::unfused, true)

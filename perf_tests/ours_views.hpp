@@ -83,5 +83,6 @@ enum class SpmvVariant { plain, copied, unfused };
 std::unique_ptr<Solver> prepare_spmv(const Problem& problem, SpmvVariant variant, bool on_witness);
 
 std::unique_ptr<Solver> prepare_sweep(const Problem& problem, bool copies_values, bool on_witness);
+std::unique_ptr<Solver> prepare_system(const Problem& problem, bool on_witness);
 
 }  // namespace reprosparse::perf

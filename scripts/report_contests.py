@@ -26,7 +26,7 @@ class Measure(Enum):
     """A table of the summary, by its caption."""
 
     PEERS = "Speed-up over the fastest peer on each matrix:"
-    OWN = "Speed-up over our own `spmv` in double precision, or over our separate steps:"
+    OWN = "Speed-up over our own `spmv` in double precision, our separate steps, or our set-up:"
     COST = "Time of exact sums, over that of our ordered `spmv` or of the peer's rounded sum:"
 
     def show(self, speed_up: float) -> str:
@@ -66,6 +66,10 @@ def contests(operation: str) -> list[Contest]:
         return [Contest(operation, "", ours, variant("spmv"), Measure.COST)]
     if operation == "spmv_mixed":
         return [Contest(operation, "", ours, variant("spmv"), Measure.OWN)]
+    if operation == "multigrid_setup":
+        return []
+    if operation == "multigrid_update":
+        return [Contest(operation, "", ours, variant("multigrid_setup"), Measure.OWN)]
     if operation in FUSED:
         return [Contest(operation, "", ours, variant(operation, f"{OURS}_unfused"), Measure.OWN)]
     if operation in EXACT:

@@ -21,10 +21,11 @@ FUSED = ("spmv_residual", "spmv_update", "spmv_dot")
 # These have no peer, and are set against the copy bandwidth.
 DIGESTS = ("fingerprint", "pattern_hash")
 SWEEPS = ("sptrsv", "sptrsv_analysis", "ilu", "gauss_seidel")
+SYSTEMS = ("solve", "multigrid_setup", "multigrid_update")
 OPERATIONS = (
     "spmv", "bsr_spmv", "spmv_oneshot", "spmv_t", "spmm", "spmv_mixed", *FUSED,
     "spgemm", "spgemm_reuse", "jacobi", "galerkin", "transpose", "assemble",
-    "spadd", "spadd_reuse", *SWEEPS, *DIGESTS,
+    "spadd", "spadd_reuse", *SWEEPS, *SYSTEMS, *DIGESTS,
     "axpby", "scale", "multiply_entries", "divide_entries", "reciprocal", "norm_inf", "gemv",
     *EXACT,
 )  # fmt: skip
@@ -40,6 +41,7 @@ GROUPS = {
     "flat": "nearly constant x",
     "small": SMALL,
     "smoothing": "aggregations",
+    "tenth": "a tenth of the rows",
     "float": "float",
     "complex": "complex double",
     "cfloat": "complex float",
@@ -111,7 +113,12 @@ class Machine:
         return f"{self.context['device']}{suffix}"
 
     def is_near_cache(self, case: Case) -> bool:
-        """Small cases are meant to be. Files of releases that recorded no sizes are trusted."""
+        """Small cases are meant to be, and a solve has a whole hierarchy to move.
+
+        Files of releases that recorded no sizes are trusted.
+        """
+        if case.operation in SYSTEMS:
+            return False
         least = CACHE_MULTIPLE * float(self.context.get("cache_bytes", 0))
         return case.group != SMALL and case.counters.get("moved_bytes", least) < least
 

@@ -49,12 +49,12 @@ inline std::vector<double> irregular_vector(int size) {
 }
 
 /// A 27-point stencil with varying conductivities. It is symmetric and positive definite.
-inline Arrays diffusion(int side) {
+inline Arrays diffusion(int side, int diagonal_shift = 0) {
   Arrays a;
   a.rows = a.cols = side * side * side;
   const auto inside = [side](int coordinate) { return coordinate >= 0 && coordinate < side; };
   for (int row = 0; row < a.rows; ++row) {
-    double diagonal = 0;
+    double diagonal = diagonal_shift;
     std::size_t diagonal_at = 0;
     for (int neighbour = 0; neighbour < 27; ++neighbour) {
       const int x = row % side + neighbour % 3 - 1;
@@ -76,17 +76,6 @@ inline Arrays diffusion(int side) {
     }
     a.values[diagonal_at] = diagonal;
     a.offsets.push_back(static_cast<int>(a.columns.size()));
-  }
-  return a;
-}
-
-/// A matrix with a single 1 in each row, in column `column_of(row)`.
-template <class ColumnOf>
-Arrays selection(int rows, int cols, const ColumnOf& column_of) {
-  Arrays a{rows, cols, {0}, {}, std::vector<double>(rows, 1.0)};
-  for (int row = 0; row < rows; ++row) {
-    a.columns.push_back(column_of(row));
-    a.offsets.push_back(row + 1);
   }
   return a;
 }

@@ -1,18 +1,11 @@
 // Other forms of a CSR matrix, made by the host's threads with code that no library shares.
 #pragma once
 
-#include <stdexcept>
 #include <string>
 
 #include "harness/inputs.hpp"
 
 namespace reprosparse::perf {
-
-/// A variant's format does not suit the matrix. That is no failure of its library.
-struct Skipped : std::runtime_error {
-  /// The report knows a skip by the first word of its message.
-  explicit Skipped(const std::string& reason) : std::runtime_error("skipped: " + reason) {}
-};
 
 HostMatrix transposed(const HostMatrix& a);
 /// I - alpha_value * diag(d) * A, for a double A that stores its diagonal.

@@ -121,19 +121,23 @@ void record(benchmark::State& state, const Workload& workload, const Measurement
 std::string summary(const Measurement& result, const Settings& settings) {
   const bool makes_matrix = info(result.problem.operation).makes_matrix();
   std::string line = formatted("%9.4f ms", result.seconds * 1e3);
-  line += makes_matrix && info(result.problem.operation).form != Form::rearranged
-              ? formatted(" %6.1f GFLOP/s", gigaflops(result))
-              : formatted(" %6.1f GB/s", gigabytes_a_second(result));
+  const bool is_system = info(result.problem.operation).form == Form::system;
+  if (!is_system) {
+    line += makes_matrix && info(result.problem.operation).form != Form::rearranged
+                ? formatted(" %6.1f GFLOP/s", gigaflops(result))
+                : formatted(" %6.1f GB/s", gigabytes_a_second(result));
+  }
   if (result.compared_runs > 0) {
     line += formatted(" %d/%d", result.distinct_results, result.compared_runs);
   }
-  const bool is_one_shot = makes_matrix && !reuses_matrix(result.problem.operation);
+  const bool is_one_shot = is_system || (makes_matrix && !reuses_matrix(result.problem.operation));
   const std::size_t bytes = is_one_shot ? result.peak_workspace_bytes : result.kept_bytes;
   if (bytes > 0 && result.matrix_bytes > 0) {
     line += formatted(" %s %.0f%%", is_one_shot ? "peak" : "kept",
                       100 * static_cast<double>(bytes) / static_cast<double>(result.matrix_bytes));
   }
-  if (static_cast<double>(result.moved_bytes) < cache_multiple * settings.cache_bytes) {
+  if (!is_system &&
+      static_cast<double>(result.moved_bytes) < cache_multiple * settings.cache_bytes) {
     line += " near cache";
   }
   return result.remark.empty() ? line : line + " " + result.remark;

@@ -7,6 +7,8 @@
 #include "generators/generators.hpp"
 #include "harness/device.hpp"
 #include "harness/output.hpp"
+#include "impl/checks/arguments.hpp"
+#include "impl/launch/indices.hpp"
 #include "ours.hpp"
 
 namespace reprosparse::perf {
@@ -52,6 +54,10 @@ Stage::Stage(Operands& operands, const Task& task)
   }
   if (operation.is_sweep()) {
     add_sweep_vectors();
+    return;
+  }
+  if (operation.form == Form::system) {
+    add_system_vectors();
     return;
   }
   if (operation.form == Form::product) {
@@ -135,6 +141,18 @@ void Stage::add_sweep_vectors() {
   products_ = std::int64_t{a.nnz} * (form == Form::relaxation ? 2 : 1);
 }
 
+void Stage::add_system_vectors() {
+  const int rows = a_.device.rows;
+  problem_.rhs = {rows, 1, false, operands_.x()};
+  problem_.y = with_array({rows});
+  problem_.z = with_array({rows});
+  impl::fill_indices(device(), {problem_.y.data, true}, rows, 0);
+  if (const auto& xyz = a_.host.real->coordinates; operands_.workload().unknowns > 1) {
+    problem_.x = with_array({static_cast<int>(xyz.size() / 3), 3, true});
+    device().backend->upload(device(), problem_.x.data, xyz.data(), bytes_of(problem_.x));
+  }
+}
+
 void Stage::add_spmv_vectors() {
   const Operation operation = task_.operation;
   const Sparse& a = a_.device;
@@ -216,7 +234,12 @@ void Stage::check_to_rounding(Solver& solver) const {
   solver.publish();
   fence();
   if (info(task_.operation).form == Form::relaxation) {
-    return check_relaxation();
+    // Each direction at least halves the error, since the diagonal is twice the rest of its row.
+    return check_residual(0.25);
+  }
+  if (info(task_.operation).form == Form::system) {
+    // A peer may stop by its recurrence, and this residual has rounding errors of its own.
+    return check_residual(1.1 * solve_tolerance);
   }
   impl::OwnedDense arrays;
   const Problem host = on_host(arrays);
@@ -233,14 +256,13 @@ void Stage::check_to_rounding(Solver& solver) const {
   }
 }
 
-void Stage::check_relaxation() const {
+void Stage::check_residual(double fraction) const {
   const std::vector<double> b = downloaded(problem_.rhs);
   const auto residual = [&](const Dense& x) {
     return std::sqrt(squared_residual(a_.host.view(), b.data(), downloaded(x).data()));
   };
-  // Each direction at least halves the error, since the diagonal is twice the rest of its row.
-  if (!(residual(problem_.z) <= residual(problem_.y) / 4)) {
-    throw std::runtime_error("wrong result: the sweep leaves over a quarter of the residual");
+  if (const double left = residual(problem_.z) / residual(problem_.y); !(left <= fraction)) {
+    impl::fail("wrong result: it leaves ", left, " of the residual");
   }
 }
 

@@ -40,9 +40,11 @@ class Stage {
   void add_dense_operands();
   void add_spmv_vectors();
   void add_sweep_vectors();
+  void add_system_vectors();
   void add_triplets();
-  /// Each library has its own colours, so only the residual can be checked.
-  void check_relaxation() const;
+  /// Where each library has its own method, only this can be checked: z leaves at most a
+  /// `fraction` of the residual of y.
+  void check_residual(double fraction) const;
   Dense with_array(Dense x);
   /// The problem on host arrays, which `arrays` keeps.
   Problem on_host(impl::OwnedDense& arrays) const;

@@ -51,6 +51,7 @@ class Suite {
     add_spgemm();
     add_smoothing();
     add_sweeps();
+    add_systems();
     add_small();
     add_vectors();
     add("small_vector_100k", {{Operation::dot}}, "", Source::vectors).size = 100000;
@@ -205,6 +206,25 @@ class Suite {
           std::pair{"tet_elasticity_1m", "tet_elasticity:20"}}) {
       add(std::string("small_") + name, tasks, generator);
     }
+  }
+
+  /// About 2 million rows, a tenth of that, and 100,000.
+  void add_systems() {
+    const Tasks tasks = {
+        {Operation::solve}, {Operation::multigrid_setup}, {Operation::multigrid_update}};
+    const auto add_all = [&](const std::string& prefix, const std::string& suffix, double scale) {
+      for (const std::string name : {"poisson7", "poisson27", "anisotropic7"}) {
+        add(prefix + name + suffix, tasks, name + side(126, scale));
+      }
+      for (const std::string name : {"tet", "tet_jumps"}) {
+        add(prefix + name + suffix, tasks, name + mesh_side(126, scale));
+      }
+      add(prefix + "tet_elasticity" + suffix, tasks, "tet_elasticity" + side(88, scale)).unknowns =
+          3;
+    };
+    add_all("", "", scale_);
+    add_all("tenth_", "", scale_ / 10);
+    add_all("small_", "_100k_rows", 0.05);
   }
 
   void add_vectors() {

@@ -60,3 +60,5 @@ elseif(Kokkos_ENABLE_HIP)
 else()
   include(HostPeers.cmake)
 endif()
+
+include(Hypre.cmake)

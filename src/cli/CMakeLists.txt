@@ -3,7 +3,8 @@ find_package(ZLIB REQUIRED)
 
 # The commands, apart from the command line and Kokkos' start, so that tests can call them.
 add_library(reprosparse_commands STATIC
-  arrays.cpp check.cpp diff.cpp info.cpp input.cpp multiply.cpp products.cpp solves.cpp text.cpp)
+  arrays.cpp check.cpp diff.cpp info.cpp input.cpp multiply.cpp products.cpp solve.cpp sweeps.cpp
+  system.cpp text.cpp)
 reprosparse_target_defaults(reprosparse_commands)
 target_link_libraries(reprosparse_commands
   PUBLIC reprosparse_io reprosparse_generators reprosparse_link_only PRIVATE ZLIB::ZLIB)

@@ -41,14 +41,44 @@ Summation summation_of(const std::string& option, const std::string& word) {
                            {{"ordered", Summation::ordered}, {"exact", Summation::exact}});
 }
 
-int level_of(const std::string& word) {
-  int level = 0;
+template <class Number>
+Number at_least(Number least, const std::string& option, const std::string& word,
+                const char* expected) {
+  Number number = 0;
   const char* const end = word.data() + word.size();
-  if (const auto [stop, fault] = std::from_chars(word.data(), end, level);
-      fault != std::errc() || stop != end || level < 0) {
-    throw Error("--level is '" + word + "', but must be a whole number from 0 to 2147483647");
+  if (const auto [stop, fault] = std::from_chars(word.data(), end, number);
+      fault != std::errc() || stop != end || !(number >= least)) {
+    throw Error(option + " is '" + word + "', but must be " + expected);
   }
-  return level;
+  return number;
+}
+
+int count_of(const std::string& option, const std::string& word) {
+  return at_least(0, option, word, "a whole number from 0 to 2147483647");
+}
+
+void interpret_solve(Settings& settings) {
+  if (!settings.solver_word.empty()) {
+    settings.solver = choose<Solver>(
+        "--solver", settings.solver_word,
+        {{"cg", Solver::cg}, {"gmres", Solver::gmres}, {"bicgstab", Solver::bicgstab}});
+  }
+  settings.preconditioner = choose<Method>("--preconditioner", settings.preconditioner_word,
+                                           {{"none", Method::none},
+                                            {"jacobi", Method::jacobi},
+                                            {"chebyshev", Method::chebyshev},
+                                            {"gauss-seidel", Method::gauss_seidel},
+                                            {"ilu", Method::ilu},
+                                            {"multigrid", Method::multigrid}});
+  if (!settings.tolerance_word.empty()) {
+    settings.tolerance =
+        at_least(0.0, "--tolerance", settings.tolerance_word, "a number, 0 or more");
+  }
+  settings.max_iterations = count_of("--max-iterations", settings.iterations_word);
+  if (!settings.unknowns_word.empty()) {
+    settings.unknowns_per_node =
+        at_least(1, "--unknowns-per-node", settings.unknowns_word, "a whole number, 1 or more");
+  }
 }
 
 /// An empty value, as from an unset shell variable, is refused rather than taken for the default.
@@ -74,7 +104,8 @@ void interpret_words(Settings& settings) {
                                          {{"lower", Triangle::lower}, {"upper", Triangle::upper}});
   }
   settings.unit_diagonal = !settings.unit_word.empty();
-  settings.level = level_of(settings.level_word);
+  settings.level = count_of("--level", settings.level_word);
+  interpret_solve(settings);
   const std::vector<Option>& options = settings.command->options;
   const bool sums = std::any_of(options.begin(), options.end(), [](const Option& option) {
     return option.text == &Settings::summation_word;

@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/input.hpp"
 #include "cli/products.hpp"
+#include "cli/system.hpp"
 #include "cli/text.hpp"
 
 namespace reprosparse::cli {
@@ -54,6 +55,31 @@ std::int64_t affordable_rows(Space space, const Sparse& host, const SpgemmOption
     }
   }
   return rows;
+}
+
+/// A solve to check with, and a line that describes it or says why there is none.
+struct CheckedSolve {
+  std::optional<System> system;
+  std::string text;
+};
+
+CheckedSolve plan_solve(Space space, const Sparse& host, const Input& input, bool is_affordable) {
+  constexpr int iterations = 20;
+  // Multigrid's products are no larger than A * A.
+  if (!is_affordable) {
+    return {{}, "none, since A is too big for a check"};
+  }
+  try {
+    const Sparse a = upload(space, host);
+    System system{default_x(host.scalar, host.rows), input.coordinates()};
+    system.options.solver = usual_solver(space, a);
+    system.options.max_iterations = iterations;
+    set_up(space, a, system);
+    return {system, std::string(solver_text(system.options.solver)) + " with multigrid, up to " +
+                        std::to_string(iterations) + " iterations"};
+  } catch (const Error& error) {
+    return {{}, std::string("none, since ") + error.what()};
+  }
 }
 
 /// One kernel's column of the table. It compares each fingerprint with the first.
@@ -106,15 +132,19 @@ bool check(const Settings& settings, const std::vector<Space>& spaces, std::ostr
   const bool square = host.rows == host.cols;
   const SpgemmOptions options{Mode::normal, square ? Mode::normal : Mode::transpose, {}};
   const std::int64_t rows = affordable_rows(spaces.back(), host, options, limits);
+  const CheckedSolve solve = plan_solve(spaces.back(), host, input, rows == host.rows);
 
   out << "A: " << describe(host) << "\nspmv: mode " << mode_text(settings.mode) << ", "
       << summation_text(settings.summation) << " summation\nspgemm: "
       << (rows < host.rows ? "the first " + counted(rows, "row", "rows") + " of " : "")
       << (square ? "A * A" : "A * A^T")
       << (rows < host.rows ? ", since all of it is too big for a check" : "")
-      << "\n\nbackend threads     spmv time  fingerprint        spgemm time  fingerprint\n";
+      << "\nsolve: " << solve.text
+      << "\n\nbackend threads     spmv time  fingerprint        spgemm time  fingerprint"
+      << (solve.system ? "         solve time  fingerprint\n" : "\n");
   Column spmv_column;
   Column spgemm_column;
+  Column solve_column;
   for (const Space space : spaces) {
     const Sparse a = upload(space, host);
     const auto y = warmed_up([&] { return run_spmv(space, a, problem); });
@@ -127,10 +157,14 @@ bool check(const Settings& settings, const std::vector<Space>& spaces, std::ostr
     out << std::left << std::setw(8) << space.backend->name() << std::right << std::setw(7)
         << (threads > 0 ? std::to_string(threads) : "-")
         << spmv_column.cell(y.seconds, y.fingerprint)
-        << spgemm_column.cell(c.setup_seconds + c.seconds, c.fingerprint) << '\n'
-        << std::flush;
+        << spgemm_column.cell(c.setup_seconds + c.seconds, c.fingerprint);
+    if (solve.system) {
+      const auto x = warmed_up([&] { return run_solve(space, a, *solve.system); });
+      out << solve_column.cell(x.setup_seconds + x.seconds, x.fingerprint);
+    }
+    out << '\n' << std::flush;
   }
-  const bool agree = spmv_column.agrees() && spgemm_column.agrees();
+  const bool agree = spmv_column.agrees() && spgemm_column.agrees() && solve_column.agrees();
   if (!agree) {
     out << "\nFAILED: the fingerprints marked ! differ from the first run's\n";
   } else if (spaces.size() == 1) {

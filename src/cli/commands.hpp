@@ -28,6 +28,8 @@ void spgemm(const Settings& settings, detail::Space space, std::ostream& out);
 void spadd(const Settings& settings, detail::Space space, std::ostream& out);
 void trsv(const Settings& settings, detail::Space space, std::ostream& out);
 void ilu(const Settings& settings, detail::Space space, std::ostream& out);
+/// If it does not converge, it reports how far it came, and throws.
+void solve(const Settings& settings, detail::Space space, std::ostream& out);
 
 /// Each back end at each thread count worth trying that its instance has.
 std::vector<detail::Space> with_thread_counts(const std::vector<detail::Space>& spaces,

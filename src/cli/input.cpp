@@ -30,8 +30,12 @@ Sparse adopt(Matrix& from, Values values, ScalarKind scalar) {
   return a;
 }
 
-Sparse generate(const std::string& name, ScalarKind scalar) {
+Sparse generate(const std::string& name, ScalarKind scalar, std::optional<Dense>& coordinates) {
   generators::Matrix a = generators::generate(name);
+  if (const auto nodes = static_cast<std::int64_t>(a.coordinates.size() / 3); nodes > 0) {
+    coordinates = Dense{{nullptr, nodes, 3, 3, 1}, {}};
+    coordinates->data = coordinates->keep(std::move(a.coordinates));
+  }
   if (scalar == ScalarKind::real64) {
     return adopt(a, std::move(a.values), scalar);
   }
@@ -67,7 +71,7 @@ detail::Number parse_parts(const std::string& option, const std::string& text) {
 }  // namespace
 
 Input::Input(const std::string& name)
-    : name_(name), progress_(std::cerr, name.substr(name.rfind('/') + 1)) {
+    : name_(name), progress_(std::cerr, "reading " + name.substr(name.rfind('/') + 1)) {
   if (generators::is_generator(name) && access(name.c_str(), F_OK) != 0) {
     return;
   }
@@ -100,7 +104,7 @@ void Input::require_room(ScalarKind scalar, bool with_vectors) const {
 
 Sparse Input::load_sparse(ScalarKind scalar) {
   if (!reader_) {
-    return generate(name_, scalar);
+    return generate(name_, scalar, coordinates_);
   }
   const bool wide = needs_wide_indices(reader_->info());
   progress_.restart();

@@ -25,12 +25,15 @@ class Input {
   /// Loads onto the host, with 64-bit indices if the sizes may need them.
   Sparse load_sparse(ScalarKind scalar);
   Dense load_dense(ScalarKind scalar);
+  /// Of a generated mesh's nodes, once it is loaded.
+  const std::optional<Dense>& coordinates() const { return coordinates_; }
 
  private:
   std::string name_;
   Progress progress_;
   /// Unset for a generator.
   std::optional<io::Reader> reader_;
+  std::optional<Dense> coordinates_;
 };
 
 detail::Number parse_number(const std::string& option, const std::string& text, ScalarKind scalar);

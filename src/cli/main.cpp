@@ -15,8 +15,10 @@ int main(int argc, char** argv) {
     const auto settings = reprosparse::cli::parse_arguments(argc, argv);
     // A program that was linked with -ffast-math starts with subnormals flushed.
     const reprosparse::impl::FloatEnvironment environment;
-    const bool good = !settings || settings->command->run(
-                                       *settings, settings->output == "-" ? std::cerr : std::cout);
+    const bool good =
+        !settings ||
+        settings->command->run(
+            *settings, settings->output == "-" || settings->history == "-" ? std::cerr : std::cout);
     if (std::cout.flush()) {
       return good ? EXIT_SUCCESS : EXIT_FAILURE;
     }

@@ -1,4 +1,4 @@
-// A line on the terminal that shows how far a long read has come.
+// A line on the terminal that shows how far a long read or solve has come.
 #pragma once
 
 #include <chrono>
@@ -13,10 +13,10 @@ class Progress {
  public:
   using Clock = std::chrono::steady_clock;
 
-  /// The line first shows after `delay`, so that a short read prints nothing.
-  Progress(std::ostream& terminal, std::string name,
+  /// The line first shows after `delay`, so that short work prints nothing.
+  Progress(std::ostream& terminal, std::string work,
            Clock::duration delay = std::chrono::milliseconds(500))
-      : terminal_(terminal), name_(std::move(name)), delay_(delay) {}
+      : terminal_(terminal), work_(std::move(work)), delay_(delay) {}
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress() { erase(); }
@@ -25,15 +25,16 @@ class Progress {
 
   /// A size of 0 means that it is unknown.
   void show(std::uint64_t done, std::uint64_t size) {
-    if (Clock::now() < due_) {
-      return;
+    show(size > 0 ? std::to_string(100 * done / size) + "%"
+                  : std::to_string(done / 1000000) + " MB");
+  }
+
+  void show(const std::string& state) {
+    if (Clock::now() >= due_) {
+      due_ = Clock::now() + delay_ / 4;
+      shown_ = true;
+      terminal_ << "\r" + work_ + ": " + state << std::flush;
     }
-    due_ = Clock::now() + delay_ / 4;
-    shown_ = true;
-    terminal_ << "\rreading " + name_ + ": " +
-                     (size > 0 ? std::to_string(100 * done / size) + "%"
-                               : std::to_string(done / 1000000) + " MB")
-              << std::flush;
   }
 
   void erase() {
@@ -44,7 +45,7 @@ class Progress {
 
  private:
   std::ostream& terminal_;
-  std::string name_;
+  std::string work_;
   Clock::duration delay_;
   Clock::time_point due_ = Clock::now() + delay_;
   bool shown_ = false;

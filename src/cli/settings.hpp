@@ -7,10 +7,13 @@
 #include <vector>
 
 #include "reprosparse/options.hpp"
+#include "reprosparse/solver_options.hpp"
 
 namespace reprosparse::cli {
 
 struct Command;
+
+enum class Method { none, jacobi, chebyshev, gauss_seidel, ilu, multigrid };
 
 /// A text is empty if its option was not given.
 struct Settings {
@@ -21,7 +24,9 @@ struct Settings {
   std::string b;
   std::string x;
   std::string y;
+  std::string coordinates;
   std::string output;
+  std::string history;
   /// Kept as text until the precision is known, so that they are rounded once.
   std::string alpha = "1";
   std::string beta = "0";
@@ -36,6 +41,11 @@ struct Settings {
   std::string triangle_word;
   std::string unit_word;
   std::string level_word = "0";
+  std::string solver_word;
+  std::string preconditioner_word = "multigrid";
+  std::string tolerance_word;
+  std::string iterations_word = std::to_string(SolveOptions{}.max_iterations);
+  std::string unknowns_word;
   Mode mode = Mode::normal;
   Mode mode_b = Mode::normal;
   Summation summation = Summation::ordered;
@@ -43,6 +53,11 @@ struct Settings {
   Triangle triangle = Triangle::lower;
   bool unit_diagonal = false;
   int level = 0;
+  std::optional<Solver> solver;
+  Method preconditioner = Method::multigrid;
+  std::optional<double> tolerance;
+  int max_iterations = SolveOptions{}.max_iterations;
+  std::optional<int> unknowns_per_node;
 };
 
 struct Option {

@@ -71,6 +71,20 @@ constexpr Option solve_mode{"--mode", &Settings::mode_word, "MODE", "N, T, C or 
 constexpr Option rhs{"--b", &Settings::b, "FILE",
                      "b, of one or more columns (default: a fixed vector)"};
 constexpr Option level{"--level", &Settings::level_word, "K", "The level of fill"};
+constexpr Option solver{"--solver", &Settings::solver_word, "NAME",
+                        "cg, gmres or bicgstab (default: cg if A is symmetric, or else gmres)"};
+constexpr Option preconditioner{"--preconditioner", &Settings::preconditioner_word, "NAME",
+                                "none, jacobi, chebyshev, gauss-seidel, ilu or multigrid"};
+constexpr Option tolerance{"--tolerance", &Settings::tolerance_word, "T",
+                           "For |b - A x| / |b| (default: 1e-8, or 1e-5 in float)"};
+constexpr Option iterations{"--max-iterations", &Settings::iterations_word, "N",
+                            "Give up after these"};
+constexpr Option unknowns{"--unknowns-per-node", &Settings::unknowns_word, "K",
+                          "For multigrid: the adjacent rows of one node"};
+constexpr Option coordinates{"--coordinates", &Settings::coordinates, "FILE",
+                             "For multigrid on elasticity: a row of x, y and z for each node"};
+constexpr Option history{"--history", &Settings::history, "FILE",
+                         "Write each iteration's residual and fingerprint here"};
 constexpr Option output{"-o,--output", &Settings::output, "FILE", "Write the result here"};
 constexpr Option arch{"--arch", &Settings::architecture, "NAME",
                       "Describe an architecture, like sm_90 or gfx90a:xnack-, instead"};
@@ -100,8 +114,13 @@ const std::vector<Command>& all_commands() {
        "Compute the incomplete factors L and U of A, in one matrix",
        {a, level, precision, output, backend},
        on_fastest<ilu>},
+      {"solve",
+       "Solve A * x = b by a preconditioned Krylov method",
+       {a, rhs, solver, preconditioner, tolerance, iterations, unknowns, coordinates, precision,
+        history, output, backend},
+       on_fastest<solve>},
       {"check",
-       "Compare both kernels' bits across back ends and thread counts",
+       "Compare the bits of products and a solve across back ends and thread counts",
        {a, precision, mode, summation, backend},
        run_check},
       {"diff",

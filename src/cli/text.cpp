@@ -35,6 +35,11 @@ const char* summation_text(Summation summation) {
   return summation == Summation::exact ? "exact" : "ordered";
 }
 
+const char* solver_text(Solver solver) {
+  constexpr const char* names[] = {"cg", "gmres", "flexible gmres", "bicgstab"};
+  return names[static_cast<int>(solver)];
+}
+
 std::string describe(const detail::Matrix& a) {
   return shape_text(a.rows, a.cols) + ", " + counted(a.num_values, "entry", "entries") + ", " +
          scalar_text(a.scalar);

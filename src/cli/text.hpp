@@ -6,6 +6,7 @@
 
 #include "cli/arrays.hpp"
 #include "reprosparse/options.hpp"
+#include "reprosparse/solver_options.hpp"
 
 namespace reprosparse::cli {
 
@@ -16,6 +17,7 @@ std::string milliseconds_text(double seconds);
 const char* scalar_text(ScalarKind scalar);
 const char* mode_text(Mode mode);
 const char* summation_text(Summation summation);
+const char* solver_text(Solver solver);
 /// Sizes, entries and value type.
 std::string describe(const detail::Matrix& a);
 /// The back end, with its threads or its device.

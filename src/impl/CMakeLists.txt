@@ -27,4 +27,5 @@ reprosparse_add_kernels(
   ops/sweep
   ops/transpose
   ops/triangular
-  ops/vectors)
+  ops/vectors
+  solvers solvers/krylov solvers/multigrid solvers/smoothers)

@@ -1,4 +1,4 @@
-// All of the library's kernels.
+// All of the library's kernels and solvers.
 #pragma once
 
 #include "reprosparse/assembly.hpp"
@@ -12,7 +12,9 @@
 #include "reprosparse/matrix.hpp"
 #include "reprosparse/multigrid.hpp"
 #include "reprosparse/options.hpp"
+#include "reprosparse/preconditioner.hpp"
 #include "reprosparse/reductions.hpp"
+#include "reprosparse/solve.hpp"
 #include "reprosparse/spadd.hpp"
 #include "reprosparse/spgemm.hpp"
 #include "reprosparse/spmv.hpp"

@@ -1,6 +1,6 @@
 reprosparse_add_test(api SOURCES huge_test.cpp instances_test.cpp operations_test.cpp
-                                 pressure_test.cpp solves_test.cpp spmv_test.cpp threads_test.cpp
-                                 vectors_test.cpp
+                                 pressure_test.cpp solvers_test.cpp solves_test.cpp spmv_test.cpp
+                                 threads_test.cpp vectors_test.cpp
                      LIBRARIES reprosparse reprosparse_built_backends KOKKOS_MAIN)
 reprosparse_add_test(lifetime SOURCES lifetime_test.cpp
                      LIBRARIES reprosparse reprosparse_built_backends)

@@ -59,9 +59,9 @@ TEST_F(Check, HalvesTheRowsIfTheResultIsTooBig) {
 
 TEST(Progress, ShowsOnlyForALongReadAndClearsItsLine) {
   std::ostringstream terminal;
-  cli::Progress(terminal, "a.mtx", std::chrono::hours(1)).show(1, 4);
+  cli::Progress(terminal, "reading a.mtx", std::chrono::hours(1)).show(1, 4);
   EXPECT_EQ(terminal.str(), "");
-  cli::Progress(terminal, "a.mtx", {}).show(1, 4);
+  cli::Progress(terminal, "reading a.mtx", {}).show(1, 4);
   EXPECT_EQ(terminal.str(), "\rreading a.mtx: 25%\r\033[K");
 }
 

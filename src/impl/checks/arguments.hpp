@@ -16,6 +16,9 @@ template <class... Pieces>
   throw Error(message.str());
 }
 
+/// Ends an error that a user of the program meets too, whose files count from 1.
+constexpr const char* counted_from_zero = " (rows count from 0)";
+
 /// "3 x 4"
 std::string shape_text(Index rows, Index cols);
 

@@ -50,6 +50,27 @@ struct ThreadPerRow {
   }
 };
 
+/// A `fold_rows` as a `for_each` over the rows.
+template <class Body>
+struct FoldedByThread {
+  static constexpr const char* label = Body::label;
+  Body body;
+
+  REPROSPARSE_INLINE void operator()(Index i) const {
+    const auto row = body.row(i);
+    typename Body::Partial joined{};
+    for (Index k = row.entries.begin; k < row.entries.end; ++k) {
+      joined.join(row.term(k));
+    }
+    row.store(joined);
+  }
+};
+
+template <class Launcher, class Body>
+void fold_rows(const Launcher& launcher, Index rows, Index entries, const Body& body) {
+  launcher.for_each(rows, FoldedByThread<Body>{body}, entries);
+}
+
 /// A `for_each_entry` as a `for_each` that searches for each entry's row.
 template <class Body>
 struct SearchingForRows {

@@ -65,6 +65,15 @@ void sum_rows(Space space, const RowCounts& counts, const Body& body) {
   }
 }
 
+/// With `r = body.row(i)`, calls `r.store(joined)` for each row. That is a `Body::Partial{}` that
+/// has `join`ed `r.term(k)` for every k in `r.entries`, in any order, so joining must not round.
+template <class Body>
+void fold_rows(Space space, const Pattern& a, const Body& body) {
+  if (a.rows > 0) {
+    with_launcher(space, [&](auto launcher) { fold_rows(launcher, a.rows, a.nnz, body); });
+  }
+}
+
 /// For each of the `columns`, adds `body.column(j)(i)` for every i below `rows` exactly to `sums`,
 /// which has one for each column and part of a `Body::Scalar`. Where `body.skips(j)`, a column may
 /// be left out.

@@ -109,6 +109,7 @@ class DeviceMemory {
     properties.location.id = number;
     if (cudaMemPool_t pool = nullptr; succeeded(cudaMemPoolCreate(&pool, &properties))) {
       pool_ = pool;
+      number_ = number;
       std::uint64_t keeps = std::max<std::uint64_t>(kept_bytes, device_bytes / pooled_fraction);
       check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keeps),
             "set up a memory pool");
@@ -116,11 +117,7 @@ class DeviceMemory {
 #endif
   }
 
-  /// A plan's memory is not ordered, because the plan may outlive the stream.
   Block allocate(Stream stream, std::size_t bytes, Lifetime lifetime) {
-    if (lifetime == Lifetime::plan) {
-      return {cache_.allocate(bytes), bytes};
-    }
 #if defined(KOKKOS_ENABLE_CUDA)
     if (pool_ != nullptr) {
       void* address = nullptr;
@@ -129,20 +126,25 @@ class DeviceMemory {
                  : Block{};
     }
 #endif
-    return cache_.take(stream, bytes);
+    return lifetime == Lifetime::plan ? Block{cache_.allocate(bytes), bytes}
+                                      : cache_.take(stream, bytes);
   }
 
+  /// A plan may outlive the stream, and be in use on others, so freeing its memory waits for the
+  /// device.
   void free(Stream stream, Block block, Lifetime lifetime) {
-    if (lifetime == Lifetime::plan) {
-      return PlainRuntime::free(block.address);
-    }
 #if defined(KOKKOS_ENABLE_CUDA)
-    if (pool_ != nullptr) {
+    if (pool_ != nullptr && lifetime == Lifetime::call) {
       succeeded(cudaFreeAsync(block.address, stream));
       return;
     }
+    // cudaFree does not wait where the memory is a pool's.
+    if (pool_ != nullptr && succeeded(cudaSetDevice(number_))) {
+      succeeded(cudaDeviceSynchronize());
+    }
 #endif
-    cache_.give_back(stream, block);
+    lifetime == Lifetime::plan ? PlainRuntime::free(block.address)
+                               : cache_.give_back(stream, block);
   }
 
   void release() {
@@ -157,6 +159,7 @@ class DeviceMemory {
  private:
 #if defined(KOKKOS_ENABLE_CUDA)
   cudaMemPool_t pool_ = nullptr;
+  int number_ = 0;
 #endif
   BlockCache<PlainRuntime> cache_{kept_bytes};
 };

@@ -114,7 +114,7 @@ Matrix raw_matrix(const Sparse& sparse) {
 }
 
 template <class Exec, class View>
-Dense raw_dense(const View& view) {
+Dense raw_dense(const View& view, ScalarKind scalar) {
   constexpr int rank = static_cast<int>(View::rank);
   static_assert(rank == 1 || rank == 2, "ReproSparse: vectors are Views of rank 1 or 2");
   Dense dense;
@@ -125,8 +125,13 @@ Dense raw_dense(const View& view) {
     dense.cols = static_cast<std::int64_t>(view.extent(1));
     dense.col_stride = static_cast<std::int64_t>(view.stride(1));
   }
-  dense.scalar = scalar_kind<typename View::value_type>();
+  dense.scalar = scalar;
   return dense;
+}
+
+template <class Exec, class View>
+Dense raw_dense(const View& view) {
+  return raw_dense<Exec>(view, scalar_kind<typename View::value_type>());
 }
 
 template <class Exec, class X>

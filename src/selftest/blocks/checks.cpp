@@ -13,6 +13,8 @@ void add_blocks_checks(Checks& checks) {
   checks.push_back({"blocks/operations", [](const Target& target) {
                       Inputs inputs(target.scalar, 32);
                       verify_block_operations(target, inputs, {3, 3, 6, 7, Columns::sorted}, {});
+                      verify_block_operations(target, inputs, {3, 2, 3, 4, Columns::shuffled},
+                                              {Mode::normal, Mode::conjugate, {}});
                       verify_block_operations(target, inputs, {4, 3, 2, 5, Columns::repeated},
                                               {Mode::conjugate_transpose, Mode::transpose, {}});
                     }});

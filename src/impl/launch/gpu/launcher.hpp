@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "impl/launch/gpu/columns.hpp"
+#include "impl/launch/gpu/fold_rows.hpp"
 #include "impl/launch/gpu/primitives.hpp"
 #include "impl/launch/gpu/radix_sort.hpp"
 #include "impl/launch/gpu/row_sums.hpp"
@@ -91,5 +92,10 @@ struct Launcher {
     return std::clamp<Index>(resident<Kernel>() / columns, 1, divide_up(rows, Kernel::step));
   }
 };
+
+template <class Gpu, class Body>
+void fold_rows(const Launcher<Gpu>& launcher, Index rows, Index entries, const Body& body) {
+  FoldRows<Gpu, Body>::launch(launcher.space, rows, entries, body);
+}
 
 }  // namespace reprosparse::impl::gpu

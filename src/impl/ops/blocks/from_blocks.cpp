@@ -41,7 +41,11 @@ struct CopyValue {
 struct NoteSource {
   Indices order;
 
-  REPROSPARSE_INLINE void operator()(Index k, Index source) const { order.set(k, source); }
+  REPROSPARSE_INLINE void operator()(Index k, Index source) const {
+    if (order.data != nullptr) {
+      order.set(k, source);
+    }
+  }
 };
 
 template <class Move>
@@ -125,15 +129,19 @@ class FromBlocks final : public detail::Conversion {
 
 }  // namespace
 
+void write_expanded_pattern(Space space, const Pattern& of_blocks, BlockSize block,
+                            const Pattern& out, Indices order) {
+  const ExpandedOffsets offsets{of_blocks, block.rows, block.cols, out.offsets};
+  for_each(space, out.rows + 1, offsets);
+  for_each_entry(space, of_blocks, ExpandBlock<NoteSource>{offsets, out.columns, {order}});
+}
+
 DerivedPattern expanded_pattern(Space space, const Matrix& a, const Pattern& of_blocks) {
   const Index nnz = of_blocks.nnz * block_entries(a);
   DerivedPattern out = DerivedPattern::with_shape(space, {a.rows, a.cols, nnz}, Lifetime::call);
   if (nnz > 0) {
     out.order = allocate_indices(space, "ReproSparse::reorder::order", nnz, nnz, Lifetime::call);
-    const ExpandedOffsets offsets{of_blocks, a.block_rows, a.block_cols, out.offsets.view()};
-    for_each(space, out.rows + 1, offsets);
-    for_each_entry(space, of_blocks,
-                   ExpandBlock<NoteSource>{offsets, out.columns.view(), {out.order.view()}});
+    write_expanded_pattern(space, of_blocks, BlockSize::of(a), out.view(), out.order.view());
   }
   return out;
 }

@@ -7,6 +7,10 @@ namespace reprosparse::impl {
 /// From the pattern of `a`'s blocks, that of its entries, for this call.
 DerivedPattern expanded_pattern(Space space, const Matrix& a, const Pattern& of_blocks);
 
+/// The same into given arrays.
+void write_expanded_pattern(Space space, const Pattern& of_blocks, BlockSize block,
+                            const Pattern& out, Indices order = {});
+
 /// From the transposed pattern of `a`'s blocks, that of its entries. Where `a` stores a block
 /// twice, the copies' entries take turns there, which no pattern of blocks can express.
 DerivedPattern expanded_transpose(Space space, const Matrix& a, const DerivedPattern& of_blocks,

@@ -1,23 +1,11 @@
-// S * B, where S = I - omega * D^-1 * A keeps the entries of I apart from those of A. S becomes a
-// matrix only if the back end does not form its rows as it goes.
+// The checks of a Jacobi product.
 #include "impl/checks/matrix_operation.hpp"
-#include "impl/launch/launch.hpp"
-#include "impl/ops/spgemm/product.hpp"
-#include "impl/ops/spgemm/smoother_matrix.hpp"
+#include "impl/ops/jacobi/jacobi_product.hpp"
 #include "reprosparse/detail/ops/multigrid.hpp"
 
 namespace reprosparse {
 namespace impl {
 namespace {
-
-bool forms_smoother(const host::Launcher& /*launcher*/, const Inputs& inputs) {
-  return host::forms_smoother(inputs[0].pattern.cols, inputs[0].stats().longest_row);
-}
-
-template <class Launcher>
-bool forms_smoother(const Launcher& /*launcher*/, const Inputs& /*inputs*/) {
-  return gpu::is_launcher<Launcher>;
-}
 
 class Jacobi {
  public:
@@ -32,14 +20,12 @@ class Jacobi {
 
   Jacobi(Space space, const In& in, const Inputs& inputs, const SpgemmOptions& options,
          Lifetime lifetime)
-      : product_(space, smoother(space, inputs, options, in.a.scalar, lifetime), Operand(inputs[1]),
+      : product_(space, checked(inputs[0], options), Operand(inputs[1]),
                  {in.a.scalar, lifetime, options.memory_budget}) {}
 
   Shape shape() const { return product_.shape(); }
   static BlockSize block() { return {}; }
-  std::size_t memory_bytes() const {
-    return product_.memory_bytes() + (matrix_ ? matrix_->bytes() : 0);
-  }
+  std::size_t memory_bytes() const { return product_.memory_bytes(); }
   void write_offsets(Space space, Indices offsets) const { product_.write_offsets(space, offsets); }
 
   void compute(Space space, Pass pass, const In& in, const Inputs& inputs, const Factor& out) {
@@ -49,18 +35,12 @@ class Jacobi {
       fail("sizes do not match: A has ", in.a.rows, " rows and the inverse diagonal is ",
            shape_text(d.rows, d.cols));
     }
-    if (!matrix_) {
-      return product_.multiply(space, pass, inputs[0], inputs[1], out, {in.omega, d});
-    }
-    product_.multiply(space, pass,
-                      matrix_->fill(space, inputs[0].pattern, inputs[0].values, {in.omega, d}),
-                      inputs[1], out);
+    product_.multiply(space, pass, inputs[0], inputs[1], out, {in.omega, d});
   }
 
  private:
-  Operand smoother(Space space, const Inputs& inputs, const SpgemmOptions& options,
-                   ScalarKind scalar, Lifetime lifetime) {
-    const Pattern& a = inputs[0].pattern;
+  static Operand checked(const Input& input, const SpgemmOptions& options) {
+    const Pattern& a = input.pattern;
     if (a.rows > a.cols) {
       fail("a Jacobi product needs an A with no more rows than columns, not ",
            shape_text(a.rows, a.cols));
@@ -68,18 +48,10 @@ class Jacobi {
     if (options.mode_a != Mode::normal || options.mode_b != Mode::normal) {
       fail("a Jacobi product takes no mode");
     }
-    Operand left(inputs[0]);
-    left.smooths = a.nnz > 0 && with_launcher(space, [&](auto launcher) {
-                     return forms_smoother(launcher, inputs);
-                   });
-    if (left.smooths) {
-      return left;
-    }
-    return {space, matrix_.emplace(space, a, scalar, lifetime).pattern()};
+    return Operand(input);
   }
 
-  std::optional<SmootherMatrix> matrix_;
-  Product product_;
+  JacobiProduct product_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "impl/ops/spgemm/block_product.hpp"
 
 #include "impl/ops/spgemm/block_sums.hpp"
+#include "impl/ops/spgemm/gpu/block_windows.hpp"
 #include "impl/ops/spgemm/host/block_rows.hpp"
 
 namespace reprosparse::impl {
@@ -46,7 +47,7 @@ Product::Operand BlockProduct::Prepared::prepare(Space space, const Operand& a, 
 }
 
 void BlockProduct::multiply(Space space, Pass pass, const Factor& a, const Factor& b,
-                            const Factor& c) {
+                            const Factor& c, BlockLayout layout) {
   if (!has_blocks() || pass == Pass::fill) {
     // With blocks, this is for C's pattern. It takes the first values for a number a block.
     product_.multiply(space, pass, a_.factor(a), b_.factor(b), c);
@@ -56,14 +57,17 @@ void BlockProduct::multiply(Space space, Pass pass, const Factor& a, const Facto
   }
   visit_scalar(scalar_, [&](auto zero) {
     using Scalar = decltype(zero);
-    const auto typed = [](const Prepared& prepared, const Factor& factor) {
+    const auto typed = [layout](const Prepared& prepared, const Factor& factor) {
       return BlockFactor<Scalar>{prepared.factor(factor).pattern,
                                  prepared.derived ? prepared.derived->order.view() : Indices{},
-                                 static_cast<const Scalar*>(factor.values), prepared.block,
-                                 prepared.mode};
+                                 static_cast<const Scalar*>(factor.values),
+                                 prepared.block,
+                                 prepared.mode,
+                                 layout};
     };
-    const BlockFactors<Scalar> factors{typed(a_, a), typed(b_, b), b_.has_duplicates, c.pattern,
-                                       static_cast<Scalar*>(c.values)};
+    const BlockFactors<Scalar> factors{typed(a_, a),      typed(b_, b),
+                                       a_.has_duplicates, b_.has_duplicates,
+                                       c.pattern,         static_cast<Scalar*>(c.values)};
     with_launcher(space, [&](auto launcher) { sum_blocks(launcher, factors); });
   });
 }

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <optional>
 
+#include "impl/ops/spgemm/block_factors.hpp"
 #include "impl/ops/spgemm/product.hpp"
 
 namespace reprosparse::impl {
@@ -22,6 +23,7 @@ class BlockProduct {
         : Product::Operand(a, op), block(a.block) {}
     Operand(Space space, const Pattern& a, BlockSize size)
         : Product::Operand(space, a), block(size) {}
+    Operand(const Product::Operand& a, BlockSize size) : Product::Operand(a), block(size) {}
   };
 
   BlockProduct(Space space, const Operand& a, const Operand& b, const Product::Terms& terms);
@@ -32,7 +34,9 @@ class BlockProduct {
   std::size_t memory_bytes() const { return a_.bytes() + b_.bytes() + product_.memory_bytes(); }
 
   void write_offsets(Space space, Indices offsets) const { product_.write_offsets(space, offsets); }
-  void multiply(Space space, Pass pass, const Factor& a, const Factor& b, const Factor& c);
+  /// The layout of rows is for factors in mode N, and a sorted B.
+  void multiply(Space space, Pass pass, const Factor& a, const Factor& b, const Factor& c,
+                BlockLayout layout = BlockLayout::blocks);
 
  private:
   /// A factor under its mode. Its values stay where they are.

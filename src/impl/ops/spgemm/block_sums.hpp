@@ -16,12 +16,14 @@ struct SumBlocks : BlockFactors<Scalar> {
       for (int first_column = 0; first_column < this->b.block.cols; first_column += Side) {
         Tile tile{first_row, first_column, {}};
         sum(tile, row, this->c.columns[k]);
-        store(tile, k);
+        store(tile, this->c_block({this->c.offsets[row], this->c.offsets[row + 1]}, k));
       }
     }
   }
 
  private:
+  using Block = StoredBlock<const Scalar>;
+
   /// Rows and columns past the block's end repeat its last.
   struct Tile {
     int row;
@@ -32,32 +34,32 @@ struct SumBlocks : BlockFactors<Scalar> {
   REPROSPARSE_INLINE void sum(Tile& tile, Index row, Index column) const {
     const Pattern& a = this->a.pattern;
     const Pattern& b = this->b.pattern;
-    const Range a_row{a.offsets[row], a.offsets[row + 1]};
+    const Range a_row = this->a.row(row);
     for (Range of_a{0, a_row.begin}; of_a.end < a_row.end;) {
       of_a = this->a_copies(of_a.end, a_row.end);
-      const Index end = b.offsets[a.columns[of_a.begin] + 1];
-      const Index found = b.columns.lower_bound(b.offsets[a.columns[of_a.begin]], end, column);
-      if (found < end && b.columns[found] == column) {
-        add_products(tile, of_a, this->b_copies(found, end));
+      const Range b_row = this->b.row(a.columns[of_a.begin]);
+      const Index found = b.columns.lower_bound(b_row.begin, b_row.end, column);
+      if (found < b_row.end && b.columns[found] == column) {
+        add_products(tile, a_row, of_a, b_row, this->b_copies(found, b_row.end));
       }
     }
   }
 
-  REPROSPARSE_INLINE void add_products(Tile& tile, Range of_a, Range of_b) const {
+  REPROSPARSE_INLINE void add_products(Tile& tile, Range a_row, Range of_a, Range b_row,
+                                       Range of_b) const {
     if (of_a.end + of_b.end > of_a.begin + of_b.begin + 2) {
-      return this->for_each_step(of_a, of_b, [&](const Scalar* left, const Scalar* right, int t) {
-        add_step(tile, left, right, t);
-      });
+      return this->for_each_step(
+          a_row, of_a, b_row, of_b,
+          [&](const Block& left, const Block& right, int t) { add_step(tile, left, right, t); });
     }
-    const Scalar* const left = this->a.at(of_a.begin);
-    const Scalar* const right = this->b.at(of_b.begin);
+    const Block left = this->a.at(a_row, of_a.begin);
+    const Block right = this->b.at(b_row, of_b.begin);
     for (int t = 0; t < this->a.block.cols; ++t) {
       add_step(tile, left, right, t);
     }
   }
 
-  REPROSPARSE_INLINE void add_step(Tile& tile, const Scalar* left, const Scalar* right,
-                                   int t) const {
+  REPROSPARSE_INLINE void add_step(Tile& tile, const Block& left, const Block& right, int t) const {
     const BlockFactor<Scalar>& a = this->a;
     const BlockFactor<Scalar>& b = this->b;
     Scalar row[Side];
@@ -75,16 +77,15 @@ struct SumBlocks : BlockFactors<Scalar> {
     }
   }
 
-  REPROSPARSE_INLINE void store(const Tile& tile, Index k) const {
+  REPROSPARSE_INLINE void store(const Tile& tile, const StoredBlock<Scalar>& out) const {
     const int rows = this->a.block.rows;
     const int cols = this->b.block.cols;
-    Scalar* const first = this->c_values + (k * rows + tile.row) * cols + tile.column;
     REPROSPARSE_UNROLL
     for (int r = 0; r < Side; ++r) {
       REPROSPARSE_UNROLL
       for (int j = 0; j < Side; ++j) {
         if (tile.row + r < rows && tile.column + j < cols) {
-          first[r * cols + j] = canonical(tile.sums[r][j]);
+          out(tile.row + r, tile.column + j) = canonical(tile.sums[r][j]);
         }
       }
     }
@@ -92,7 +93,7 @@ struct SumBlocks : BlockFactors<Scalar> {
 };
 
 template <class Launcher, class Scalar>
-void sum_blocks(const Launcher& launcher, const BlockFactors<Scalar>& factors) {
+void sum_blocks_by_threads(const Launcher& launcher, const BlockFactors<Scalar>& factors) {
   const auto computed_entries = [&](int side) {
     return divide_up(factors.a.block.rows, side) * divide_up(factors.b.block.cols, side) * side *
            side;
@@ -102,6 +103,11 @@ void sum_blocks(const Launcher& launcher, const BlockFactors<Scalar>& factors) {
   } else {
     launcher.for_each_entry(factors.c, SumBlocks<Scalar, 3>{factors});
   }
+}
+
+template <class Launcher, class Scalar>
+void sum_blocks(const Launcher& launcher, const BlockFactors<Scalar>& factors) {
+  sum_blocks_by_threads(launcher, factors);
 }
 
 }  // namespace reprosparse::impl

@@ -43,6 +43,7 @@ Product::Product(Space space, const Operand& a, const Operand& b, const Terms& t
     : scalar_(terms.scalar),
       lifetime_(terms.lifetime),
       budget_(terms.budget),
+      records_(terms.records),
       rows_(a.shape().rows),
       cols_(b.shape().cols) {
   check_product_sizes(a.shape(), b.shape());
@@ -165,7 +166,7 @@ void Product::multiply(Space space, Pass pass, const Factor& a, const Factor& b,
       call.c.columns = c_numbers_.view();
     }
     if (pass == Pass::refresh) {
-      kernel_->refresh(space, call, budget_.value_or(default_budget(call)));
+      kernel_->refresh(space, call, records_ ? budget_.value_or(default_budget(call)) : 0);
     } else {
       kernel_->fill(space, call);
     }

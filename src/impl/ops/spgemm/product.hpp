@@ -32,6 +32,7 @@ class Product {
         : pattern(a.pattern), stats(a.stats()), mode(op) {}
     /// For a pattern that the library made.
     Operand(Space space, const Pattern& a) : pattern(a), stats(pattern_stats(space, a)) {}
+    Operand(const Pattern& a, const PatternStats& known) : pattern(a), stats(known) {}
 
     Shape shape() const;
     /// Its transpose under such a mode or else, if it `sorts` and has to, a copy with sorted rows.
@@ -43,6 +44,8 @@ class Product {
     Lifetime lifetime;
     /// See `SpgemmOptions`.
     std::optional<std::size_t> budget;
+    /// Whether the first repetition may make a record, which takes as long as several products.
+    bool records = true;
   };
 
   /// The symbolic phase.
@@ -77,6 +80,7 @@ class Product {
   ScalarKind scalar_;
   Lifetime lifetime_;
   std::optional<std::size_t> budget_;
+  bool records_;
   Index rows_;
   Index cols_;
   Prepared a_;

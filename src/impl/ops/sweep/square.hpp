@@ -41,6 +41,7 @@ class KnownSquare {
   /// Checks that b and x suit the matrix. x may be b only if `may_be_in_place`.
   void check_vectors(const Dense& b, const Dense& x, bool may_be_in_place) const;
 
+  const PatternStats& stats() const { return known_.planned().stats(); }
   Index rows() const { return a_.rows; }
   ScalarKind scalar() const { return a_.scalar; }
   std::size_t bytes() const { return known_.planned().bytes(); }

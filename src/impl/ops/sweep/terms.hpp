@@ -57,9 +57,6 @@ struct SummedValues {
 void gather_sums(Space space, ScalarKind scalar, void* out, Index count, const SummedValues& items,
                  const void* values, bool conjugate = false);
 
-/// Ends an error that a user of the program meets too, whose files count from 1.
-constexpr const char* counted_from_zero = " (rows count from 0)";
-
 /// The first row whose diagonal is zero, or `rows`.
 Index first_zero_row(Space space, Index rows, const SummedValues& diagonal, ScalarKind scalar,
                      const void* values);

@@ -193,6 +193,10 @@ DerivedPattern transposed(Space space, const Pattern& a, Lifetime lifetime) {
   return result;
 }
 
+void write_transpose(Space space, const TransposeCall& call) {
+  start_transpose(space, call.a, Lifetime::call)(call);
+}
+
 }  // namespace impl
 
 detail::ResultPointer<detail::TransposeOperands> detail::plan_result(Space space,

@@ -24,6 +24,8 @@ struct TransposeCall {
   bool conjugate = false;
 };
 
+void write_transpose(Space space, const TransposeCall& call);
+
 namespace host {
 /// Unless it moves the values, it returns the entry that each of the transpose's comes from.
 IndexBuffer run_transpose(const Launcher& launcher, const TransposeCall& call, Lifetime lifetime);

@@ -15,72 +15,71 @@ struct SumBlockRows : BlockFactors<Scalar> {
   static constexpr const char* label = "ReproSparse::spgemm::block_rows";
 
   void operator()(Index row) const {
-    const Pattern& a = this->a.pattern;
+    const Range a_row = this->a.row(row);
     const Range c_row{this->c.offsets[row], this->c.offsets[row + 1]};
-    Scalar* const first = c_block(c_row.begin);
-    Scalar* const last = c_block(c_row.end);
+    const Index entries = Index{this->a.block.rows} * this->b.block.cols;
+    Scalar* const first = this->c_values + c_row.begin * entries;
+    Scalar* const last = this->c_values + c_row.end * entries;
     std::fill(first, last, Scalar{});
-    for (Range of_a{0, a.offsets[row]}; first < last && of_a.end < a.offsets[row + 1];) {
-      of_a = this->a_copies(of_a.end, a.offsets[row + 1]);
-      add_row_of_b(of_a, c_row);
+    for (Range of_a{0, a_row.begin}; first < last && of_a.end < a_row.end;) {
+      of_a = this->a_copies(of_a.end, a_row.end);
+      add_row_of_b(a_row, of_a, c_row);
     }
     std::transform(first, last, first, [](Scalar sum) { return canonical(sum); });
   }
 
  private:
-  Scalar* c_block(Index k) const {
-    return this->c_values + k * this->a.block.rows * this->b.block.cols;
-  }
+  using Block = StoredBlock<const Scalar>;
 
-  void add_row_of_b(Range of_a, Range c_row) const {
-    const Pattern& b = this->b.pattern;
-    const Index b_row = this->a.pattern.columns[of_a.begin];
-    const Index end = b.offsets[b_row + 1];
+  void add_row_of_b(Range a_row, Range of_a, Range c_row) const {
+    const Range b_row = this->b.row(this->a.pattern.columns[of_a.begin]);
     const bool is_plain = of_a.end == of_a.begin + 1 && this->b.mode == Mode::normal;
-    const Scalar* const left = this->a.at(of_a.begin);
+    const Block left = this->a.at(a_row, of_a.begin);
     Index k = c_row.begin;
-    for (Range of_b{0, b.offsets[b_row]}; of_b.end < end; ++k) {
-      of_b = this->b_copies(of_b.end, end);
-      k = place_of(b.columns[of_b.begin], k, c_row.end - 1);
+    for (Range of_b{0, b_row.begin}; of_b.end < b_row.end; ++k) {
+      of_b = this->b_copies(of_b.end, b_row.end);
+      k = place_of(this->b.pattern.columns[of_b.begin], k, c_row.end - 1);
       if (is_plain && of_b.end == of_b.begin + 1) {
-        add_plain_product(c_block(k), left, this->b.at(of_b.begin));
+        add_plain_product(this->c_block(c_row, k), left, this->b.at(b_row, of_b.begin));
       } else {
-        add_products(c_block(k), of_a, of_b);
+        add_products(this->c_block(c_row, k), a_row, of_a, b_row, of_b);
       }
     }
   }
 
-  void add_plain_product(Scalar* sums, const Scalar* left, const Scalar* right) const {
+  void add_plain_product(const StoredBlock<Scalar>& sums, const Block& left,
+                         const Block& right) const {
     const BlockFactor<Scalar>& a = this->a;
-    const int cols = this->b.block.cols;
-    for (int column = 0; column < cols; column += Width) {
+    for (int column = 0; column < this->b.block.cols; column += Width) {
       for (int r = 0; r < a.block.rows; ++r) {
+        Scalar* const out = sums.first + r * sums.row_step + column;
         Scalar own[Width];
-        std::copy_n(sums + r * cols + column, Width, own);
+        std::copy_n(out, Width, own);
         for (int t = 0; t < a.block.cols; ++t) {
           const Scalar factor = a.entry(left, r, t);
-          const Scalar* const terms = right + t * cols + column;
+          const Scalar* const terms = right.first + t * right.row_step + column;
           for (int j = 0; j < Width; ++j) {
             own[j] = add(own[j], multiply(factor, terms[j]));
           }
         }
-        std::copy_n(own, Width, sums + r * cols + column);
+        std::copy_n(own, Width, out);
       }
     }
   }
 
-  REPROSPARSE_OUT_OF_LINE void add_products(Scalar* sums, Range of_a, Range of_b) const {
+  REPROSPARSE_OUT_OF_LINE void add_products(const StoredBlock<Scalar>& sums, Range a_row,
+                                            Range of_a, Range b_row, Range of_b) const {
     const BlockFactor<Scalar>& a = this->a;
     const BlockFactor<Scalar>& b = this->b;
-    this->for_each_step(of_a, of_b, [&](const Scalar* left, const Scalar* right, int t) {
-      Scalar* sum = sums;
-      for (int r = 0; r < a.block.rows; ++r) {
-        const Scalar factor = a.entry(left, r, t);
-        for (int j = 0; j < b.block.cols; ++j, ++sum) {
-          *sum = add(*sum, multiply(factor, b.entry(right, t, j)));
-        }
-      }
-    });
+    this->for_each_step(a_row, of_a, b_row, of_b,
+                        [&](const Block& left, const Block& right, int t) {
+                          for (int r = 0; r < a.block.rows; ++r) {
+                            const Scalar factor = a.entry(left, r, t);
+                            for (int j = 0; j < b.block.cols; ++j) {
+                              sums(r, j) = add(sums(r, j), multiply(factor, b.entry(right, t, j)));
+                            }
+                          }
+                        });
   }
 
   /// Among C's blocks from `k` to `last`. It is mostly near the first, so the steps grow.

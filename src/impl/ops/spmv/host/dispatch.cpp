@@ -118,7 +118,7 @@ void run_spmv(const Launcher& launcher, const SpmvCall& call) {
 
 std::unique_ptr<SpmvKernel> plan_spmv(const Launcher& launcher, const Pattern& a,
                                       const SpmvSetup& setup) {
-  spmv_loops(setup.scalar);  // Reports a wrong REPROSPARSE_CPU_ISA before the first product.
+  current_instruction_set();  // Reports a wrong REPROSPARSE_CPU_ISA before the first product.
   if (setup.blocks.exist() || a.nnz < least_encoded_entries || a.cols > largest_int32) {
     return nullptr;
   }

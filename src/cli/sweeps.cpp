@@ -1,6 +1,5 @@
 // The commands trsv and ilu.
 #include <memory>
-#include <optional>
 
 #include "cli/commands.hpp"
 #include "cli/steps.hpp"
@@ -35,26 +34,16 @@ Timed<Sparse> run_ilu(Space space, const Sparse& a, int level) {
 }  // namespace
 
 void trsv(const Settings& settings, Space space, std::ostream& out) {
-  Input a_input(settings.a);
-  std::optional<Input> b_input;
-  bool complex = a_input.is_complex();
-  if (!settings.b.empty()) {
-    complex |= b_input.emplace(settings.b).is_complex();
-  }
-  const ScalarKind scalar = scalar_kind(settings.single_precision, complex);
-  a_input.require_room(scalar, true);
-  double input_seconds = 0;
-  const Sparse a = load(space, a_input, scalar, input_seconds);
-  const Dense b = b_input ? b_input->load_dense(scalar) : default_x(scalar, a.rows);
-  require_vectors("b", settings.b, b, a.rows, " for A of " + shape_text(a.rows, a.cols));
-
+  const LoadedSystem in = load_system(settings, space);
+  const Sparse& a = in.a;
+  const Dense& b = in.host_b;
   const TriangularOptions options{settings.triangle, settings.unit_diagonal, settings.mode};
   const auto x = warmed_up([&] { return run_trsv(space, a, b, options); });
   const std::string fingerprint = finish(settings, space, x);
   out << "A: " << describe(a) << "\nb: " << shape_text(b.rows, b.cols)
       << "\ntriangle: " << (settings.triangle == Triangle::lower ? "lower" : "upper")
       << (settings.unit_diagonal ? ", unit diagonal" : "") << "\nmode: " << mode_text(settings.mode)
-      << "\nbackend: " << describe(space) << "\ninput: " << milliseconds_text(input_seconds)
+      << "\nbackend: " << describe(space) << "\ninput: " << milliseconds_text(in.seconds)
       << "\ntime: " << milliseconds_text(x.seconds) << " (after "
       << milliseconds_text(x.setup_seconds) << " for the plan)\n"
       << fingerprint;

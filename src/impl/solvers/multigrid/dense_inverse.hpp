@@ -1,0 +1,37 @@
+// The solve on the coarsest level. Every rank inverts the whole matrix, in the order of its global
+// numbers.
+#pragma once
+
+#include "impl/solvers/ranks.hpp"
+#include "impl/solvers/vectors.hpp"
+
+namespace reprosparse::impl {
+
+class DenseInverse {
+ public:
+  /// What fits the registers of one team on a GPU.
+  static constexpr int most_rows = 160;
+
+  /// `magnitudes` are those of `Diagonal`.
+  DenseInverse(Space space, Ranks& ranks, const RankMatrix& a, const Unknowns& rows,
+               const double* magnitudes);
+
+  void apply(Space space, Ranks& ranks, const Dense& b, const Dense& x) const;
+  std::size_t bytes() const {
+    return places_.bytes + sources_.bytes + inverse_.bytes + whole_b_.bytes;
+  }
+
+ private:
+  Index size_;
+  /// Among the rows of all ranks in turn.
+  Index first_row_;
+  /// Where each of the rank's columns lies in the whole matrix, and which row of all ranks lies at
+  /// each place.
+  Buffer places_;
+  Buffer sources_;
+  /// By rows.
+  Buffer inverse_;
+  Buffer whole_b_;
+};
+
+}  // namespace reprosparse::impl
