@@ -208,7 +208,7 @@ class Suite {
     }
   }
 
-  /// About 2 million rows, a tenth of that, and 100,000.
+  /// About 2 million rows, a tenth of that, and 100,000. A solve takes too long to scale up.
   void add_systems() {
     const Tasks tasks = {
         {Operation::solve}, {Operation::multigrid_setup}, {Operation::multigrid_update}};
@@ -222,8 +222,9 @@ class Suite {
       add(prefix + "tet_elasticity" + suffix, tasks, "tet_elasticity" + side(88, scale)).unknowns =
           3;
     };
-    add_all("", "", scale_);
-    add_all("tenth_", "", scale_ / 10);
+    const double whole = std::min(scale_, 1.0);
+    add_all("", "", whole);
+    add_all("tenth_", "", whole / 10);
     add_all("small_", "_100k_rows", 0.05);
   }
 

@@ -84,13 +84,17 @@ class Session {
   bool is_started_ = false;
 };
 
+int unknowns_per_node(const Problem& problem) {
+  return problem.x.rows == 0 ? 1 : problem.a.rows / problem.x.rows;
+}
+
 class Solve : public Solver {
  public:
   Solve(const Problem& problem, const Setting& setting)
       : setting_(setting),
         z_(static_cast<double*>(problem.z.data)),
         system_(hypre_MPI_COMM_SELF, problem.a, 0, static_cast<const double*>(problem.rhs.data),
-                problem.x.rows == 0 ? 1 : problem.a.rows / problem.x.rows) {
+                unknowns_per_node(problem)) {
     Pool::release();
   }
 
@@ -115,8 +119,8 @@ Library hypre_library() {
   for (const hypre::Setting& setting : hypre::settings()) {
     library.variants.push_back(
         {setting.name, {Operation::solve}, [session, setting](const Problem& problem) {
-           if (setting.filters && problem.x.rows == 0) {
-             throw Skipped("it is for several unknowns a node");
+           if (!setting.suits(hypre::unknowns_per_node(problem))) {
+             throw Skipped("it is for another number of unknowns a node");
            }
            session->start();
            return std::make_unique<hypre::Solve>(problem, setting);

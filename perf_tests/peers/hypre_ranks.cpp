@@ -29,7 +29,7 @@ void measure(const std::string& name) {
                 first, &generators::default_vector(a.rows)[first], unknowns);
   a = {};
   for (const Setting& setting : settings()) {
-    if (setting.filters && unknowns == 1) {
+    if (!setting.suits(unknowns)) {
       continue;
     }
     double seconds[3];

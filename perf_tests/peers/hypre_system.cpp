@@ -56,14 +56,10 @@ const std::vector<Setting>& settings() {
 #else
   static const std::vector<Setting> all = {
       {"hypre", 10, 6, 4, 0.25, 0},
-      {"hypre_pmis", 8, 6, 4, 0.25, 0},
-      {"hypre_pmisl1", 8, 6, 4, 0.25, 18},
-      {"hypre_agg", 10, 6, 4, 0.25, 0, 4},
-      {"hypre_pmisagg", 8, 6, 4, 0.25, 0, 4},
-      {"hypre_pmisagg5", 8, 6, 4, 0.25, 0, 5},
-      {"hypre_pmisaggjac", 8, 6, 4, 0.25, 7, 4, false, 0.8},
-      {"hypre_filter", 8, 6, 4, 0.25, 0, 0, true},
-      {"hypre_filteragg", 8, 6, 4, 0.25, 0, 4, true},
+      {"hypre_aggressive", 10, 6, 4, 0.25, 0, 4},
+      {"hypre_pmis", 8, 6, 4, 0.25, 0, 4},
+      {"hypre_jacobi", 8, 6, 4, 0.25, 7, 4, false, 0.8},
+      {"hypre_filtered", 8, 6, 4, 0.25, 0, 4, true},
   };
 #endif
   return all;

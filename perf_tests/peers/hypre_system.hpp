@@ -25,9 +25,14 @@ struct Setting {
   /// With several unknowns a node, ignore their coupling.
   bool filters = false;
   double weight = 1;
+
+  /// Jacobi with the weights for one unknown a node diverges on elasticity.
+  bool suits(int unknowns_per_node) const {
+    return unknowns_per_node == 1 ? !filters : filters || weight == 1;
+  }
 };
 
-/// Each was the fastest of those tried on at least one problem, on this kind of device.
+/// hypre's usual setting for this kind of device, then those that were fastest on some problem.
 const std::vector<Setting>& settings();
 
 class System {

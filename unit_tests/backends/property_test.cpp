@@ -74,6 +74,23 @@ TEST_P(Property, OperationsOnBlocksHaveTheBitsOfTheExpandedMatrices) {
   }
 }
 
+// A GPU cuts a row of C into windows, and takes A's blocks a wave at a time.
+TEST_P(Property, LongRowsOfBlocksAndWideBlocksHaveTheBitsOfTheExpandedMatrices) {
+  for (const auto& [height, inner, width, longest] :
+       {std::array{4, 3, 6, 70}, {2, 2, 3, 70}, {3, 6, 2, 70}, {2, 1, 70, 4}, {1, 3, 150, 3}}) {
+    const Index nodes = Index{3} * longest;
+    const HostMatrix a = inputs.matrix({longest, 0, 1, longest / 2}, nodes, Columns::repeated);
+    const HostMatrix b = inputs.random_matrix(nodes, nodes, longest / 2, Columns::sorted);
+    SpgemmProblem problem{with_blocks(inputs, a, height, inner),
+                          with_blocks(inputs, b, inner, width)};
+    problem.storage.block_rows = height;
+    problem.storage.block_cols = width;
+    problem.storage.operand_blocks =
+        std::array{BlockSize{height, inner}, BlockSize{inner, width}, BlockSize{}};
+    EXPECT_TRUE(agrees(problem)) << height << " x " << inner << " x " << width;
+  }
+}
+
 TEST_P(Property, MatrixResultsHaveTheReferencesBits) {
   for (int seed = 0; seed < trials(load(), 180); ++seed) {
     ASSERT_TRUE(Draw(target.scalar, seed).result([&](const auto& p) { return agrees(p); }))

@@ -15,6 +15,8 @@ void add_blocks_checks(Checks& checks) {
                       verify_block_operations(target, inputs, {3, 3, 6, 7, Columns::sorted}, {});
                       verify_block_operations(target, inputs, {3, 2, 3, 4, Columns::shuffled},
                                               {Mode::normal, Mode::conjugate, {}});
+                      verify_block_operations(target, inputs, {4, 2, 1, 5, Columns::sorted},
+                                              {Mode::conjugate_transpose, Mode::normal, {}});
                       verify_block_operations(target, inputs, {4, 3, 2, 5, Columns::repeated},
                                               {Mode::conjugate_transpose, Mode::transpose, {}});
                     }});

@@ -81,6 +81,7 @@ void verify_endings(const Target& target) {
   flow.options = {Solver::gmres, 1e-2};
   flow.first_guess = inputs.vector(flow.a.cols);
   verify(target, flow);
+  verify_with_multigrid(target, diffusion_system(inputs, target.scalar, {3, 2}));
 }
 
 }  // namespace
@@ -89,7 +90,7 @@ void add_solver_checks(Checks& checks) {
   checks.push_back({"solve/pinned", verify_pinned_solves});
   checks.push_back({"solve/scalar_hierarchy", verify_scalar_hierarchy});
   checks.push_back({"solve/nodes", verify_nodes});
-  checks.push_back({"solve/singular_and_skew", verify_endings, false});
+  checks.push_back({"solve/singular_and_skew", verify_endings});
 }
 
 }  // namespace reprosparse::checking

@@ -56,7 +56,7 @@ CheckedPattern check_operands(Space space, const Matrix& a, const Dense& d, Inde
   return checked;
 }
 
-void scale(Space space, const Matrix& a, const Dense& d, bool by_row) {
+void scale_entries(Space space, const Matrix& a, const Dense& d, bool by_row) {
   const CheckedPattern checked = check_operands(space, a, d, by_row ? a.rows : a.cols);
   check_own_arrays("A", a);
   visit_scalar(a.scalar, [&](auto zero) {
@@ -83,11 +83,11 @@ void detail::diagonal(Space space, const Matrix& a, const Dense& d) {
 }
 
 void detail::scale_rows(Space space, const Dense& d, const Matrix& a) {
-  impl::scale(space, a, d, true);
+  impl::scale_entries(space, a, d, true);
 }
 
 void detail::scale_columns(Space space, const Matrix& a, const Dense& d) {
-  impl::scale(space, a, d, false);
+  impl::scale_entries(space, a, d, false);
 }
 
 }  // namespace reprosparse

@@ -82,6 +82,13 @@ struct BlockFactors {
   bool b_has_duplicates;
   Pattern c;
   Scalar* c_values;
+  ScalarKind scalar;
+
+  /// B is read as it is stored, and no entry of C gets products out of their turn.
+  bool is_plain() const {
+    return b.mode == Mode::normal && b.order.data == nullptr && !b_has_duplicates &&
+           !(a.is_transposed() && a_has_duplicates);
+  }
 
   /// C has the layout of the factors.
   REPROSPARSE_INLINE StoredBlock<Scalar> c_block(Range c_row, Index k) const {

@@ -2,7 +2,7 @@
 
 #include "impl/ops/spgemm/block_sums.hpp"
 #include "impl/ops/spgemm/gpu/block_windows.hpp"
-#include "impl/ops/spgemm/host/block_rows.hpp"
+#include "impl/ops/spgemm/host/loops.hpp"
 
 namespace reprosparse::impl {
 namespace {
@@ -65,9 +65,13 @@ void BlockProduct::multiply(Space space, Pass pass, const Factor& a, const Facto
                                  prepared.mode,
                                  layout};
     };
-    const BlockFactors<Scalar> factors{typed(a_, a),      typed(b_, b),
-                                       a_.has_duplicates, b_.has_duplicates,
-                                       c.pattern,         static_cast<Scalar*>(c.values)};
+    const BlockFactors<Scalar> factors{typed(a_, a),
+                                       typed(b_, b),
+                                       a_.has_duplicates,
+                                       b_.has_duplicates,
+                                       c.pattern,
+                                       static_cast<Scalar*>(c.values),
+                                       scalar_};
     with_launcher(space, [&](auto launcher) { sum_blocks(launcher, factors); });
   });
 }

@@ -28,7 +28,7 @@ struct ListNumbers {
 };
 
 /// Over the rows of all ranks in turn.
-struct PlaceRows {
+struct PlaceDenseRows {
   static constexpr const char* label = "ReproSparse::multigrid::place_rows";
   const Index* numbers;
   Index size;
@@ -121,11 +121,11 @@ DenseInverse::DenseInverse(Space space, Ranks& ranks, const RankMatrix& a, const
   for_each(space, rows.rows(), ListNumbers{RowNumbers(rows), numbers.as<Index>() + first_row_});
   ranks.add(space, numbers.as<Index>(), size_);
   for_each(space, size_,
-           PlaceRows{numbers.as<Index>(),
-                     size_,
-                     {first_row_, first_row_ + rows.rows()},
-                     places_.as<Index>(),
-                     sources_.as<Index>()});
+           PlaceDenseRows{numbers.as<Index>(),
+                          size_,
+                          {first_row_, first_row_ + rows.rows()},
+                          places_.as<Index>(),
+                          sources_.as<Index>()});
   a.update_ghosts(space, places_.as<Index>());
 
   clear_words(space, inverse_);

@@ -67,7 +67,7 @@ struct WriteRigidModes {
   }
 };
 
-struct MarkMembers {
+struct MarkAggregated {
   static constexpr const char* label = "ReproSparse::multigrid::mark_members";
   Indices aggregates;
   Indices marks;
@@ -204,7 +204,7 @@ Tentative tentative_prolongator(Space space, Ranks& ranks, const Aggregates& agg
   if (aggregates.members < rows.nodes) {
     members_before =
         allocate_indices(space, modes_label, rows.nodes + 1, rows.nodes, Lifetime::call);
-    for_each(space, rows.nodes, MarkMembers{aggregates.of_node.view(), members_before.view()});
+    for_each(space, rows.nodes, MarkAggregated{aggregates.of_node.view(), members_before.view()});
     queue_prefix_sums(space, members_before.view(), rows.nodes);
   }
   const Index length = larger<Index>(modes.vectors.cols, 1);

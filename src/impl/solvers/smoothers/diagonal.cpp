@@ -10,7 +10,7 @@ constexpr const char* diagonal_label = "ReproSparse::preconditioner::diagonal";
 constexpr Index largest_index = ~(Index{1} << 63);
 
 template <class Scalar>
-struct FindDiagonal {
+struct ScanRows {
   static constexpr const char* label = "ReproSparse::preconditioner::find_diagonal";
 
   struct Partial {
@@ -26,7 +26,7 @@ struct FindDiagonal {
   };
 
   struct Row {
-    const FindDiagonal& of;
+    const ScanRows& of;
     Index i;
     Range entries;
 
@@ -164,9 +164,9 @@ Diagonal::Diagonal(Space space, const RankMatrix& a, Buffer magnitudes)
   visit_scalar(a.scalar, [&](auto zero) {
     using Scalar = decltype(zero);
     fold_rows(space, a.pattern,
-              FindDiagonal<Scalar>{a.pattern, static_cast<const Scalar*>(a.values), has_magnitudes,
-                                   magnitudes_.as<double>(), diagonal_.storage.as<Scalar>(),
-                                   strongest_.as<double>(), scales_.as<double>()});
+              ScanRows<Scalar>{a.pattern, static_cast<const Scalar*>(a.values), has_magnitudes,
+                               magnitudes_.as<double>(), diagonal_.storage.as<Scalar>(),
+                               strongest_.as<double>(), scales_.as<double>()});
   });
 }
 

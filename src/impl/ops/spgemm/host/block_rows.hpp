@@ -2,109 +2,183 @@
 // sums in C.
 #pragma once
 
-#include <algorithm>
-
-#include "impl/launch/host/launcher.hpp"
+#include "impl/launch/host/simd.hpp"
 #include "impl/ops/spgemm/block_factors.hpp"
 
 namespace reprosparse::impl::host {
 
-/// It takes so many neighbouring entries of C at a time. `Width` divides those of a block's row.
-template <class Scalar, int Width>
-struct SumBlockRows : BlockFactors<Scalar> {
-  static constexpr const char* label = "ReproSparse::spgemm::block_rows";
+/// Some adjacent values in registers: the widest vector that fits, then the rest.
+template <class Isa, class Scalar, int Width>
+struct Strip {
+  static constexpr int most = is_complex<Scalar> ? 1 : Isa::vector_bytes / sizeof(Scalar);
+  static constexpr int width = smaller(most, Width >= 4 ? 4 : smaller(Width, 2));
 
-  void operator()(Index row) const {
-    const Range a_row = this->a.row(row);
-    const Range c_row{this->c.offsets[row], this->c.offsets[row + 1]};
-    const Index entries = Index{this->a.block.rows} * this->b.block.cols;
-    Scalar* const first = this->c_values + c_row.begin * entries;
-    Scalar* const last = this->c_values + c_row.end * entries;
-    std::fill(first, last, Scalar{});
-    for (Range of_a{0, a_row.begin}; first < last && of_a.end < a_row.end;) {
-      of_a = this->a_copies(of_a.end, a_row.end);
-      add_row_of_b(a_row, of_a, c_row);
+  std::conditional_t<width == 1, Scalar, typename VectorOf<RealOf<Scalar>, width>::Type> head;
+  Strip<Isa, Scalar, Width - width> rest;
+
+  REPROSPARSE_HOT void load(const Scalar* from) {
+    std::memcpy(&head, from, sizeof(head));
+    rest.load(from + width);
+  }
+  REPROSPARSE_HOT void store(Scalar* to) const {
+    std::memcpy(to, &head, sizeof(head));
+    rest.store(to + width);
+  }
+  REPROSPARSE_HOT void add_product(Scalar factor, const Strip& terms) {
+    if constexpr (width == 1) {
+      head = add(head, multiply(factor, terms.head));
+    } else {
+      head += factor * terms.head;
     }
-    std::transform(first, last, first, [](Scalar sum) { return canonical(sum); });
+    rest.add_product(factor, terms.rest);
+  }
+};
+
+template <class Isa, class Scalar>
+struct Strip<Isa, Scalar, 0> {
+  void load(const Scalar* /*from*/) {}
+  void store(Scalar* /*to*/) const {}
+  void add_product(Scalar /*factor*/, const Strip& /*terms*/) {}
+};
+
+/// It takes so many neighbouring entries of C at a time. `Width` divides those of a block's row,
+/// and `Steps` the rows of a block of B, of which it holds so many in registers.
+template <class Isa, class Scalar, int Width, int Steps>
+class BlockRows : BlockFactors<Scalar> {
+ public:
+  explicit BlockRows(const BlockFactors<Scalar>& factors) : BlockFactors<Scalar>(factors) {}
+
+  void sum(Range rows) {
+    const Index entries = Index{this->a.block.rows} * this->b.block.cols;
+    for (Index row = rows.begin; row < rows.end; ++row) {
+      const Range c_row{this->c.offsets[row], this->c.offsets[row + 1]};
+      Scalar* const first = this->c_values + c_row.begin * entries;
+      const Index count = (c_row.end - c_row.begin) * entries;
+      for (Index k = 0; k < count; ++k) {
+        first[k] = {};
+      }
+      for (Index k = c_row.begin; k < c_row.end; ++k) {
+        guess_for(this->c.columns[k]) = static_cast<std::uint16_t>(k - c_row.begin);
+      }
+      if (count > 0) {
+        this->is_plain() ? add_plain_row(this->a.row(row), c_row)
+                         : add_row(this->a.row(row), c_row);
+      }
+      for (Index k = 0; k < count; ++k) {
+        first[k] = canonical(first[k]);
+      }
+    }
   }
 
  private:
   using Block = StoredBlock<const Scalar>;
+  /// A row of B is asked for so many blocks of A before its use.
+  static constexpr Index prefetched_rows = 2;
 
-  void add_row_of_b(Range a_row, Range of_a, Range c_row) const {
-    const Range b_row = this->b.row(this->a.pattern.columns[of_a.begin]);
-    const bool is_plain = of_a.end == of_a.begin + 1 && this->b.mode == Mode::normal;
-    const Block left = this->a.at(a_row, of_a.begin);
-    Index k = c_row.begin;
-    for (Range of_b{0, b_row.begin}; of_b.end < b_row.end; ++k) {
-      of_b = this->b_copies(of_b.end, b_row.end);
-      k = place_of(this->b.pattern.columns[of_b.begin], k, c_row.end - 1);
-      if (is_plain && of_b.end == of_b.begin + 1) {
-        add_plain_product(this->c_block(c_row, k), left, this->b.at(b_row, of_b.begin));
-      } else {
-        add_products(this->c_block(c_row, k), a_row, of_a, b_row, of_b);
+  /// A row's columns seldom collide in this table, which then spares the search: a third of the
+  /// time.
+  std::uint16_t& guess_for(Index column) {
+    return guesses_[static_cast<std::uint32_t>(column) * 0x9e3779b1U >> 20];
+  }
+
+  REPROSPARSE_HOT Index place_of(Index column, Range c_row) {
+    const Index guess = c_row.begin + guess_for(column);
+    return this->c.columns[guess] == column
+               ? guess
+               : this->c.columns.lower_bound(c_row.begin, c_row.end, column);
+  }
+
+  void add_plain_row(Range a_row, Range c_row) {
+    const BlockFactor<Scalar>& b = this->b;
+    const bool by_rows = b.layout == BlockLayout::rows;
+    const Index b_step = by_rows ? b.block.cols : b.block.entries();
+    const Index c_step = Index{by_rows ? 1 : this->a.block.rows} * b.block.cols;
+    const StoredBlock<Scalar> sums = this->c_block(c_row, c_row.begin);
+    for (Index k = a_row.begin; k < a_row.end; ++k) {
+      if (k + prefetched_rows < a_row.end) {
+        prefetch(b.row(this->a.pattern.columns[k + prefetched_rows]));
+      }
+      const Range b_row = b.row(this->a.pattern.columns[k]);
+      const Block left = this->a.at(a_row, k);
+      const Block right = b.at(b_row, b_row.begin);
+      for (Index l = b_row.begin; l < b_row.end; ++l) {
+        add_plain_product(
+            sums.first + (place_of(b.pattern.columns[l], c_row) - c_row.begin) * c_step,
+            sums.row_step, left, right.first + (l - b_row.begin) * b_step, right.row_step);
       }
     }
   }
 
-  void add_plain_product(const StoredBlock<Scalar>& sums, const Block& left,
-                         const Block& right) const {
+  REPROSPARSE_HOT void prefetch(Range b_row) const {
+    const Index entries = this->b.block.entries();
+    constexpr Index line = cache_line_bytes / sizeof(Scalar);
+    const Index end = smaller(b_row.end * entries, b_row.begin * entries + 32 * line);
+    for (Index k = b_row.begin * entries; k < end; k += line) {
+      __builtin_prefetch(this->b.values + k);
+    }
+  }
+
+  REPROSPARSE_HOT void add_plain_product(Scalar* sums, Index sums_step, const Block& left,
+                                         const Scalar* right, Index right_step) const {
     const BlockFactor<Scalar>& a = this->a;
     for (int column = 0; column < this->b.block.cols; column += Width) {
-      for (int r = 0; r < a.block.rows; ++r) {
-        Scalar* const out = sums.first + r * sums.row_step + column;
-        Scalar own[Width];
-        std::copy_n(out, Width, own);
-        for (int t = 0; t < a.block.cols; ++t) {
-          const Scalar factor = a.entry(left, r, t);
-          const Scalar* const terms = right.first + t * right.row_step + column;
-          for (int j = 0; j < Width; ++j) {
-            own[j] = add(own[j], multiply(factor, terms[j]));
-          }
+      for (int first = 0; first < a.block.cols; first += Steps) {
+        Strip<Isa, Scalar, Width> terms[Steps];
+        REPROSPARSE_UNROLL_HOT
+        for (int t = 0; t < Steps; ++t) {
+          terms[t].load(right + (first + t) * right_step + column);
         }
-        std::copy_n(own, Width, out);
+        for (int r = 0; r < a.block.rows; ++r) {
+          Strip<Isa, Scalar, Width> own;
+          own.load(sums + r * sums_step + column);
+          REPROSPARSE_UNROLL_HOT
+          for (int t = 0; t < Steps; ++t) {
+            own.add_product(a.entry(left, r, first + t), terms[t]);
+          }
+          own.store(sums + r * sums_step + column);
+        }
       }
     }
   }
 
-  REPROSPARSE_OUT_OF_LINE void add_products(const StoredBlock<Scalar>& sums, Range a_row,
-                                            Range of_a, Range b_row, Range of_b) const {
+  REPROSPARSE_OUT_OF_LINE void add_row(Range a_row, Range c_row) {
     const BlockFactor<Scalar>& a = this->a;
     const BlockFactor<Scalar>& b = this->b;
-    this->for_each_step(a_row, of_a, b_row, of_b,
-                        [&](const Block& left, const Block& right, int t) {
-                          for (int r = 0; r < a.block.rows; ++r) {
-                            const Scalar factor = a.entry(left, r, t);
-                            for (int j = 0; j < b.block.cols; ++j) {
-                              sums(r, j) = add(sums(r, j), multiply(factor, b.entry(right, t, j)));
-                            }
-                          }
-                        });
+    for (Range of_a{0, a_row.begin}; of_a.end < a_row.end;) {
+      of_a = this->a_copies(of_a.end, a_row.end);
+      const Range b_row = b.row(a.pattern.columns[of_a.begin]);
+      for (Range of_b{0, b_row.begin}; of_b.end < b_row.end;) {
+        of_b = this->b_copies(of_b.end, b_row.end);
+        const auto sums = this->c_block(c_row, place_of(b.pattern.columns[of_b.begin], c_row));
+        this->for_each_step(
+            a_row, of_a, b_row, of_b, [&](const Block& left, const Block& right, int t) {
+              for (int r = 0; r < a.block.rows; ++r) {
+                const Scalar factor = a.entry(left, r, t);
+                for (int j = 0; j < b.block.cols; ++j) {
+                  sums(r, j) = add(sums(r, j), multiply(factor, b.entry(right, t, j)));
+                }
+              }
+            });
+      }
+    }
   }
 
-  /// Among C's blocks from `k` to `last`. It is mostly near the first, so the steps grow.
-  Index place_of(Index column, Index k, Index last) const {
-    const Indices columns = this->c.columns;
-    if (columns[k] == column) {
-      return k;
-    }
-    Index step = 1;
-    for (; k + step < last && columns[k + step] < column; step *= 2) {
-      k += step;
-    }
-    return columns.lower_bound(k, smaller(k + step, last), column);
-  }
+  std::uint16_t guesses_[1 << 12] = {};
 };
 
-template <class Scalar, int Width = 6>
-void sum_blocks(const Launcher& launcher, const BlockFactors<Scalar>& factors) {
+template <class Isa, class Scalar, int Width = is_complex<Scalar> ? 3 : 6>
+void sum_block_rows(const BlockFactors<Scalar>& factors, Range rows) {
   if constexpr (Width > 1) {
     if (factors.b.block.cols % Width != 0) {
-      return sum_blocks<Scalar, Width - 1>(launcher, factors);
+      return sum_block_rows<Isa, Scalar, Width - 1>(factors, rows);
     }
   }
-  launcher.for_each(factors.c.rows, SumBlockRows<Scalar, Width>{factors},
-                    factors.c.nnz * factors.a.block.entries() * factors.b.block.cols);
+  constexpr int steps = Width % 3 == 0 ? 3 : 2 - Width % 2;
+  if (factors.a.block.cols % steps == 0) {
+    BlockRows<Isa, Scalar, Width, steps>(factors).sum(rows);
+  } else {
+    BlockRows<Isa, Scalar, Width, 1>(factors).sum(rows);
+  }
 }
 
 }  // namespace reprosparse::impl::host

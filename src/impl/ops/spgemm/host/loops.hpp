@@ -2,6 +2,7 @@
 // their share of the rows. They neither allocate nor throw.
 #pragma once
 
+#include "impl/ops/spgemm/block_factors.hpp"
 #include "impl/ops/spgemm/hashing.hpp"
 #include "impl/ops/spgemm/host/task.hpp"
 
@@ -13,6 +14,8 @@ class SpgemmLoops {
   virtual void fill_rows(const SpgemmTask& task, bool columns_are_known) const = 0;
   /// See `SmootherBlock::take`.
   virtual SpgemmTask form_smoother(SpgemmTask& task, bool with_values) const = 0;
+  /// `factors` are the `BlockFactors` of the value type.
+  virtual void sum_blocks(const void* factors, Range rows) const = 0;
 
  protected:
   ~SpgemmLoops() = default;
@@ -27,6 +30,18 @@ inline const SpgemmLoops& spgemm_loops(ScalarKind scalar) {
   return *with_instruction_set([&](auto set) {
     return parts_of(scalar) == 1 ? spgemm_loops<set()>(scalar)
                                  : spgemm_loops<smaller(set(), InstructionSet::avx2)>(scalar);
+  });
+}
+
+template <class Scalar>
+void sum_blocks(const Launcher& launcher, const BlockFactors<Scalar>& factors) {
+  const SpgemmLoops& loops = spgemm_loops(factors.scalar);
+  const Pattern& a = factors.a.pattern;
+  const Workers workers(launcher.space,
+                        factors.c.nnz * factors.a.block.entries() * factors.b.block.cols);
+  const Index tasks = workers.tasks(tasks_per_worker);
+  workers.run("ReproSparse::spgemm::block_rows", tasks, [&](Index task, int /*worker*/) {
+    loops.sum_blocks(&factors, rows_of(a, tasks, task));
   });
 }
 

@@ -2,6 +2,7 @@
 // clang-format off
 #include "impl/ops/spgemm/host/loops.hpp"
 #include "impl/launch/host/isa.hpp"
+#include "impl/ops/spgemm/host/block_rows.hpp"
 #include "impl/ops/spgemm/host/count_rows.hpp"
 #include "impl/ops/spgemm/host/fill_rows.hpp"
 #include "impl/ops/spgemm/host/replay_rows.hpp"
@@ -29,6 +30,10 @@ class SpgemmLoopsFor final : public SpgemmLoops {
     const SmootherMemory& memory = task.workspace->smoother;
     return with_values ? SmootherBlock<Isa, Scalar>(memory).take(task)
                        : SmootherBlock<Isa, void>(memory).take(task);
+  }
+
+  void sum_blocks(const void* factors, Range rows) const override {
+    sum_block_rows<Isa>(*static_cast<const BlockFactors<Scalar>*>(factors), rows);
   }
 };
 
