@@ -30,7 +30,7 @@ expect_output(first_spmv "one call: a796a7237ea96693\nplanned:  a796a7237ea96693
 
 add_example(multigrid_setup 02_multigrid_setup)
 target_link_libraries(multigrid_setup PRIVATE ReproSparse::ReproSparse)
-expect_output(multigrid_setup "step 3: XXX")
+expect_output(multigrid_setup "step 3: converged in 6 iterations, 7a73b214d974c06a")
 
 if(TARGET ReproSparse::KokkosKernelsTPL)
   # One source file, without and with the line.
@@ -49,7 +49,7 @@ else()
   message(STATUS "Skipping 03_unchanged_kokkos_kernels: ReproSparse has no KokkosKernelsTPL")
 endif()
 
-set(solution "iterations: 58\nfingerprint: 005fed366eea2897")
+set(solution "iterations: 8\nfingerprint: ab8fcb22e32a9baf")
 add_example(conjugate_gradient 04_conjugate_gradient)
 target_link_libraries(conjugate_gradient PRIVATE ReproSparse::ReproSparse)
 expect_output(conjugate_gradient "${solution}")

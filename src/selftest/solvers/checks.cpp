@@ -11,10 +11,14 @@ namespace {
 /// For each value type and each of `all_preconditioners`: a hash of the iterates of `all_solvers`.
 /// The numbers come from the reference. Only a minor release may change them, and it must say so.
 constexpr std::array<std::array<std::uint64_t, 6>, 4> pinned_iterates{{
-    {0, 0, 0, 0, 0, 0},
-    {0, 0, 0, 0, 0, 0},
-    {0, 0, 0, 0, 0, 0},
-    {0, 0, 0, 0, 0, 0},
+    {0x977af9b84ebc3fa2, 0x4dec1d9713aa9bf4, 0xedb09cc836a2cea3, 0x0b104c72abd13103,
+     0x87caa2e7afd1e1c6, 0x276dd643244235bb},
+    {0xba4937f087a6ea41, 0xb2b2e98e227087f1, 0xcd276d9853627f67, 0xfce68d0bf2ddfdc6,
+     0xecb63f71b9fc8826, 0x81aa6b0f41c897c5},
+    {0x44bc07a95a525f95, 0xa87ca0b75a56c842, 0x162cf85d198a5e36, 0xbf58cf4c447673be,
+     0xaaf7048d2292d01c, 0x398b9c5fa116f923},
+    {0xb0a5a38f321b8171, 0xb89069efb485287a, 0xbb842f8d469ec40a, 0x5a656cc474fcae95,
+     0xd9cc0cbe5af4310d, 0x5259dccf894abfda},
 }};
 
 void verify_pinned_solves(const Target& target) {
@@ -32,8 +36,6 @@ void verify_pinned_solves(const Target& target) {
       require_same("a solve", device.x.download(), {reference_result(target.scalar, problem).x});
       hash = splitmix(hash + detail::fingerprint(target.space, device.x.raw()));
     }
-    printf("PIN %d %zu 0x%016lx\n", (int)target.scalar, k, hash);
-    continue;
     require_same_fingerprint("the solves with preconditioner " + std::to_string(k), hash,
                              pinned_iterates.at(static_cast<std::size_t>(target.scalar)).at(k));
   }

@@ -139,7 +139,7 @@ DenseInverse::DenseInverse(Space space, Ranks& ranks, const RankMatrix& a, const
     ranks.add(space, inverse_.as<Index>(), words_of(inverse_));
     ranks.add(space, all_magnitudes.as<Index>(), size_);
     with_launcher(space, [&](auto launcher) {
-      invert(launcher, DenseMatrix<Scalar>{inverse_.as<Scalar>(), a.scalar, static_cast<int>(size_),
+      invert(launcher, DenseMatrix<Scalar>{inverse_.as<Scalar>(), static_cast<int>(size_),
                                            all_magnitudes.as<double>()});
     });
   });

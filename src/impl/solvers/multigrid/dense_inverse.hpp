@@ -9,7 +9,7 @@ namespace reprosparse::impl {
 
 class DenseInverse {
  public:
-  /// What fits the registers of one team on a GPU.
+  /// With more, doubles would not fit the registers of one team on a GPU.
   static constexpr int most_rows = 160;
 
   /// `magnitudes` are those of `Diagonal`.

@@ -5,8 +5,6 @@
 // The magnitudes follow, so that each stays the size of the terms of its row's pivot.
 #pragma once
 
-#include <utility>
-
 #include "impl/launch/launch.hpp"
 #include "impl/numerics/quotient.hpp"
 #include "impl/solvers/smoothers/diagonal.hpp"
@@ -17,7 +15,6 @@ template <class Scalar>
 struct DenseMatrix {
   /// By rows.
   Scalar* entries;
-  ScalarKind kind;
   int size;
   /// Those of `Diagonal`.
   double* magnitudes;
@@ -39,55 +36,61 @@ struct DenseMatrix {
   }
 };
 
-/// One step, into another array. A `transform`'s column is a row of the matrix.
+/// One thread ends step p - 1, whose own row had to wait for the others, and begins step p.
 template <class Scalar>
-struct EliminatePivot {
-  static constexpr const char* label = "ReproSparse::multigrid::eliminate";
-
-  struct Column {
-    const EliminatePivot& of;
-    Index i;
-    Scalar factor;
-
-    REPROSPARSE_INLINE Scalar load(Index j) const {
-      const Scalar* const entries = of.a.entries;
-      return subtract(
-          i == of.p || j == of.p ? Scalar{} : entries[i * of.a.size + j],
-          multiply(factor, j == of.p ? one<Scalar>() : entries[Index{of.p} * of.a.size + j]));
-    }
-    REPROSPARSE_INLINE void store(Index j, Scalar value) const {
-      of.after[i * of.a.size + j] = value;
-      if (j == 0 && i > of.p) {
-        of.a.raise_magnitude(i, factor, of.a.magnitudes[of.p]);
-      }
-    }
-  };
-
+struct TurnPivot {
+  static constexpr const char* label = "ReproSparse::multigrid::pivot";
   DenseMatrix<Scalar> a;
-  Scalar* after;
   int p;
+  Scalar* reciprocal;
 
-  REPROSPARSE_INLINE Column column(Index i) const {
-    const Scalar* const column = a.entries + p;
-    return {*this, i,
-            multiply(i == p ? negate(one<Scalar>()) : column[i * a.size],
-                     a.reciprocal(p, column[Index{p} * a.size], a.magnitudes[p], a.entries[0]))};
+  REPROSPARSE_INLINE void operator()(Index /*only*/) const {
+    for (int j = 0; p > 0 && j < a.size; ++j) {
+      Scalar& entry = a.entries[(p - 1) * a.size + j];
+      entry = subtract(Scalar{}, multiply(negate(*reciprocal), entry));
+    }
+    if (p < a.size) {
+      Scalar& pivot = a.entries[p * a.size + p];
+      *reciprocal = a.reciprocal(p, pivot, a.magnitudes[p], a.entries[0]);
+      pivot = one<Scalar>();
+    }
+  }
+};
+
+template <class Scalar>
+struct EliminateFromRow {
+  static constexpr const char* label = "ReproSparse::multigrid::eliminate";
+  DenseMatrix<Scalar> a;
+  int p;
+  const Scalar* reciprocal;
+
+  REPROSPARSE_INLINE void operator()(Index i) const {
+    if (i == p) {
+      return;
+    }
+    Scalar* const own = a.entries + i * a.size;
+    const Scalar* const of_pivot = a.entries + Index{p} * a.size;
+    const Scalar factor = multiply(own[p], *reciprocal);
+    own[p] = {};
+    for (int j = 0; j < a.size; ++j) {
+      own[j] = subtract(own[j], multiply(factor, of_pivot[j]));
+    }
+    if (i > p) {
+      a.raise_magnitude(i, factor, a.magnitudes[p]);
+    }
   }
 };
 
 template <class Launcher, class Scalar>
-void invert(const Launcher& launcher, DenseMatrix<Scalar> a) {
-  const Index count = Index{a.size} * a.size;
-  const Buffer room =
-      allocate<Scalar>(launcher.space, "ReproSparse::multigrid::eliminate", count, Lifetime::call);
-  auto* after = room.as<Scalar>();
+void invert(const Launcher& launcher, const DenseMatrix<Scalar>& a) {
+  const Buffer reciprocal =
+      allocate<Scalar>(launcher.space, "ReproSparse::multigrid::pivot", 1, Lifetime::call);
   for (int p = 0; p < a.size; ++p) {
-    launcher.transform(a.size, a.size, EliminatePivot<Scalar>{a, after, p});
-    std::swap(a.entries, after);
+    launcher.for_each(1, TurnPivot<Scalar>{a, p, reciprocal.as<Scalar>()});
+    launcher.for_each(a.size, EliminateFromRow<Scalar>{a, p, reciprocal.as<Scalar>()},
+                      Index{a.size} * a.size / 2);
   }
-  if (a.size % 2 == 1) {
-    gather_values(launcher.space, a.kind, after, count, a.entries, {});
-  }
+  launcher.for_each(1, TurnPivot<Scalar>{a, a.size, reciprocal.as<Scalar>()});
 }
 
 }  // namespace reprosparse::impl

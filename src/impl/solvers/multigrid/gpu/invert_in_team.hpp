@@ -93,10 +93,9 @@ struct InvertInTeam {
   }
 };
 
-/// Complex entries would not fit the registers.
-template <class Gpu, class Real, class = std::enable_if_t<!is_complex<Real>>>
-void invert(const Launcher<Gpu>& launcher, DenseMatrix<Real> a) {
-  Gpu::launch(launcher.space, 1, InvertInTeam<Real>{a});
+template <class Gpu, class Scalar>
+void invert(const Launcher<Gpu>& launcher, const DenseMatrix<Scalar>& a) {
+  Gpu::launch(launcher.space, 1, InvertInTeam<Scalar>{a});
 }
 
 }  // namespace reprosparse::impl::gpu
