@@ -27,7 +27,10 @@ std::optional<Dense> coordinates_for(const Settings& settings, const LoadedSyste
   if (!settings.coordinates.empty()) {
     return Input(settings.coordinates).load_dense(ScalarKind::real64);
   }
-  return describes_nodes ? std::nullopt : in.coordinates;
+  const bool suit =
+      in.coordinates && (!settings.unknowns_per_node ||
+                         in.coordinates->rows * *settings.unknowns_per_node == in.a.rows);
+  return suit ? in.coordinates : std::nullopt;
 }
 
 /// With a line of `history` for each iteration, if that is asked for.
@@ -99,7 +102,9 @@ void solve(const Settings& settings, Space space, std::ostream& out) {
   if (!x.results.empty() && !x.results.back().converged()) {
     report(settings, space, in, solver, x, out);
     out << "fingerprint: " << hex_text(x.fingerprint) << std::endl;
-    throw Error("the solve failed: " + x.results.back().message);
+    const std::string column =
+        in.host_b.cols > 1 ? " on column " + std::to_string(x.results.size()) + " of b" : "";
+    throw Error("the solve failed" + column + ": " + x.results.back().message);
   }
   const std::string fingerprint = finish(settings, space, x);
   report(settings, space, in, solver, x, out);

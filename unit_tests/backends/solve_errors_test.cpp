@@ -76,7 +76,7 @@ TEST_P(SolveErrors, OptionsOutOfRangeAreNamed) {
   EXPECT_TRUE(is_refused(with({Solver::cg, {}, -1}, jacobi), {"max_iterations is -1"}));
   EXPECT_TRUE(is_refused(with({Solver::gmres, {}, 5, 0}, jacobi), {"restart is 0"}));
   EXPECT_TRUE(is_refused(with({}, ChebyshevOptions{33}), {"degree is 33"}));
-  EXPECT_TRUE(is_refused(with({}, detail::MultigridSetup{{7}}), {"unknowns_per_node is 7", "180"}));
+  EXPECT_TRUE(is_refused(with({}, detail::MultigridSetup{{7}}), {"unknowns per node is 7", "180"}));
   EXPECT_TRUE(
       is_refused(with({}, detail::MultigridSetup{{{}, 1.5}}), {"strength_threshold is 1.5"}));
   EXPECT_TRUE(is_refused(with({}, detail::MultigridSetup{{{}, 0, 0}}), {"smoother_degree is 0"}));
@@ -87,7 +87,7 @@ TEST_P(SolveErrors, CoordinatesAndModesMustSuitTheMatrix) {
   problem.coordinates = Vectors(3, Vector(61, 1));
   EXPECT_TRUE(is_refused(problem, {"180 rows", "61 x 3"}));
   problem.coordinates = Vectors(3, Vector(45, 1));
-  EXPECT_TRUE(is_refused(problem, {"4 unknowns a node", "NearNullSpace"}));
+  EXPECT_TRUE(is_refused(problem, {"4 unknowns a node", "no rigid-body modes"}));
   problem.coordinates = Vectors(3, Vector(60, HUGE_VAL));
   EXPECT_TRUE(is_refused(problem, {"coordinates hold a NaN"}));
   problem.coordinates = {};

@@ -163,6 +163,22 @@ TEST_P(MultigridConverges, WithConstrainedAndPenalisedRows) {
   EXPECT_LE(iterations_of(problem), 20);
 }
 
+TEST_P(MultigridConverges, WithRowsOfTheIdentityInAStiffMatrix) {
+  SolveProblem problem = diffusion({60, 60});
+  for (Row& row : problem.a.rows) {
+    for (Entry& entry : row) {
+      entry.value.re *= 0x1p36;
+      entry.value.im *= 0x1p36;
+    }
+  }
+  for (Index row = 0; row < problem.a.cols; row += 60) {
+    constrain(problem, row, false);
+    problem.b[row] = 0;
+  }
+  problem.options.solver = Solver::gmres;
+  EXPECT_LE(iterations_of(problem), 20);
+}
+
 TEST_P(MultigridConverges, OnADiagonalMatrix) {
   SolveProblem problem = diffusion({20, 20});
   for (Index row = 0; row < problem.a.cols; ++row) {
@@ -208,7 +224,9 @@ TEST_P(MultigridConverges, WithConvection) {
 }
 
 TEST_P(MultigridConverges, SoonerWithRigidBodyModes) {
-  for (SolveProblem problem : {truss_system(inputs, target.scalar, 60, 10, 1),
+  // A longer beam bends too far for float to reach the tolerance.
+  const Index width = is_single(target.scalar) ? 30 : 60;
+  for (SolveProblem problem : {truss_system(inputs, target.scalar, width, 10, 1),
                                truss_system(inputs, target.scalar, 24, 5, 4)}) {
     const int with_modes = iterations_of(problem);
     const auto per_node = static_cast<int>(std::exchange(problem.coordinates, {}).size());
@@ -300,11 +318,12 @@ TEST_P(Solves, ASystemWithNoRowsIsSolved) {
 
 TEST_P(Solves, ANanEndsASolveAndLeavesXAlone) {
   const SolveProblem sound = diffusion({4, 3});
-  std::vector<SolveProblem> problems(3, sound);
+  std::vector<SolveProblem> problems(4, sound);
   problems[0].b[5] = HUGE_VAL;
   problems[1].first_guess = Vector(12, std::nan(""));
   problems[2].a.rows[7][1].value = std::nan("");
-  const char* const causes[] = {"b holds", "first guess", "from A"};
+  problems[3].b = Vector(12, is_single(target.scalar) ? 0x1p127 : 0x1p1023);
+  const char* const causes[] = {"b holds", "first guess", "from A", "norm of b overflows"};
   for (std::size_t k = 0; k < problems.size(); ++k) {
     for (const Solver solver : all_solvers) {
       const DeviceSolve device(target, problems[k]);

@@ -29,6 +29,14 @@ TEST_F(ProgramSolve, SolvesForEachColumnOfB) {
   EXPECT_EQ(result("solve m --b b"), "2 2\n1\n2\n0\n0\n");
   EXPECT_THAT(output("solve m --b b"),
               HasSubstr("\niterations: 1 0\nresidual: 0.000e+00 0.000e+00\n"));
+  save("bad", real_array, "2 3\n2\n8\nnan\n0\n1\n1\n");
+  EXPECT_THAT(failure("m --b bad"), HasSubstr("on column 2 of b"));
+}
+
+TEST_F(ProgramSolve, KeepsAGeneratorsCoordinatesWhereTheySuit) {
+  const std::string command = "solve tet_elasticity:6";
+  EXPECT_EQ(fingerprint(command + " --unknowns-per-node 3"), fingerprint(command));
+  EXPECT_NE(fingerprint(command + " --unknowns-per-node 1"), fingerprint(command));
 }
 
 TEST_F(ProgramSolve, ReportsTheHierarchyAndChoosesTheSolver) {

@@ -11,7 +11,7 @@ namespace {
 int unknowns_per_node(const detail::MultigridSetup& setup, Index rows) {
   Index count = setup.options.unknowns_per_node.value_or(1);
   if (count < 1 || rows % count != 0) {
-    fail("MultigridOptions::unknowns_per_node is ", count, "; it must divide A's ", rows, " rows");
+    fail("the number of unknowns per node is ", count, "; it must divide A's ", rows, " rows");
   }
   if (!setup.coordinates || rows == 0) {
     return static_cast<int>(count);
@@ -25,8 +25,8 @@ int unknowns_per_node(const detail::MultigridSetup& setup, Index rows) {
          shape_text(xyz.rows, xyz.cols), "; they need a row for each node, and up to 3 columns");
   }
   if (count != 1 && count != xyz.cols && (count != 6 || xyz.cols != 3)) {
-    fail("coordinates with ", xyz.cols, " columns give no rigid-body modes for ", count,
-         " unknowns a node; pass a NearNullSpace instead");
+    fail("coordinates of dimension ", xyz.cols, " give no rigid-body modes for ", count,
+         " unknowns a node");
   }
   return static_cast<int>(count);
 }

@@ -54,7 +54,7 @@ void verify_scalar_hierarchy(const Target& target) {
   const auto system = [&] {
     SolveProblem problem = diffusion_system(inputs, target.scalar, {40, 17, 0x1p-6});
     constrain(problem, 55, true);
-    constrain(problem, 300, true);
+    constrain(problem, 300, false);
     return problem;
   };
   SolveProblem problem = system();

@@ -62,7 +62,7 @@ ReferenceDiagonal::ReferenceDiagonal(const Algebra& rules, const HostMatrix& a,
     const bool matters =
         size > 0 && largest * static_cast<double>(8 * (length(a.rows[i]) - 1)) > size;
     strongest.push_back(matters ? largest : 0);
-    scales.push_back(size > 0 ? 1 / std::sqrt(size) : 0);
+    scales.push_back(size > 0 && largest > 0 ? 1 / std::sqrt(size) : 0);
   }
   for (Index i = 0; i < length(a.rows); ++i) {
     double weight = 0;
@@ -71,7 +71,7 @@ ReferenceDiagonal::ReferenceDiagonal(const Algebra& rules, const HostMatrix& a,
       weight += std::floor(std::min(term, 0x1p30));
     }
     const Value damped = rules.multiply(diagonal[i], rules.stored(std::max(weight * 0x1p-21, 1.0)));
-    damped_inverse.push_back(scales[i] > 0 ? rules.divide(1, damped) : 0);
+    damped_inverse.push_back(Algebra::size(diagonal[i]) > 0 ? rules.divide(1, damped) : 0);
   }
 }
 

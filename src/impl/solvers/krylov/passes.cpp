@@ -34,7 +34,8 @@ Ending ending_of(Halt halt) {
       return {StopReason::not_finite,
               "a NaN or an infinity came from A, from the preconditioner or from an overflow"};
     case Halt::indefinite_matrix:
-      return {StopReason::indefinite, "A is indefinite or singular, which CG cannot solve"};
+      return {StopReason::indefinite,
+              "A is indefinite, or singular with b outside its range, which CG cannot solve"};
     case Halt::indefinite_preconditioner:
       return {StopReason::indefinite,
               "the preconditioner is indefinite, as A may be, which CG cannot solve"};
@@ -44,7 +45,8 @@ Ending ending_of(Halt halt) {
       return {StopReason::divergence, "divergence: the residual grew without bound"};
     case Halt::reached_target:
       return {StopReason::stagnation,
-              "stagnation: rounding errors keep the true residual above the tolerance"};
+              "stagnation: rounding errors keep the true residual above the tolerance, or A is "
+              "singular with b outside its range"};
     case Halt::none:
       break;
   }
@@ -107,10 +109,13 @@ class Passes {
     const double x_size = dots_.largest(x_);
     find_residual(x_size == 0);
     report(result_.residual, [&] { return x_; });
-    if (!is_finite(b_norm_) || !is_finite(x_size)) {
-      return {StopReason::not_finite, is_finite(b_norm_)
-                                          ? "the first guess x holds a NaN or an infinity"
+    if (!is_finite(b_norm_)) {
+      return {StopReason::not_finite, is_finite(dots_.largest(b_))
+                                          ? "the norm of b overflows"
                                           : "b holds a NaN or an infinity"};
+    }
+    if (!is_finite(x_size)) {
+      return {StopReason::not_finite, "the first guess x holds a NaN or an infinity"};
     }
     Halt halt = Halt::none;
     for (bool improved = true;;) {

@@ -48,7 +48,8 @@ struct ScanRows {
       const double size = size_of_value(d);
       const auto largest = bit_cast<double>(found.largest);
       of.diagonal[i] = is_finite(largest) ? d : from_double<Scalar>(largest);
-      of.scales[i] = size == 0 ? 0 : divide(1.0, square_root(size));
+      // A row with no couplings makes A block triangular, so its column moves no eigenvalue.
+      of.scales[i] = size == 0 || largest == 0 ? 0 : divide(1.0, square_root(size));
       // A smoother alone solves a row that its diagonal dominates this much.
       const bool is_dominant =
           multiply(largest, static_cast<double>(8 * (entries.end - entries.begin - 1))) <= size;
