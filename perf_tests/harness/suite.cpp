@@ -213,14 +213,15 @@ class Suite {
     const Tasks tasks = {
         {Operation::solve}, {Operation::multigrid_setup}, {Operation::multigrid_update}};
     const auto add_all = [&](const std::string& prefix, const std::string& suffix, double scale) {
-      for (const std::string name : {"poisson7", "poisson27", "anisotropic7"}) {
-        add(prefix + name + suffix, tasks, name + side(126, scale));
+      const auto add_one = [&](const std::string& name, const std::string& size) -> auto& {
+        return add(prefix + name + suffix, tasks, name + size);
+      };
+      for (const char* name : {"poisson7", "poisson27", "anisotropic7"}) {
+        add_one(name, side(126, scale));
       }
-      for (const std::string name : {"tet", "tet_jumps"}) {
-        add(prefix + name + suffix, tasks, name + mesh_side(126, scale));
-      }
-      add(prefix + "tet_elasticity" + suffix, tasks, "tet_elasticity" + side(88, scale)).unknowns =
-          3;
+      add_one("tet", mesh_side(126, scale));
+      add_one("tet_jumps", mesh_side(126, scale));
+      add_one("tet_elasticity", side(88, scale)).unknowns = 3;
     };
     const double whole = std::min(scale_, 1.0);
     add_all("", "", whole);

@@ -80,7 +80,7 @@ TEST_F(SolversApi, MultigridTakesCoordinatesOrANearNullSpace) {
 TEST_F(SolversApi, FunctionsStandForTheMatrixAndThePreconditioner) {
   Preconditioner jacobi(exec, a, JacobiOptions{});
   const auto product = [&](const auto& x, const auto& y) { spmv(exec, a, x, y); };
-  const auto precondition = [&](Kokkos::View<const Usual*> r, const Values& z) {
+  const auto precondition = [&](const Kokkos::View<const Usual*>& r, const Values& z) {
     jacobi.apply(exec, r, z);
   };
   for (const Solver solver : checking::all_solvers) {
