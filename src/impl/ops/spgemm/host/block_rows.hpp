@@ -42,8 +42,9 @@ struct Strip<Isa, Scalar, 0> {
 };
 
 /// It takes so many neighbouring entries of C at a time. `Width` divides those of a block's row,
-/// and `Steps` the rows of a block of B, of which it holds so many in registers.
-template <class Isa, class Scalar, int Width, int Steps>
+/// and `Steps` the rows of a block of B, of which it holds so many in registers. Unless `Rows` is
+/// 0, a block of A is `Rows` x `Inner`, and one of B `Inner` x `Width`.
+template <class Isa, class Scalar, int Width, int Steps, int Rows = 0, int Inner = 0>
 class BlockRows : BlockFactors<Scalar> {
  public:
   explicit BlockRows(const BlockFactors<Scalar>& factors) : BlockFactors<Scalar>(factors) {}
@@ -121,14 +122,14 @@ class BlockRows : BlockFactors<Scalar> {
   REPROSPARSE_HOT void add_plain_product(Scalar* sums, Index sums_step, const Block& left,
                                          const Scalar* right, Index right_step) const {
     const BlockFactor<Scalar>& a = this->a;
-    for (int column = 0; column < this->b.block.cols; column += Width) {
-      for (int first = 0; first < a.block.cols; first += Steps) {
+    for (int column = 0; column < (Rows > 0 ? Width : this->b.block.cols); column += Width) {
+      for (int first = 0; first < (Rows > 0 ? Inner : a.block.cols); first += Steps) {
         Strip<Isa, Scalar, Width> terms[Steps];
         REPROSPARSE_UNROLL_HOT
         for (int t = 0; t < Steps; ++t) {
           terms[t].load(right + (first + t) * right_step + column);
         }
-        for (int r = 0; r < a.block.rows; ++r) {
+        for (int r = 0; r < (Rows > 0 ? Rows : a.block.rows); ++r) {
           Strip<Isa, Scalar, Width> own;
           own.load(sums + r * sums_step + column);
           REPROSPARSE_UNROLL_HOT
@@ -174,6 +175,22 @@ void sum_block_rows(const BlockFactors<Scalar>& factors, Range rows) {
     }
   }
   constexpr int steps = Width % 3 == 0 ? 3 : 2 - Width % 2;
+  // Multigrid has these shapes in elasticity, and fixing them saves a sixth of the time.
+  if constexpr (Width == 6) {
+    const auto has_shape = [&](int height, int inner) {
+      return factors.a.block.rows == height && factors.a.block.cols == inner &&
+             factors.b.block.cols == Width;
+    };
+    if (has_shape(3, 3)) {
+      return BlockRows<Isa, Scalar, Width, steps, 3, 3>(factors).sum(rows);
+    }
+    if (has_shape(6, 3)) {
+      return BlockRows<Isa, Scalar, Width, steps, 6, 3>(factors).sum(rows);
+    }
+    if (has_shape(6, 6)) {
+      return BlockRows<Isa, Scalar, Width, steps, 6, 6>(factors).sum(rows);
+    }
+  }
   if (factors.a.block.cols % steps == 0) {
     BlockRows<Isa, Scalar, Width, steps>(factors).sum(rows);
   } else {
