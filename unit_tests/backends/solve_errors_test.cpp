@@ -134,6 +134,8 @@ TEST_P(SolveErrors, AnUpdateNeedsTheSamePattern) {
 TEST_P(SolveErrors, APreconditionerKnowsItsMemoryAndAppliesWithNoMore) {
   std::vector<SolveProblem> problems{truss_system(inputs, target.scalar, 10, 9, 1)};
   problems[0].preconditioner = detail::MultigridSetup{};
+  problems.push_back(problems[0]);
+  problems[1].earlier = problems[0].a;
   problems.push_back({problem.a, problem.b, JacobiOptions{}});
   problems.push_back({problem.a, problem.b, ChebyshevOptions{}});
   problems.push_back({problem.a, problem.b, detail::MultigridSetup{}});
@@ -147,6 +149,19 @@ TEST_P(SolveErrors, APreconditionerKnowsItsMemoryAndAppliesWithNoMore) {
     device.preconditioner.reset();
     EXPECT_EQ(before.bytes - meter().bytes, bytes);
   }
+}
+
+TEST_P(SolveErrors, AnUpdateLeavesNoTraceInTheNext) {
+  problem = truss_system(inputs, target.scalar, 10, 9, 1);
+  problem.preconditioner = detail::MultigridSetup{};
+  problem.earlier = truss_system(inputs, target.scalar, 10, 9, 1).a;
+  const DeviceSolve device(target, problem);
+  const Vectors once = applied(space, device);
+  const DeviceMatrix other(target, problem.earlier);
+  device.preconditioner->update_values(space, other.raw(), {});
+  EXPECT_FALSE(same_bits(applied(space, device), once));
+  device.preconditioner->update_values(space, device.a.raw(), {});
+  EXPECT_TRUE(same_bits(applied(space, device), once));
 }
 
 TEST_P(SolveErrors, EachColumnOfAMultivectorIsPreconditionedAlone) {
