@@ -36,7 +36,10 @@ struct FoldRows {
     const auto row = body.row(smaller(i, rows - 1));
     typename Body::Partial joined{};
     if (i < rows) {
+      // AMD's compiler cannot unroll every body's loop, and says so.
+#ifndef __HIP_DEVICE_COMPILE__
       REPROSPARSE_UNROLL_BY_4
+#endif
       for (Index k = row.entries.begin + lane; k < row.entries.end; k += width) {
         joined.join(row.term(k));
       }
