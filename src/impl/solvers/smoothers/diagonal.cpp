@@ -116,7 +116,7 @@ struct WeighRows {
         of.strong_columns.set(k, size >= least_strong && size > 0 ? column : i);
       }
       const double scaled = multiply(multiply(size, scale), of.scales[column]);
-      return {static_cast<Index>(scaled < largest_term ? scaled : largest_term)};
+      return {static_cast<std::int32_t>(scaled < largest_term ? scaled : largest_term)};
     }
 
     REPROSPARSE_INLINE void store(const Partial& sum) const {
