@@ -1,6 +1,5 @@
-// R * (A * P) as two planned products. It keeps their plans and the pattern of A * P, but mostly
-// not its values. Where all three factors consist of whole blocks, the plans are those of the
-// blocks.
+// R * (A * P) as two planned products. It keeps their plans and the pattern of A * P, but not its
+// values. Where all three factors consist of whole blocks, the plans are those of the blocks.
 #include "impl/solvers/local_galerkin.hpp"
 
 #include <array>
@@ -24,12 +23,9 @@ class RepeatedProduct {
         product_(space, a, b, {scalar, Lifetime::plan, {}, false}),
         c_(DerivedPattern::with_shape(space, product_.shape(), Lifetime::plan)) {}
 
-  /// In `c`, if that holds an earlier result.
-  Buffer values(Space space, Pass pass, void* a, void* b, Lifetime lifetime, Buffer c = {}) {
-    if (!c.memory) {
-      c = allocate_values(space, "ReproSparse::multigrid::values",
-                          c_.nnz * product_.block().entries(), scalar_, lifetime);
-    }
+  Buffer values(Space space, Pass pass, void* a, void* b, Lifetime lifetime) {
+    Buffer c = allocate_values(space, "ReproSparse::multigrid::values",
+                               c_.nnz * product_.block().entries(), scalar_, lifetime);
     product_.multiply(space, pass, {a_, a}, {b_, b}, {c_.view(), c.memory.get()},
                       BlockLayout::rows);
     return c;
@@ -57,22 +53,13 @@ class LocalGalerkin final : public RankGalerkin {
     if (!second_) {
       return first_result(space, r, a, p);
     }
-    const bool keeps = keeps_workspace(space);
-    const Buffer ap = first_->values(space, Pass::refresh, a.values, p.values,
-                                     keeps ? Lifetime::plan : Lifetime::call, ap_);
-    ap_ = keeps ? ap : Buffer();
+    const Buffer ap = first_->values(space, Pass::refresh, a.values, p.values, Lifetime::call);
     return result_.with_values(
         second_->values(space, Pass::refresh, r.values, ap.memory.get(), Lifetime::plan), a.scalar);
   }
 
-  /// With blocks, a CPU spends a fifth of an update on fresh pages and conversions.
-  bool keeps_workspace(Space space) const override {
-    return space.backend->is_host() && blocks_.back().has_value();
-  }
-
   std::size_t memory_bytes() const override {
-    std::size_t bytes =
-        ap_.bytes + first_->plan_bytes() + first_->pattern().bytes() + second_->plan_bytes();
+    std::size_t bytes = first_->plan_bytes() + first_->pattern().bytes() + second_->plan_bytes();
     for (const auto& pattern : blocks_) {
       bytes += pattern ? pattern->bytes() : 0;
     }
@@ -127,7 +114,6 @@ class LocalGalerkin final : public RankGalerkin {
   std::array<std::optional<DerivedPattern>, 3> blocks_;
   std::optional<RepeatedProduct> first_;
   std::optional<RepeatedProduct> second_;
-  Buffer ap_;
   /// With no values.
   RankMatrix result_;
 };

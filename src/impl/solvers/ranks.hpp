@@ -104,8 +104,6 @@ class RankGalerkin {
   /// Every result has the pattern of the first, and new values.
   virtual RankMatrix compute(Space space, const RankMatrix& r, const RankMatrix& a,
                              const RankMatrix& p) = 0;
-  /// Whether the results after the first are worth keeping their workspace for.
-  virtual bool keeps_workspace(Space /*space*/) const { return false; }
   virtual std::size_t memory_bytes() const = 0;
 };
 

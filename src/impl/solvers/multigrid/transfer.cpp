@@ -92,17 +92,11 @@ std::optional<Transfer> Transfer::from(Space space, Ranks& ranks, LevelSystem& f
 LevelSystem Transfer::coarsen(Space space, Ranks& ranks, LevelSystem& fine) {
   const ScalarKind scalar = fine.a.scalar;
   LevelSystem coarse{{}, coarse_, {}, fine.modes};
-  if (p_.scalar != scalar && wide_p_.values == nullptr && galerkin_->keeps_workspace(space)) {
-    wide_r_ = in_precision(space, r_, scalar, Lifetime::plan);
-    wide_p_ = in_precision(space, p_, scalar, Lifetime::plan);
-  }
   {
-    const auto widened = [&](const RankMatrix& own, const RankMatrix& wide) {
-      return wide.values != nullptr ? wide : in_precision(space, own, scalar, Lifetime::call);
-    };
-    const RankMatrix r = widened(r_, wide_r_);
+    const RankMatrix r = in_precision(space, r_, scalar, Lifetime::call);
     coarse.magnitudes = restricted_magnitudes(space, r, std::move(fine.magnitudes));
-    coarse.a = galerkin_->compute(space, r, fine.a, widened(p_, wide_p_));
+    coarse.a =
+        galerkin_->compute(space, r, fine.a, in_precision(space, p_, scalar, Lifetime::call));
   }
   // The product's workspace is the peak of the set-up, so these wait until it has gone.
   if (!p_.spmv) {

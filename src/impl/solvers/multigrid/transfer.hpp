@@ -35,16 +35,12 @@ class Transfer {
   const RankMatrix& r() const { return r_; }
 
   std::size_t bytes() const {
-    return p_.bytes() + r_.bytes() + galerkin_->memory_bytes() + coarse_.numbers.buffer.bytes +
-           wide_p_.value_storage.bytes + wide_r_.value_storage.bytes;
+    return p_.bytes() + r_.bytes() + galerkin_->memory_bytes() + coarse_.numbers.buffer.bytes;
   }
 
  private:
   RankMatrix p_;
   RankMatrix r_;
-  /// In the precision of A, where that is another and the product `keeps_workspace`.
-  RankMatrix wide_p_;
-  RankMatrix wide_r_;
   ScalarKind kept_ = ScalarKind::real64;
   std::unique_ptr<RankGalerkin> galerkin_;
   Unknowns coarse_;
