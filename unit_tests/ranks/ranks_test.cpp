@@ -169,9 +169,9 @@ void expect_one_result(const RankCase& problem) {
 
 TEST(Ranks, ScalarMultigridHasTheBitsOfOneDevice) {
   expect_one_result({"anisotropic7:13", Solver::cg, detail::MultigridSetup{}});
-  detail::MultigridSetup in_float;
-  in_float.options.single_precision = true;
-  expect_one_result({"tet_jumps:14", Solver::flexible_gmres, in_float});
+  detail::MultigridSetup in_double;
+  in_double.options.single_precision = false;
+  expect_one_result({"tet_jumps:14", Solver::flexible_gmres, in_double});
 }
 
 TEST(Ranks, MultigridWithRigidBodyModesHasTheBitsOfOneDevice) {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "impl/ops/spmv/operands.hpp"
+#include "impl/solvers/precision.hpp"
 
 namespace reprosparse::test {
 namespace {
@@ -100,7 +101,10 @@ class TwoProducts final : public impl::RankGalerkin {
 
   RankMatrix compute(Space space, const RankMatrix& r, const RankMatrix& a,
                      const RankMatrix& p) override {
-    return ranks_.product(space, r, ranks_.product(space, a, p));
+    const auto widened = [&](const RankMatrix& factor) {
+      return impl::in_precision(space, factor, a.scalar, impl::Lifetime::call);
+    };
+    return ranks_.product(space, widened(r), ranks_.product(space, a, widened(p)));
   }
   std::size_t memory_bytes() const override { return 0; }
 

@@ -1,5 +1,5 @@
-// R * (A * P) as two planned products. It keeps their plans and the pattern of A * P, but not its
-// values. Where all three factors consist of whole blocks, the plans are those of the blocks.
+// R * (A * P) on one device. It keeps the pattern of A * P, but not its values. Where all three
+// factors consist of whole blocks, it works on the patterns of the blocks.
 #include "impl/solvers/local_galerkin.hpp"
 
 #include <array>
@@ -8,9 +8,13 @@
 #include "impl/ops/blocks/from_blocks.hpp"
 #include "impl/ops/blocks/whole_blocks.hpp"
 #include "impl/ops/spgemm/block_product.hpp"
+#include "impl/ops/spgemm/host/banded_product.hpp"
+#include "impl/solvers/precision.hpp"
 
 namespace reprosparse::impl {
 namespace {
+
+constexpr const char* galerkin_label = "ReproSparse::multigrid::values";
 
 class RepeatedProduct {
  public:
@@ -23,10 +27,20 @@ class RepeatedProduct {
         product_(space, a, b, {scalar, Lifetime::plan, {}, false}),
         c_(DerivedPattern::with_shape(space, product_.shape(), Lifetime::plan)) {}
 
-  Buffer values(Space space, Pass pass, void* a, void* b, Lifetime lifetime) {
-    Buffer c = allocate_values(space, "ReproSparse::multigrid::values",
-                               c_.nnz * product_.block().entries(), scalar_, lifetime);
-    product_.multiply(space, pass, {a_, a}, {b_, b}, {c_.view(), c.memory.get()},
+  /// Fills the pattern. What it returns are the values only if there are no blocks.
+  Buffer fill(Space space, void* a, void* b, Lifetime lifetime) {
+    Buffer c = allocate_values(space, galerkin_label, c_.nnz, scalar_, lifetime);
+    product_.multiply_numbers(space, Pass::fill, {a_, a}, {b_, b}, {c_.view(), c.memory.get()});
+    return c;
+  }
+
+  Buffer room_for_values(Space space, Lifetime lifetime) const {
+    return allocate_values(space, galerkin_label, c_.nnz * block().entries(), scalar_, lifetime);
+  }
+
+  Buffer values(Space space, void* a, void* b, Lifetime lifetime) {
+    Buffer c = room_for_values(space, lifetime);
+    product_.multiply(space, Pass::refresh, {a_, a}, {b_, b}, {c_.view(), c.memory.get()},
                       BlockLayout::rows);
     return c;
   }
@@ -50,12 +64,11 @@ class LocalGalerkin final : public RankGalerkin {
 
   RankMatrix compute(Space space, const RankMatrix& r, const RankMatrix& a,
                      const RankMatrix& p) override {
+    std::optional<Buffer> c;
     if (!second_) {
-      return first_result(space, r, a, p);
+      c = plan(space, r, a, p);
     }
-    const Buffer ap = first_->values(space, Pass::refresh, a.values, p.values, Lifetime::call);
-    return result_.with_values(
-        second_->values(space, Pass::refresh, r.values, ap.memory.get(), Lifetime::plan), a.scalar);
+    return result_.with_values(c ? *c : values(space, r, a, p), a.scalar);
   }
 
   std::size_t memory_bytes() const override {
@@ -63,11 +76,13 @@ class LocalGalerkin final : public RankGalerkin {
     for (const auto& pattern : blocks_) {
       bytes += pattern ? pattern->bytes() : 0;
     }
-    return bytes + (blocks_.back() ? second_->pattern().bytes() : 0);
+    return bytes + (has_blocks() ? second_->pattern().bytes() : 0);
   }
 
  private:
   using Operand = RepeatedProduct::Operand;
+
+  bool has_blocks() const { return blocks_.back().has_value(); }
 
   std::array<Operand, 3> operands(Space space, const std::array<const RankMatrix*, 3>& factors) {
     const std::array<BlockSize, 3> sizes{
@@ -88,25 +103,51 @@ class LocalGalerkin final : public RankGalerkin {
     return {operand(0), operand(1), operand(2)};
   }
 
-  RankMatrix first_result(Space space, const RankMatrix& r, const RankMatrix& a,
-                          const RankMatrix& p) {
+  /// Finds the patterns. With no blocks, that gives the first values too.
+  std::optional<Buffer> plan(Space space, const RankMatrix& r, const RankMatrix& a,
+                             const RankMatrix& p) {
     const auto [of_r, of_a, of_p] = operands(space, {&r, &a, &p});
     first_.emplace(space, of_a, of_p, a.scalar);
-    const Buffer ap = first_->values(space, Pass::fill, a.values, p.values, Lifetime::call);
+    const Buffer ap = first_->fill(space, a.values, p.values, Lifetime::call);
     second_.emplace(space, of_r, Operand(space, first_->pattern().view(), first_->block()),
                     a.scalar);
-    const Buffer values =
-        second_->values(space, Pass::fill, r.values, ap.memory.get(), Lifetime::plan);
+    const Buffer c = second_->fill(space, r.values, ap.memory.get(),
+                                   has_blocks() ? Lifetime::call : Lifetime::plan);
 
     DerivedPattern& pattern = result_.pattern_storage = second_->pattern();
-    if (const BlockSize block = second_->block(); block.entries() > 1) {
+    if (has_blocks()) {
+      const BlockSize block = second_->block();
       pattern = DerivedPattern::with_shape(
           space, {r.pattern.rows, p.pattern.cols, pattern.nnz * block.entries()}, Lifetime::plan);
       write_expanded_pattern(space, second_->pattern().view(), block, pattern.view());
     }
     result_.pattern = pattern.view();
     result_.stats = pattern_stats(space, result_.pattern);
-    return result_.with_values(values, a.scalar);
+    return has_blocks() ? std::nullopt : std::optional(c);
+  }
+
+  Buffer values(Space space, const RankMatrix& r, const RankMatrix& a, const RankMatrix& p) {
+    if (has_blocks() && space.backend->is_host() && a.scalar == ScalarKind::real64) {
+      host::TripleProduct product{nodes_,
+                                  {blocks_[0]->view(), r.values},
+                                  {blocks_[1]->view(), a.values},
+                                  {blocks_[2]->view(), p.values},
+                                  is_single(p.scalar),
+                                  {first_->pattern().view()},
+                                  {second_->pattern().view()}};
+      if (host::can_multiply_in_bands(product)) {
+        Buffer c = second_->room_for_values(space, Lifetime::plan);
+        product.c.values = c.memory.get();
+        host::multiply_in_bands(space, product);
+        return c;
+      }
+    }
+    // Each of these copies lasts for one product.
+    const auto widened = [&](const RankMatrix& factor) {
+      return in_precision(space, factor, a.scalar, Lifetime::call);
+    };
+    const Buffer ap = first_->values(space, a.values, widened(p).values, Lifetime::call);
+    return second_->values(space, widened(r).values, ap.memory.get(), Lifetime::plan);
   }
 
   BlockSize nodes_;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "impl/numerics/float_environment.hpp"
+#include "impl/ops/blocks/from_blocks.hpp"
 
 namespace reprosparse::impl {
 namespace {
@@ -110,10 +111,11 @@ RankMatrix PlannedPreconditioner::with_values(Space space, const void* values) c
   RankMatrix a = a_;
   a.values = const_cast<void*>(values);
   if (has_blocks(arrays_)) {
+    const Factor blocks{known_.pattern(), a.values};
     a = a.with_values(allocate_values(space, "ReproSparse::preconditioner::values", a.pattern.nnz,
                                       a.scalar, Lifetime::plan),
                       a.scalar);
-    gather_values(space, a.scalar, a.values, a.pattern.nnz, values, known_.in_scalars(space).order);
+    write_expanded_entries(space, blocks, BlockSize::of(arrays_), a.scalar, a.values);
   }
   return a;
 }

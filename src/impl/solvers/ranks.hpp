@@ -101,7 +101,8 @@ struct RankMatrix : Factor {
 class RankGalerkin {
  public:
   virtual ~RankGalerkin() = default;
-  /// Every result has the pattern of the first, and new values.
+  /// Every result has the pattern of the first, and new values. It is in A's precision. After the
+  /// first call, R and P may be stored in single precision.
   virtual RankMatrix compute(Space space, const RankMatrix& r, const RankMatrix& a,
                              const RankMatrix& p) = 0;
   virtual std::size_t memory_bytes() const = 0;

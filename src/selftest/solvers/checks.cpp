@@ -64,7 +64,9 @@ void verify_scalar_hierarchy(const Target& target) {
 
 void verify_nodes(const Target& target) {
   Inputs inputs(target.scalar, 82);
-  verify_with_multigrid(target, truss_system(inputs, target.scalar, 5, 4, 3));
+  SolveProblem solid = truss_system(inputs, target.scalar, 5, 4, 3);
+  solid.earlier = truss_system(inputs, target.scalar, 5, 4, 3).a;
+  verify_with_multigrid(target, solid);
   // Its nodes lack whole blocks.
   SolveProblem flat = truss_system(inputs, target.scalar, 10, 9, 1);
   constrain(flat, 31, true);

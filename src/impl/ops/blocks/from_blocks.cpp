@@ -62,7 +62,9 @@ struct ExpandBlock {
     for (Index r = 0; r < offsets.block_rows; ++r) {
       const Index first = offsets.of(block_row, r) + before;
       for (Index c = 0; c < cols; ++c) {
-        out_columns.set(first + c, first_column + c);
+        if (out_columns.data != nullptr) {
+          out_columns.set(first + c, first_column + c);
+        }
         move(first + c, (block * offsets.block_rows + r) * cols + c);
       }
     }
@@ -111,15 +113,9 @@ class FromBlocks final : public detail::Conversion {
       return fill_indices(space, out.offsets, out.rows + 1, 0);
     }
     const Factor blocks = checked_.factor(a_);
-    const ExpandedOffsets offsets{blocks.pattern, a_.block_rows, a_.block_cols, out.offsets};
-    for_each(space, out.rows + 1, offsets);
-    visit_scalar(a_.scalar, [&](auto zero) {
-      using Scalar = decltype(zero);
-      const CopyValue<Scalar> copy{static_cast<const Scalar*>(blocks.values),
-                                   static_cast<Scalar*>(out.values)};
-      for_each_entry(space, blocks.pattern,
-                     ExpandBlock<CopyValue<Scalar>>{offsets, out.columns, copy});
-    });
+    for_each(space, out.rows + 1,
+             ExpandedOffsets{blocks.pattern, a_.block_rows, a_.block_cols, out.offsets});
+    write_expanded_entries(space, blocks, BlockSize::of(a_), a_.scalar, out.values, out.columns);
   }
 
  private:
@@ -128,6 +124,18 @@ class FromBlocks final : public detail::Conversion {
 };
 
 }  // namespace
+
+void write_expanded_entries(Space space, const Factor& blocks, BlockSize block, ScalarKind scalar,
+                            void* values, Indices columns) {
+  visit_scalar(scalar, [&](auto zero) {
+    using Scalar = decltype(zero);
+    for_each_entry(space, blocks.pattern,
+                   ExpandBlock<CopyValue<Scalar>>{
+                       {blocks.pattern, block.rows, block.cols, {}},
+                       columns,
+                       {static_cast<const Scalar*>(blocks.values), static_cast<Scalar*>(values)}});
+  });
+}
 
 void write_expanded_pattern(Space space, const Pattern& of_blocks, BlockSize block,
                             const Pattern& out, Indices order) {

@@ -49,8 +49,7 @@ Product::Operand BlockProduct::Prepared::prepare(Space space, const Operand& a, 
 void BlockProduct::multiply(Space space, Pass pass, const Factor& a, const Factor& b,
                             const Factor& c, BlockLayout layout) {
   if (!has_blocks() || pass == Pass::fill) {
-    // With blocks, this is for C's pattern. It takes the first values for a number a block.
-    product_.multiply(space, pass, a_.factor(a), b_.factor(b), c);
+    multiply_numbers(space, pass, a, b, c);
   }
   if (!has_blocks() || shape().nnz == 0) {
     return;

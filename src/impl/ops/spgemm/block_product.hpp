@@ -34,6 +34,11 @@ class BlockProduct {
   std::size_t memory_bytes() const { return a_.bytes() + b_.bytes() + product_.memory_bytes(); }
 
   void write_offsets(Space space, Indices offsets) const { product_.write_offsets(space, offsets); }
+  /// Multiplies as if each block were one number, which it takes from the first values. So with
+  /// blocks, only C's pattern means anything.
+  void multiply_numbers(Space space, Pass pass, const Factor& a, const Factor& b, const Factor& c) {
+    product_.multiply(space, pass, a_.factor(a), b_.factor(b), c);
+  }
   /// The layout of rows is for factors in mode N, and a sorted B.
   void multiply(Space space, Pass pass, const Factor& a, const Factor& b, const Factor& c,
                 BlockLayout layout = BlockLayout::blocks);

@@ -41,6 +41,8 @@ class KnownSquare {
   /// Checks that b and x suit the matrix. x may be b only if `may_be_in_place`.
   void check_vectors(const Dense& b, const Dense& x, bool may_be_in_place) const;
 
+  /// As stored: of the blocks, if there are any.
+  const Pattern& pattern() const { return known_.planned().pattern(); }
   const PatternStats& stats() const { return known_.planned().stats(); }
   Index rows() const { return a_.rows; }
   ScalarKind scalar() const { return a_.scalar; }

@@ -59,9 +59,7 @@ template <class Scalar>
 class Bicgstab final : public KrylovMethod {
  public:
   Bicgstab(const KrylovSystem& system, Progress* progress)
-      : system_(system),
-        progress_(progress),
-        dots_(system.space, system.ranks, 2),
+      : KrylovMethod(system, progress, 2),
         vectors_(system.vectors(system.preconditioner == nullptr ? preconditioned : all_columns)),
         scalars_(allocate<BicgstabScalars<Scalar>>(system.space, "ReproSparse::solve::scalars", 1,
                                                    Lifetime::call)) {}
@@ -108,9 +106,6 @@ class Bicgstab final : public KrylovMethod {
                                     progress_});
   }
 
-  KrylovSystem system_;
-  Progress* progress_;
-  Dots dots_;
   Vectors vectors_;
   Buffer scalars_;
 };
@@ -118,9 +113,7 @@ class Bicgstab final : public KrylovMethod {
 }  // namespace
 
 std::unique_ptr<KrylovMethod> make_bicgstab(const KrylovSystem& system, Progress* progress) {
-  return visit_scalar(system.scalar, [&](auto zero) -> std::unique_ptr<KrylovMethod> {
-    return std::make_unique<Bicgstab<decltype(zero)>>(system, progress);
-  });
+  return make_method<Bicgstab>(system, progress);
 }
 
 }  // namespace reprosparse::impl

@@ -66,9 +66,7 @@ template <class Scalar>
 class Cg final : public KrylovMethod {
  public:
   Cg(const KrylovSystem& system, Progress* progress)
-      : system_(system),
-        progress_(progress),
-        dots_(system.space, system.ranks, 1),
+      : KrylovMethod(system, progress, 1),
         vectors_(system.vectors(4)),
         scalars_(allocate<CgScalars<Scalar>>(system.space, "ReproSparse::solve::scalars", 1,
                                              Lifetime::call)) {}
@@ -104,9 +102,6 @@ class Cg final : public KrylovMethod {
                               scalars_.as<CgScalars<Scalar>>(), progress_});
   }
 
-  KrylovSystem system_;
-  Progress* progress_;
-  Dots dots_;
   Vectors vectors_;
   Buffer scalars_;
 };
@@ -114,9 +109,7 @@ class Cg final : public KrylovMethod {
 }  // namespace
 
 std::unique_ptr<KrylovMethod> make_cg(const KrylovSystem& system, Progress* progress) {
-  return visit_scalar(system.scalar, [&](auto zero) -> std::unique_ptr<KrylovMethod> {
-    return std::make_unique<Cg<decltype(zero)>>(system, progress);
-  });
+  return make_method<Cg>(system, progress);
 }
 
 }  // namespace reprosparse::impl

@@ -94,10 +94,8 @@ template <class Scalar>
 class Gmres final : public KrylovMethod {
  public:
   Gmres(const KrylovSystem& system, Progress* progress, Index most_steps, bool is_flexible)
-      : system_(system),
-        progress_(progress),
+      : KrylovMethod(system, progress, most_steps),
         keeps_directions_(is_flexible && system.preconditioner != nullptr),
-        dots_(system.space, system.ranks, most_steps),
         basis_(system.vectors(most_steps + 1)),
         directions_(system.vectors(keeps_directions_ ? most_steps : 0)),
         work_(system.vectors(2)),
@@ -152,10 +150,7 @@ class Gmres final : public KrylovMethod {
                  Mode::normal, &scratch_);
   }
 
-  KrylovSystem system_;
-  Progress* progress_;
   bool keeps_directions_;
-  Dots dots_;
   Vectors basis_;
   Vectors directions_;
   Vectors work_;
@@ -167,9 +162,7 @@ class Gmres final : public KrylovMethod {
 
 std::unique_ptr<KrylovMethod> make_gmres(const KrylovSystem& system, Progress* progress,
                                          int most_steps, bool is_flexible) {
-  return visit_scalar(system.scalar, [&](auto zero) -> std::unique_ptr<KrylovMethod> {
-    return std::make_unique<Gmres<decltype(zero)>>(system, progress, most_steps, is_flexible);
-  });
+  return make_method<Gmres>(system, progress, most_steps, is_flexible);
 }
 
 }  // namespace reprosparse::impl

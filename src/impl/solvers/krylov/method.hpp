@@ -100,7 +100,24 @@ class KrylovMethod {
   virtual void step(int number, double first_norm) = 0;
   /// What the pass adds to x, once this many steps have counted. It is not `spare`.
   virtual Dense correction(int steps) = 0;
+
+ protected:
+  /// It adds at most `most_dots` dots in one pass.
+  KrylovMethod(const KrylovSystem& system, Progress* progress, Index most_dots)
+      : system_(system), progress_(progress), dots_(system.space, system.ranks, most_dots) {}
+
+  KrylovSystem system_;
+  Progress* progress_;
+  Dots dots_;
 };
+
+/// A method for the system's value type.
+template <template <class> class Method, class... Arguments>
+std::unique_ptr<KrylovMethod> make_method(const KrylovSystem& system, Arguments... arguments) {
+  return visit_scalar(system.scalar, [&](auto zero) -> std::unique_ptr<KrylovMethod> {
+    return std::make_unique<Method<decltype(zero)>>(system, arguments...);
+  });
+}
 
 std::unique_ptr<KrylovMethod> make_cg(const KrylovSystem& system, Progress* progress);
 std::unique_ptr<KrylovMethod> make_bicgstab(const KrylovSystem& system, Progress* progress);

@@ -5,8 +5,8 @@
 
 #include "impl/numerics/quotient.hpp"
 #include "impl/solvers/multigrid/dense_inverse.hpp"
-#include "impl/solvers/multigrid/precision.hpp"
 #include "impl/solvers/multigrid/transfer.hpp"
+#include "impl/solvers/precision.hpp"
 #include "impl/solvers/rank_preconditioner.hpp"
 #include "impl/solvers/smoothers/chebyshev.hpp"
 #include "impl/solvers/smoothers/spectrum.hpp"

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "impl/launch/launch.hpp"
-#include "impl/solvers/multigrid/precision.hpp"
+#include "impl/solvers/precision.hpp"
 
 namespace reprosparse::impl {
 namespace {
@@ -33,7 +33,7 @@ struct RestrictMagnitudes {
   }
 };
 
-Buffer restricted_magnitudes(Space space, const RankMatrix& r, Buffer fine) {
+Buffer restricted_magnitudes(Space space, const RankMatrix& r, ScalarKind scalar, Buffer fine) {
   constexpr const char* label = "ReproSparse::multigrid::magnitudes";
   if (r.ghosts) {
     const Buffer own =
@@ -43,10 +43,14 @@ Buffer restricted_magnitudes(Space space, const RankMatrix& r, Buffer fine) {
     r.update_ghosts(space, fine.as<double>());
   }
   Buffer coarse = allocate<double>(space, label, r.pattern.rows, Lifetime::call);
-  visit_scalar(r.scalar, [&](auto zero) {
+  const auto restrict_with = [&](auto zero) {
     sum_rows<Summation::ordered>(
         space, {r.pattern.rows, r.pattern.nnz},
         RestrictMagnitudes<decltype(zero)>{r, fine.as<double>(), coarse.as<double>()});
+  };
+  // R may be in a precision that the library was not built for.
+  visit_scalar(scalar, [&](auto zero) {
+    r.scalar == scalar ? restrict_with(zero) : restrict_with(SingleOf<decltype(zero)>{});
   });
   return coarse;
 }
@@ -90,14 +94,11 @@ std::optional<Transfer> Transfer::from(Space space, Ranks& ranks, LevelSystem& f
 }
 
 LevelSystem Transfer::coarsen(Space space, Ranks& ranks, LevelSystem& fine) {
-  const ScalarKind scalar = fine.a.scalar;
-  LevelSystem coarse{{}, coarse_, {}, fine.modes};
-  {
-    const RankMatrix r = in_precision(space, r_, scalar, Lifetime::call);
-    coarse.magnitudes = restricted_magnitudes(space, r, std::move(fine.magnitudes));
-    coarse.a =
-        galerkin_->compute(space, r, fine.a, in_precision(space, p_, scalar, Lifetime::call));
-  }
+  LevelSystem coarse{{},
+                     coarse_,
+                     restricted_magnitudes(space, r_, fine.a.scalar, std::move(fine.magnitudes)),
+                     fine.modes};
+  coarse.a = galerkin_->compute(space, r_, fine.a, p_);
   // The product's workspace is the peak of the set-up, so these wait until it has gone.
   if (!p_.spmv) {
     for (RankMatrix* matrix : {&p_, &r_}) {

@@ -2,44 +2,10 @@
 // sums in C.
 #pragma once
 
-#include "impl/launch/host/simd.hpp"
 #include "impl/ops/spgemm/block_factors.hpp"
+#include "impl/ops/spgemm/host/strip.hpp"
 
 namespace reprosparse::impl::host {
-
-/// Some adjacent values in registers: the widest vector that fits, then the rest.
-template <class Isa, class Scalar, int Width>
-struct Strip {
-  static constexpr int most = is_complex<Scalar> ? 1 : Isa::vector_bytes / sizeof(Scalar);
-  static constexpr int width = smaller(most, Width >= 4 ? 4 : smaller(Width, 2));
-
-  std::conditional_t<width == 1, Scalar, typename VectorOf<RealOf<Scalar>, width>::Type> head;
-  Strip<Isa, Scalar, Width - width> rest;
-
-  REPROSPARSE_HOT void load(const Scalar* from) {
-    std::memcpy(&head, from, sizeof(head));
-    rest.load(from + width);
-  }
-  REPROSPARSE_HOT void store(Scalar* to) const {
-    std::memcpy(to, &head, sizeof(head));
-    rest.store(to + width);
-  }
-  REPROSPARSE_HOT void add_product(Scalar factor, const Strip& terms) {
-    if constexpr (width == 1) {
-      head = add(head, multiply(factor, terms.head));
-    } else {
-      head += factor * terms.head;
-    }
-    rest.add_product(factor, terms.rest);
-  }
-};
-
-template <class Isa, class Scalar>
-struct Strip<Isa, Scalar, 0> {
-  void load(const Scalar* /*from*/) {}
-  void store(Scalar* /*to*/) const {}
-  void add_product(Scalar /*factor*/, const Strip& /*terms*/) {}
-};
 
 /// It takes so many neighbouring entries of C at a time. `Width` divides those of a block's row,
 /// and `Steps` the rows of a block of B, of which it holds so many in registers. Unless `Rows` is
@@ -175,7 +141,7 @@ void sum_block_rows(const BlockFactors<Scalar>& factors, Range rows) {
     }
   }
   constexpr int steps = Width % 3 == 0 ? 3 : 2 - Width % 2;
-  // Multigrid has these shapes in elasticity, and fixing them saves a sixth of the time.
+  // Elasticity has these shapes, and fixing them saves a sixth of the time.
   if constexpr (Width == 6) {
     const auto has_shape = [&](int height, int inner) {
       return factors.a.block.rows == height && factors.a.block.cols == inner &&

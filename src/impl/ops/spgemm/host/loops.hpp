@@ -4,6 +4,7 @@
 
 #include "impl/ops/spgemm/block_factors.hpp"
 #include "impl/ops/spgemm/hashing.hpp"
+#include "impl/ops/spgemm/host/banded_product.hpp"
 #include "impl/ops/spgemm/host/task.hpp"
 
 namespace reprosparse::impl::host {
@@ -16,6 +17,8 @@ class SpgemmLoops {
   virtual SpgemmTask form_smoother(SpgemmTask& task, bool with_values) const = 0;
   /// `factors` are the `BlockFactors` of the value type.
   virtual void sum_blocks(const void* factors, Range rows) const = 0;
+  /// For real values in double.
+  virtual void sum_band(const BandTask& task) const = 0;
 
  protected:
   ~SpgemmLoops() = default;

@@ -2,6 +2,7 @@
 // clang-format off
 #include "impl/ops/spgemm/host/loops.hpp"
 #include "impl/launch/host/isa.hpp"
+#include "impl/ops/spgemm/host/band_rows.hpp"
 #include "impl/ops/spgemm/host/block_rows.hpp"
 #include "impl/ops/spgemm/host/count_rows.hpp"
 #include "impl/ops/spgemm/host/fill_rows.hpp"
@@ -35,6 +36,8 @@ class SpgemmLoopsFor final : public SpgemmLoops {
   void sum_blocks(const void* factors, Range rows) const override {
     sum_block_rows<Isa>(*static_cast<const BlockFactors<Scalar>*>(factors), rows);
   }
+
+  void sum_band(const BandTask& task) const override { sum_band_rows<Isa>(task); }
 };
 
 template <class Isa>

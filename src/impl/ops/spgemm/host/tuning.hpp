@@ -122,4 +122,12 @@ constexpr Index longest_expanded_piece = 8;
 /// of A and B.
 constexpr Index most_pieces_per_entry = 8;
 
+// Galerkin products in bands
+
+/// For each worker. On elasticity with 2 million rows, a quarter of this took about 10% longer, and
+/// four times as much gained nothing.
+constexpr Index band_bytes = Index{2} << 20;
+/// Each band reads the coarse rows that it meets again, so scattered numbers get wider bands.
+constexpr Index most_bands_per_row = 8;
+
 }  // namespace reprosparse::impl::host

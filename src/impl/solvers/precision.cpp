@@ -1,4 +1,4 @@
-#include "impl/solvers/multigrid/precision.hpp"
+#include "impl/solvers/precision.hpp"
 
 #include "impl/launch/launch.hpp"
 
