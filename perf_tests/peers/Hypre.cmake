@@ -16,6 +16,10 @@ if((hypre_has_cuda AND NOT Kokkos_ENABLE_CUDA) OR (Kokkos_ENABLE_CUDA AND NOT hy
 endif()
 
 add_peer(hypre SOURCES hypre.cpp hypre_system.cpp LIBRARIES HYPRE::HYPRE)
+if(TARGET peer_hypre)
+  # hypre links MPI's C library alone, and mpi.h would otherwise ask for the C++ one.
+  target_compile_definitions(peer_hypre PUBLIC OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+endif()
 if(TARGET peer_hypre AND hypre_has_mpi AND NOT hypre_has_cuda)
   add_executable(reprosparse_hypre_ranks hypre_ranks.cpp)
   reprosparse_target_defaults(reprosparse_hypre_ranks)
