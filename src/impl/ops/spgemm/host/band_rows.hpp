@@ -108,21 +108,10 @@ class BandRows {
     constexpr int steps = smaller(Inner, 3);
     REPROSPARSE_UNROLL_HOT
     for (int first = 0; first < Inner; first += steps) {
-      Strip<Isa, double, Width> terms[steps];
-      REPROSPARSE_UNROLL_HOT
-      for (int t = 0; t < steps; ++t) {
-        terms[t].load(right + (first + t) * right_step);
-      }
-      REPROSPARSE_UNROLL_HOT
-      for (int r = 0; r < Height; ++r) {
-        Strip<Isa, double, Width> own;
-        own.load(sums + r * sums_step);
-        REPROSPARSE_UNROLL_HOT
-        for (int t = 0; t < steps; ++t) {
-          own.add_product(factors[r][first + t], terms[t]);
-        }
-        own.store(sums + r * sums_step);
-      }
+      add_strips<Isa, Width, steps>(
+          sums, sums_step, Height,
+          [&](int r, int t) REPROSPARSE_HOT { return factors[r][first + t]; },
+          right + first * right_step, right_step);
     }
   }
 };

@@ -90,20 +90,10 @@ class BlockRows : BlockFactors<Scalar> {
     const BlockFactor<Scalar>& a = this->a;
     for (int column = 0; column < (Rows > 0 ? Width : this->b.block.cols); column += Width) {
       for (int first = 0; first < (Rows > 0 ? Inner : a.block.cols); first += Steps) {
-        Strip<Isa, Scalar, Width> terms[Steps];
-        REPROSPARSE_UNROLL_HOT
-        for (int t = 0; t < Steps; ++t) {
-          terms[t].load(right + (first + t) * right_step + column);
-        }
-        for (int r = 0; r < (Rows > 0 ? Rows : a.block.rows); ++r) {
-          Strip<Isa, Scalar, Width> own;
-          own.load(sums + r * sums_step + column);
-          REPROSPARSE_UNROLL_HOT
-          for (int t = 0; t < Steps; ++t) {
-            own.add_product(a.entry(left, r, first + t), terms[t]);
-          }
-          own.store(sums + r * sums_step + column);
-        }
+        add_strips<Isa, Width, Steps>(
+            sums + column, sums_step, Rows > 0 ? Rows : a.block.rows,
+            [&](int r, int t) REPROSPARSE_HOT { return a.entry(left, r, first + t); },
+            right + first * right_step + column, right_step);
       }
     }
   }

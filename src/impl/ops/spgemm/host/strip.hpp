@@ -22,6 +22,7 @@ struct Strip {
     } else if constexpr (width == 1) {
       head = widen(*from);
     } else {
+      // With GCC 12 and AVX2, `Simd::convert` made a band's product 15% slower.
       head =
           Simd<Isa, Scalar, width>::generate([=](int i) REPROSPARSE_HOT { return widen(from[i]); });
     }
@@ -47,5 +48,27 @@ struct Strip<Isa, Scalar, 0> {
   void store(Scalar* /*to*/) const {}
   void add_product(Scalar /*factor*/, const Strip& /*terms*/) {}
 };
+
+/// To each of the `height` strips of `sums`, adds `factor(r, t)` times strip t of `right`, for
+/// every t below `Steps` in turn.
+template <class Isa, int Width, int Steps, class Scalar, class Stored, class Factors>
+REPROSPARSE_HOT inline void add_strips(Scalar* sums, Index sums_step, int height,
+                                       const Factors& factor, const Stored* right,
+                                       Index right_step) {
+  Strip<Isa, Scalar, Width> terms[Steps];
+  REPROSPARSE_UNROLL_HOT
+  for (int t = 0; t < Steps; ++t) {
+    terms[t].load(right + t * right_step);
+  }
+  for (int r = 0; r < height; ++r) {
+    Strip<Isa, Scalar, Width> own;
+    own.load(sums + r * sums_step);
+    REPROSPARSE_UNROLL_HOT
+    for (int t = 0; t < Steps; ++t) {
+      own.add_product(factor(r, t), terms[t]);
+    }
+    own.store(sums + r * sums_step);
+  }
+}
 
 }  // namespace reprosparse::impl::host
