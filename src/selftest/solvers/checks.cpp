@@ -65,6 +65,7 @@ void verify_scalar_hierarchy(const Target& target) {
 void verify_nodes(const Target& target) {
   Inputs inputs(target.scalar, 82);
   SolveProblem solid = truss_system(inputs, target.scalar, 5, 4, 3);
+  verify_with_multigrid(target, solid);
   solid.earlier = truss_system(inputs, target.scalar, 5, 4, 3).a;
   verify_with_multigrid(target, solid);
   // Its nodes lack whole blocks.
