@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "impl/ops/spgemm/host/banded_product.hpp"
-
+#include "selftest/blocks/problem.hpp"
 #include "selftest/spgemm/problem.hpp"
 #include "support/backend_test.hpp"
 
@@ -56,8 +56,7 @@ HostMatrix random_blocks(Inputs& inputs, Index rows, Index cols, Index longest, 
   for (Index row = 0; row < rows; ++row) {
     graph.rows.push_back(inputs.row(inputs.below(longest + 1), row * (cols - reach) / rows, reach));
   }
-  return inputs.with_unknowns(graph, std::vector<Index>(rows, block.rows),
-                              std::vector<Index>(cols, block.cols));
+  return with_blocks(inputs, graph, block.rows, block.cols);
 }
 
 Vectors as_vector(const std::vector<double>& values) {
