@@ -21,6 +21,8 @@ std::uint64_t fingerprint_entry(std::int64_t row, std::int64_t column, ScalarKin
 struct PatternSummary {
   std::uint64_t hash = 0;
   bool sorted = true;
+  /// Some row has the same column twice in a row.
+  bool has_repeats = false;
 };
 
 /// Validates `a`, and fences.

@@ -46,7 +46,10 @@ class PlannedGaussSeidel final : public detail::GaussSeidelState {
         forward_.emplace(space, terms, true, packing, vectors, Lifetime::plan);
         backward_.emplace(space, terms, false, packing, vectors, Lifetime::plan);
       }
-      assign(space, a_.planned_values());
+      // A symbolic phase may come with no values, and `update_values` later.
+      if (a.values != nullptr) {
+        assign(space, a_.planned_values());
+      }
     }
     // The plan may now be used on any instance.
     space.backend->fence(space);

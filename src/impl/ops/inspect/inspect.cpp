@@ -80,8 +80,10 @@ void validate(Space space, const Matrix& a) {
 }
 
 PatternSummary summarise(Space space, const Matrix& a) {
-  const impl::PatternStats stats = CheckedPattern::in_place(space, "A", a, Depth::hash).stats();
-  return {stats.hash, stats.sorted};
+  const impl::PatternStats stats =
+      CheckedPattern::in_place(space, impl::name_of_blocks(a), impl::matrix_of_blocks(a), Depth::hash)
+          .stats();
+  return {stats.hash, stats.sorted, stats.has_repeats};
 }
 
 std::uint64_t fingerprint(Space space, const Matrix& a) {

@@ -2,10 +2,20 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <string>
 
 namespace reprosparse::kokkos_kernels {
 
-/// Calls of this process that returned, since its start or `reset_counters`.
+/// Calls by name, since the process started or `reset_counters`.
+using Calls = std::map<std::string, std::uint64_t>;
+
+/// Those that ReproSparse ran, under names such as "dot" and those of `Counters`.
+Calls taken_calls();
+/// Those left to Kokkos Kernels whose bits may vary, under names such as "KokkosBlas::gemm".
+Calls bypassed_calls();
+
+/// The products among them.
 struct Counters {
   std::uint64_t spmv = 0;                     ///< On one vector.
   std::uint64_t spmv_multivector = 0;         ///< On Views of rank 2.
@@ -15,7 +25,7 @@ struct Counters {
   std::uint64_t spgemm_repeated_numeric = 0;  ///< Wrote C's values only.
   std::uint64_t spgemm_one_shot = 0;
   std::uint64_t spgemm_jacobi = 0;
-  std::uint64_t bypassed = 0;  ///< Seen, but left to Kokkos Kernels for their types or algorithm.
+  std::uint64_t bypassed = 0;  ///< The sum of `bypassed_calls`.
 };
 
 Counters counters();

@@ -3,9 +3,9 @@
 #pragma once
 
 #define REPROSPARSE_ORDER_UNCHECKED
-#include <KokkosSparse_spgemm_jacobi_tpl_spec_decl.hpp>
+#include <KokkosKernels_config.h>
 
 #ifdef REPROSPARSE_ORDER_UNCHECKED
 #error \
-    "ReproSparse: Kokkos Kernels comes before reprosparse/kokkos_kernels/shadow on the include path. Add that folder with target_include_directories(... BEFORE ...), or pass Kokkos Kernels' with -isystem."
+    "ReproSparse: Kokkos Kernels comes before reprosparse/kokkos_kernels/shadow on the include path. Put that folder first, with target_include_directories(... BEFORE ...) in CMake, or pass Kokkos Kernels' with -isystem."
 #endif

@@ -102,7 +102,7 @@ bool apply_recent_transpose(const Exec& exec, const A& a, const SpmvOptions& opt
         entry.plan.emplace(exec, a, within_limit);
         entry.bytes = std::max(bytes, entry.plan->memory_bytes());
         entry.hash = hash;
-        count(&Counters::spmv_plans);
+        count("spmv_plans");
       }
       if (hash == entry.hash) {
         apply(*entry.plan);

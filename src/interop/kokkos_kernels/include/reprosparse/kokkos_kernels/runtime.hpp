@@ -1,20 +1,30 @@
-// The compiled part of the hooks: counting, and the environment's settings.
+// Counting and reporting, and the environment's settings.
 #pragma once
-
-#include <cstdint>
 
 #include "reprosparse/kokkos_kernels.hpp"
 #include "reprosparse/options.hpp"
 
 namespace reprosparse::kokkos_kernels::detail {
 
-void count(std::uint64_t Counters::*counter);
+/// Counts a call that ReproSparse ran.
+void count(const char* name);
+
+/// Lives while Kokkos Kernels runs a call whose bits may vary. It counts the call and warns of the
+/// first, or throws under REPROSPARSE_STRICT. The calls that this one makes are not reported again.
+class Bypass {
+ public:
+  explicit Bypass(const char* name);
+  ~Bypass();
+  Bypass(const Bypass&) = delete;
+  Bypass& operator=(const Bypass&) = delete;
+};
 
 /// What REPROSPARSE_SUMMATION asks for. Throws if its value is unknown.
 Summation summation();
 
-/// The mode for a BLAS letter. Throws if there is none.
-Mode mode_of(const char* letter);
+/// The mode for a letter of `spmv` or of `gemv`. They throw if there is none.
+Mode spmv_mode(const char* letter);
+Mode gemv_mode(const char* letter);
 
 /// Arranges the report of REPROSPARSE_VERBOSE, so that a program with no calls says so too.
 bool report_at_exit() noexcept;

@@ -1,8 +1,7 @@
-// KokkosSparse::spmv on ReproSparse.
+// KokkosSparse::spmv.
 //
-// Kokkos Kernels includes this file, through shadow/, where it would declare a vendor's kernels.
-// The overloads below are more specialised than its own, so they get every call on a CrsMatrix
-// before its wrapper can choose a vendor, or force a mode or an alignment onto the native kernels.
+// These overloads get every call before Kokkos Kernels can choose a vendor, or force a mode or an
+// alignment onto its native kernels.
 #pragma once
 
 #include <KokkosSparse_CrsMatrix.hpp>
@@ -12,20 +11,21 @@
 #include <optional>
 #include <type_traits>
 
+#include "reprosparse/kokkos_kernels/dispatch.hpp"
+#include "reprosparse/kokkos_kernels/mixed_types.hpp"
 #include "reprosparse/kokkos_kernels/operands.hpp"
 #include "reprosparse/kokkos_kernels/pattern_watch.hpp"
 #include "reprosparse/kokkos_kernels/recent_transposes.hpp"
-#include "reprosparse/kokkos_kernels/runtime.hpp"
 #include "reprosparse/spmv.hpp"
 
 namespace reprosparse::kokkos_kernels::detail {
 
 template <class Exec, class A, class X, class Y>
 constexpr bool takes_spmv() {
-  if constexpr (Kokkos::is_view_v<X> && Kokkos::is_view_v<Y>) {
+  if constexpr (Kokkos::is_view_v<Y> && takes_space<Exec>) {
     return X::rank() == Y::rank() &&
            takes_types<Exec, typename A::non_const_size_type, typename A::non_const_ordinal_type,
-                       typename A::non_const_value_type, element_of<X>, element_of<Y>>;
+                       widest_of<typename A::non_const_value_type, element_of<X>, element_of<Y>>>;
   } else {
     return false;
   }
@@ -62,7 +62,7 @@ class SpmvPlans : public KokkosSparse::Impl::TPL_SpMV_Data<Exec> {
     if (slot.vectors < options.vectors) {
       slot.plan = SpmvPlan(instance, a, options);
       slot.vectors = options.vectors;
-      count(&Counters::spmv_plans);
+      count("spmv_plans");
     }
     return &slot.plan;
   }
@@ -79,14 +79,18 @@ class SpmvPlans : public KokkosSparse::Impl::TPL_SpMV_Data<Exec> {
 
 /// Runs one product. `with_plan(a, options, apply)` calls `apply(plan)`, or returns false.
 template <class Exec, class Alpha, class A, class X, class Beta, class Y, class WithPlan>
-void run_spmv(const Exec& exec, const char* mode, const Alpha& alpha, const A& matrix, const X& x,
-              const Beta& beta, const Y& y, const WithPlan& with_plan) {
-  using Scalar = typename A::non_const_value_type;
-  const auto a = factor(matrix);
+void run_spmv(const Exec& exec, const char* mode, const Alpha& alpha, const A& matrix,
+              const X& given_x, const Beta& beta, const Y& given_y, const WithPlan& with_plan) {
+  using Stored = typename A::non_const_value_type;
+  using Scalar = widest_of<Stored, element_of<X>, element_of<Y>>;
   SpmvOptions options;
-  options.mode = mode_of(mode);
+  options.mode = spmv_mode(mode);
   options.summation = summation();
-  options.vectors = Kokkos::max(1, x.extent_int(1));
+  options.vectors = Kokkos::max(1, given_x.extent_int(1));
+  const auto values = converted<stored_beside<Stored, Scalar>>(exec, matrix.values);
+  const auto a = factor(matrix, values);
+  const auto x = converted<Scalar>(exec, given_x);
+  const auto y = converted<Scalar>(exec, given_y);
   const auto apply = [&](SpmvPlan& plan) {
     plan.apply(exec, static_cast<Scalar>(alpha), a, x, static_cast<Scalar>(beta), y);
   };
@@ -94,7 +98,10 @@ void run_spmv(const Exec& exec, const char* mode, const Alpha& alpha, const A& m
     reprosparse::spmv(exec, static_cast<Scalar>(alpha), a, x, static_cast<Scalar>(beta), y,
                       options);
   }
-  count(X::rank() == 1 ? &Counters::spmv : &Counters::spmv_multivector);
+  if constexpr (!std::is_same_v<Scalar, element_of<Y>>) {
+    convert(exec, y, given_y);
+  }
+  count(X::rank() == 1 ? "spmv" : "spmv_multivector");
 }
 
 template <class Exec, class Handle, class A>
@@ -117,11 +124,12 @@ SpmvPlan* plan_in_handle(const Exec& exec, Handle& handle, const A& a, const Spm
 
 namespace KokkosSparse {
 
-template <class Exec, class Handle, class Alpha, class X, class Beta, class Y, class... Parameters>
-void spmv(const Exec& exec, Handle* handle, const char mode[], const Alpha& alpha,
-          const CrsMatrix<Parameters...>& a, const X& x, const Beta& beta, const Y& y) {
+template <class Exec, class Handle, class Alpha, class A, class = void, class Beta, class Y,
+          class... P>
+void spmv(const Exec& exec, Handle* handle, const char mode[], const Alpha& alpha, const A& a,
+          const Kokkos::View<P...>& x, const Beta& beta, const Y& y) {
   namespace hook = reprosparse::kokkos_kernels::detail;
-  using A = CrsMatrix<Parameters...>;
+  using X = Kokkos::View<P...>;
   if constexpr (hook::takes_spmv<Exec, A, X, Y>()) {
     if (!is_spmv_algorithm_native(handle->get_algorithm())) {
       const auto with_plan = [&](const auto& matrix, const auto& options, const auto& apply) {
@@ -131,24 +139,19 @@ void spmv(const Exec& exec, Handle* handle, const char mode[], const Alpha& alph
         }
         return plan != nullptr;
       };
-      hook::run_spmv(exec, mode, alpha, a, x, beta, y, with_plan);
-      return;
+      return hook::run_spmv(exec, mode, alpha, a, x, beta, y, with_plan);
     }
   }
-  // Kokkos Kernels comes back here for a one-column multivector, with the handle's base class.
-  if constexpr (Impl::is_spmv_handle_v<Handle>) {
-    hook::count(&reprosparse::kokkos_kernels::Counters::bypassed);
-  }
-  // Only Kokkos Kernels' overload fits these template arguments.
-  spmv<Exec, Handle, Alpha, A>(exec, handle, mode, alpha, a, x, beta, y);
+  const hook::Bypass bypass("KokkosSparse::spmv");
+  spmv<Exec, Handle, Alpha, A, X>(exec, handle, mode, alpha, a,
+                                  hook::disguised<ReproSparseSparse>(x), beta, y);
 }
 
-template <class Exec, class Alpha, class X, class Beta, class Y, class... Parameters,
-          std::enable_if_t<reprosparse::kokkos_kernels::detail::takes_spmv<
-                               Exec, CrsMatrix<Parameters...>, X, Y>(),
-                           int> = 0>
-void spmv(const Exec& exec, const char mode[], const Alpha& alpha,
-          const CrsMatrix<Parameters...>& a, const X& x, const Beta& beta, const Y& y) {
+template <class Exec, class Alpha, class A, class = void, class Beta, class Y, class... P>
+std::enable_if_t<
+    reprosparse::kokkos_kernels::detail::takes_spmv<Exec, A, Kokkos::View<P...>, Y>()>
+spmv(const Exec& exec, const char mode[], const Alpha& alpha, const A& a,
+     const Kokkos::View<P...>& x, const Beta& beta, const Y& y) {
   namespace hook = reprosparse::kokkos_kernels::detail;
   const auto with_plan = [&](const auto& matrix, const auto& options, const auto& apply) {
     const bool transposed = mode[0] == 'T' || mode[0] == 'H';
@@ -157,11 +160,11 @@ void spmv(const Exec& exec, const char mode[], const Alpha& alpha,
   hook::run_spmv(exec, mode, alpha, a, x, beta, y, with_plan);
 }
 
-template <class Alpha, class X, class Beta, class Y, class... Parameters>
-void spmv(const char mode[], const Alpha& alpha, const CrsMatrix<Parameters...>& a, const X& x,
+template <class Alpha, class A, class = void, class Beta, class Y, class... P>
+void spmv(const char mode[], const Alpha& alpha, const A& a, const Kokkos::View<P...>& x,
           const Beta& beta, const Y& y) {
-  using Exec = typename CrsMatrix<Parameters...>::execution_space;
-  spmv(reprosparse::detail::default_instance<Exec>(), mode, alpha, a, x, beta, y);
+  spmv(reprosparse::detail::default_instance<typename A::execution_space>(), mode, alpha, a, x,
+       beta, y);
 }
 
 }  // namespace KokkosSparse

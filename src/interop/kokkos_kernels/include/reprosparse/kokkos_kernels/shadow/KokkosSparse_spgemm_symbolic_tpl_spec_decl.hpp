@@ -1,7 +1,0 @@
-// Stands in front of Kokkos Kernels' header of this name.
-#pragma once
-#pragma GCC system_header
-
-#include_next <KokkosSparse_spgemm_symbolic_tpl_spec_decl.hpp>
-
-#include "reprosparse/kokkos_kernels/spgemm.hpp"
