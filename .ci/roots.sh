@@ -10,7 +10,7 @@ root_packages() {
     kokkos) echo libkokkos-dev hipcc ;;
     trilinos)
       echo trilinos-all-dev libopenmpi-dev openmpi-bin
-      echo libscotch-dev libptscotch-dev libbenchmark-dev
+      echo libscotch-dev libptscotch-dev libbenchmark-dev pkgconf
       ;;
   esac
 }

@@ -12,6 +12,12 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 find_package(ReproSparse REQUIRED OPTIONAL_COMPONENTS IO KokkosKernelsTPL Tpetra)
 enable_testing()
 
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-march=native has_march_native)
+if(has_march_native)
+  set(march_native -march=native)
+endif()
+
 function(add_example name folder)
   add_executable(${name} ${folder}/main.cpp)
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}")
@@ -33,18 +39,26 @@ target_link_libraries(multigrid_setup PRIVATE ReproSparse::ReproSparse)
 expect_output(multigrid_setup "step 3: converged in 6 iterations, 7a73b214d974c06a")
 
 if(TARGET ReproSparse::KokkosKernelsTPL)
-  # One source file, without and with the line.
+  # One program, without and with the line.
   add_example(kokkos_kernels_stock 03_unchanged_kokkos_kernels)
   target_link_libraries(kokkos_kernels_stock PRIVATE KokkosKernels::all_libs)
-  expect_output(kokkos_kernels_stock "spgemm_numeric.* distinct")
 
   add_example(kokkos_kernels_app 03_unchanged_kokkos_kernels)
   target_link_libraries(kokkos_kernels_app PRIVATE KokkosKernels::all_libs)
   target_link_libraries(kokkos_kernels_app PRIVATE ReproSparse::KokkosKernelsTPL)
-  expect_output(kokkos_kernels_app "spmv: 160\n.*spgemm_repeated_numeric: 39\n  spgemm_one_shot: 40\n"
-    REPROSPARSE_VERBOSE=1)
-  set_tests_properties(kokkos_kernels_app PROPERTIES
-    FAIL_REGULAR_EXPRESSION "bypassed;([02-9]|11) distinct")
+
+  # With the line again, on other offsets and under flags that let the compiler fuse arithmetic.
+  add_example(kokkos_kernels_app_native 03_unchanged_kokkos_kernels)
+  target_link_libraries(kokkos_kernels_app_native PRIVATE ReproSparse::KokkosKernelsTPL)
+  target_compile_definitions(kokkos_kernels_app_native PRIVATE EXAMPLE_WIDE_OFFSETS)
+  target_compile_options(kokkos_kernels_app_native PRIVATE -O3 ${march_native})
+
+  foreach(name kokkos_kernels_stock kokkos_kernels_app kokkos_kernels_app_native)
+    string(COMPARE EQUAL ${name} kokkos_kernels_stock is_control)
+    add_test(NAME ${name}
+      COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:${name}>" -DIS_CONTROL=${is_control}
+        -P "${PROJECT_SOURCE_DIR}/03_unchanged_kokkos_kernels/compare.cmake")
+  endforeach()
 else()
   message(STATUS "Skipping 03_unchanged_kokkos_kernels: ReproSparse has no KokkosKernelsTPL")
 endif()
@@ -57,13 +71,8 @@ expect_output(conjugate_gradient "${solution}")
 # The same bits under flags that let the compiler fuse and reorder arithmetic.
 add_example(conjugate_gradient_fast_math 04_conjugate_gradient)
 target_link_libraries(conjugate_gradient_fast_math PRIVATE ReproSparse::ReproSparse)
-target_compile_options(conjugate_gradient_fast_math PRIVATE -O3 -ffast-math)
+target_compile_options(conjugate_gradient_fast_math PRIVATE -O3 -ffast-math ${march_native})
 target_link_options(conjugate_gradient_fast_math PRIVATE -ffast-math)
-include(CheckCXXCompilerFlag)
-check_cxx_compiler_flag(-march=native has_march_native)
-if(has_march_native)
-  target_compile_options(conjugate_gradient_fast_math PRIVATE -march=native)
-endif()
 expect_output(conjugate_gradient_fast_math "${solution}")
 
 if(TARGET ReproSparse::Tpetra)

@@ -44,7 +44,8 @@ write_headers() {
 # So names in their unnamed namespaces must not clash.
 write_all_kernels() {
   local source scalar
-  for source in src/impl/runtime/gpu_backend.cpp src/impl/{launch,checks,ops/*,ops/*/gpu,solvers,solvers/*}/*.cpp; do
+  for source in src/impl/runtime/gpu_backend.cpp src/impl/{launch,checks,ops/*,ops/*/gpu,solvers,solvers/*}/*.cpp \
+    src/interop/kokkos_kernels/kernels/*.cpp; do
     if grep -q REPROSPARSE_SCALAR "$source"; then
       for scalar in "${scalars[@]}"; do
         printf '#define REPROSPARSE_SCALAR %s\n#include "%s"\n#undef REPROSPARSE_SCALAR\n' \
@@ -60,7 +61,7 @@ write_all_kernels() {
 compile_target() {
   local folder=$work/$1
   local flags=(-std=c++20 -O3 -DNDEBUG -fno-fast-math -ffp-contract=off -fno-strict-aliasing
-    -I"$folder/include" -Isrc -Isrc/impl/launch/gpu)
+    -I"$folder/include" -Isrc -Isrc/impl/launch/gpu -Isrc/interop/kokkos_kernels/include)
   rm -rf "$folder"
   write_headers "$folder/include" "${@:2}"
   write_all_kernels >"$folder/kernels.cpp"

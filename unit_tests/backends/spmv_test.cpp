@@ -45,6 +45,33 @@ TEST_P(SpmvSteps, MayWriteOverAnInputOfTheirOwnRow) {
   }
 }
 
+TEST_P(SpmvSteps, AGuardedPlanSeesAnyOneChangedIndexAndWritesNothing) {
+  for (int round = 0; round < 24; ++round) {
+    SpmvProblem problem = spmv_problem(
+        inputs,
+        inputs.matrix(inputs.lengths(600, 1, round % 3 == 0 ? 300 : 9), 400, Columns::sorted),
+        {Mode::transpose}, 1 + round % 5 / 4);
+    problem.alpha = round % 7 == 0 ? 0 : 2;
+    problem.beta = round % 2 == 0 ? 0 : 3;
+    problem.storage.wide_columns = problem.storage.wide_offsets = round % 8 >= 4;
+    const DeviceSpmv in(target, problem);
+    const auto plan = detail::plan_guarded_spmv(space, in.a.raw(), problem.options);
+    ASSERT_TRUE(plan->try_apply(space, in.operands));
+    const Vectors before = in.y.download();
+    EXPECT_TRUE(same_bits(before, reference_result(target.scalar, problem)));
+
+    const bool moves_a_row = round % 4 == 3;
+    const detail::IndexArray& array = moves_a_row ? in.a.raw().offsets : in.a.raw().columns;
+    std::vector<Index> indices = read_indices(space, array);
+    Index& index = indices[1 + inputs.below(array.size - 2)];
+    index = moves_a_row ? index - 1 : (index + 1) % 400;
+    write_indices(space, array, indices);
+    in.a.spoil_values();
+    EXPECT_FALSE(plan->try_apply(space, in.operands)) << round;
+    EXPECT_TRUE(same_bits(in.y.download(), before)) << round;
+  }
+}
+
 TEST_P(SpmvSteps, TakeTheDotOfYWithItselfAndNeitherAllocateNorWait) {
   const SpmvProblem problem = spmv_problem(inputs, inputs.stencil(900, {-9, -1, 0, 1, 9}));
   const Vector y = reference_result(target.scalar, problem)[0];

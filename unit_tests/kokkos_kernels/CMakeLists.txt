@@ -5,7 +5,8 @@ endif()
 
 # Kokkos Kernels is named first on purpose: the order must not matter.
 reprosparse_add_test(kokkos_kernels KOKKOS_MAIN
-  SOURCES shadow_test.cpp spgemm_test.cpp spmv_test.cpp
+  SOURCES blas_test.cpp factors_test.cpp gauss_seidel_test.cpp matrices_test.cpp reports_test.cpp
+    shadow_test.cpp spgemm_test.cpp spmv_test.cpp
   LIBRARIES KokkosKernels::all_libs ReproSparse::KokkosKernelsTPL)
 # In a debug build, Kokkos Kernels itself refuses a factor that has been sorted since.
 target_compile_definitions(test_kokkos_kernels PRIVATE NDEBUG)
@@ -25,7 +26,8 @@ endfunction()
 add_environment_test(exact *.ExactSummation* REPROSPARSE_SUMMATION=exact)
 add_environment_test(unknown_summation *.AnUnknownSummation* REPROSPARSE_SUMMATION=kahan)
 add_environment_test(verbose *.KokkosKernelsOwnHeaders* REPROSPARSE_VERBOSE=1)
-add_environment_test(verbose_without_calls none REPROSPARSE_VERBOSE=1)
+add_environment_test(verbose_without_calls *.ATeamsCall* REPROSPARSE_VERBOSE=1)
+add_environment_test(in_kernels none)
 add_environment_test(quiet *.KokkosKernelsOwnHeaders* REPROSPARSE_VERBOSE=0)
 set_tests_properties(kokkos_kernels_exact kokkos_kernels_unknown_summation PROPERTIES
   PASS_REGULAR_EXPRESSION "PASSED  . 1 test")
@@ -33,6 +35,8 @@ set_tests_properties(kokkos_kernels_verbose PROPERTIES
   PASS_REGULAR_EXPRESSION "behind Kokkos Kernels:\n  spmv: 1\n  spgemm_one_shot: 1\n$")
 set_tests_properties(kokkos_kernels_verbose_without_calls PROPERTIES
   PASS_REGULAR_EXPRESSION "behind Kokkos Kernels: no calls")
+set_tests_properties(kokkos_kernels_in_kernels PROPERTIES
+  PASS_REGULAR_EXPRESSION "warning: KokkosBlas::Experimental::dot is left")
 set_tests_properties(kokkos_kernels_quiet PROPERTIES FAIL_REGULAR_EXPRESSION "behind Kokkos")
 
 foreach(minor 4 6 8)
@@ -44,12 +48,34 @@ set_tests_properties(kokkos_kernels_version_4.4 kokkos_kernels_version_4.8 PROPE
   PASS_REGULAR_EXPRESSION "CMake Warning.*found[ \n]+Kokkos[ \n]+Kernels[ \n]+4\\.[48]")
 set_tests_properties(kokkos_kernels_version_4.6 PROPERTIES FAIL_REGULAR_EXPRESSION "Warning")
 
-# A stand-in for Kokkos Kernels, ahead of the hooks on the include path.
 set(hooks "${PROJECT_SOURCE_DIR}/src/interop/kokkos_kernels/include/reprosparse/kokkos_kernels")
-file(CONFIGURE OUTPUT ahead/KokkosSparse_spgemm_jacobi_tpl_spec_decl.hpp CONTENT "")
+set(shadows "${PROJECT_BINARY_DIR}/src/interop/kokkos_kernels/shadow")
+
+find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
+if(Python3_FOUND)
+  reprosparse_describe_kokkos_kernels(folders version)
+  add_test(NAME kokkos_kernels_entry_points
+    COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/entry_points.py" "${shadows}" ${folders})
+  # The control: a later release, with a new function, a new signature and a new struct.
+  file(CONFIGURE OUTPUT later/KokkosSparse_spsv_spec.hpp CONTENT [[
+namespace KokkosSparse {
+template <class A> void spsv(const A& a) {}
+template <class C, class A> C spgemm(int algorithm, const A& a, const A& b) { return {}; }
+namespace Impl { template <class A, bool eti_spec_avail = false> struct SPSV {}; }
+}]])
+  add_test(NAME kokkos_kernels_new_entry_points
+    COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/entry_points.py" "${shadows}" later ${folders})
+  set_tests_properties(kokkos_kernels_new_entry_points PROPERTIES PASS_REGULAR_EXPRESSION
+    "spgemm has 2 signatures.*spsv is neither.*spsv_spec.hpp are not redirected")
+else()
+  message(STATUS "ReproSparse: kokkos_kernels_entry_points is skipped without Python 3.9")
+endif()
+
+# A stand-in for Kokkos Kernels, ahead of the hooks on the include path.
+file(CONFIGURE OUTPUT ahead/KokkosKernels_config.h CONTENT "")
 file(CONFIGURE OUTPUT ahead/application.cpp CONTENT "")
 add_test(NAME kokkos_kernels_hidden_hooks_stop_the_build
-  COMMAND "${CMAKE_CXX_COMPILER}" -E -Iahead "-I${hooks}/shadow" -include "${hooks}/order_check.hpp"
+  COMMAND "${CMAKE_CXX_COMPILER}" -E -Iahead "-I${shadows}" -include "${hooks}/order_check.hpp"
     ahead/application.cpp)
 set_tests_properties(kokkos_kernels_hidden_hooks_stop_the_build PROPERTIES
   PASS_REGULAR_EXPRESSION "error.*Kokkos Kernels comes before")

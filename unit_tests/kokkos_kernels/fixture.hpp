@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <KokkosKernels_Handle.hpp>
 #include <KokkosSparse_CrsMatrix.hpp>
 #include <KokkosSparse_SortCrs.hpp>
 #include <Kokkos_Core.hpp>
@@ -30,12 +31,28 @@ using Crs = KokkosSparse::CrsMatrix<Scalar, Ordinal, Device, void, Offset>;
 template <class Data = double*, class Layout = Kokkos::LayoutLeft>
 using Dense = Kokkos::View<Data, Layout, Device>;
 
+using Offsets = Crs<>::row_map_type::non_const_type;
+using Columns = Crs<>::index_type;
+using Values = Crs<>::values_type;
+using KernelHandle = KokkosKernels::Experimental::KokkosKernelsHandle<std::size_t, int, double,
+                                                                      Exec, Memory, Memory>;
+
+// Release 4.6 moved many calls out of Experimental.
+#if KOKKOSKERNELS_VERSION < 40600
+namespace sparse = KokkosSparse::Experimental;
+#else
+namespace sparse = KokkosSparse;
+#endif
+
 class Hook : public testing::Test {
  protected:
   Hook() { kokkos_kernels::reset_counters(); }
 };
 
+using kokkos_kernels::bypassed_calls;
+using kokkos_kernels::Calls;
 using kokkos_kernels::counters;
+using kokkos_kernels::taken_calls;
 
 template <class Object>
 std::uint64_t bits(const Object& object) {
@@ -49,6 +66,12 @@ View to_view(const std::vector<Number>& numbers) {
   std::copy(numbers.begin(), numbers.end(), host.data());
   Kokkos::deep_copy(view, host);
   return view;
+}
+
+template <class View>
+auto to_vector(const View& view) {
+  const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), view);
+  return std::vector<typename View::non_const_value_type>(host.data(), host.data() + host.size());
 }
 
 /// Fills a contiguous View with numbers in [-1, 1).
@@ -94,7 +117,22 @@ Matrix random_matrix(int rows, int cols, unsigned seed) {
 }
 
 inline Crs<> sorted(const Crs<>& a) {
-  KokkosSparse::sort_crs_matrix(a);
+  sort_rows(Exec(), a);
+  return a;
+}
+
+/// Sorted and square, with 32 on its diagonal, which dominates.
+inline Crs<> dominant_matrix(int rows, unsigned seed) {
+  const Crs<> a = sorted(random_matrix(rows, rows, seed));
+  const auto offsets = to_vector(a.graph.row_map);
+  const auto columns = to_vector(a.graph.entries);
+  auto values = to_vector(a.values);
+  for (int row = 0; row < rows; ++row) {
+    for (std::size_t k = offsets[row]; k < offsets[row + 1]; ++k) {
+      values[k] = columns[k] == row ? 32 : values[k];
+    }
+  }
+  Kokkos::deep_copy(a.values, to_view<Values>(values));
   return a;
 }
 

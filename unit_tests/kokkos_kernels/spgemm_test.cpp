@@ -3,23 +3,16 @@
 
 #include <KokkosSparse_BsrMatrix.hpp>
 #include <KokkosSparse_spgemm.hpp>
+#include <numeric>
 #include <stdexcept>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "kokkos_kernels/fixture.hpp"
 
 namespace reprosparse::test {
 namespace {
-
-#if KOKKOSKERNELS_VERSION < 40600
-namespace phases = KokkosSparse::Experimental;
-#else
-namespace phases = KokkosSparse;
-#endif
-
-using KernelHandle = KokkosKernels::Experimental::KokkosKernelsHandle<std::size_t, int, double,
-                                                                      Exec, Memory, Memory>;
 
 // From a NumPy model of the contract.
 constexpr std::uint64_t product_fingerprint = 0xb1149114b44d7aef;
@@ -117,14 +110,15 @@ TEST_F(SpgemmHook, DebugIsLeftToKokkosKernelsWhichFindsTheSamePattern) {
   EXPECT_EQ(bits(Csr{101, 211, c.graph.row_map, c.graph.entries, ours.values}), bits(ours));
 }
 
-TEST_F(SpgemmHook, ABlockProductFinishesInKokkosKernelsFromOurSymbolicPhase) {
+TEST_F(SpgemmHook, ABlockProductIsTakenAndLaidOutAsKokkosKernelsOwn) {
   using namespace KokkosSparse;
   using Blocks = Experimental::BsrMatrix<double, int, Device, void, std::size_t>;
   sort_crs_matrix(a);
-  // Sums of ones are exact in any order.
-  const Blocks::values_type ones("ones", 4 * a.nnz());
-  Kokkos::deep_copy(ones, 1);
-  const Blocks factor("A", 101, 101, a.nnz(), ones, a.graph.row_map, a.graph.entries, 2);
+  // Sums of small integers are exact in any order.
+  std::vector<double> integers(4 * a.nnz());
+  std::iota(integers.begin(), integers.end(), 1);
+  const Blocks factor("A", 101, 101, a.nnz(), to_view<Values>(integers), a.graph.row_map,
+                      a.graph.entries, 2);
   const auto square = [&](SPGEMMAlgorithm algorithm) {
     handle.create_spgemm_handle(algorithm);
     Blocks product;
@@ -136,7 +130,8 @@ TEST_F(SpgemmHook, ABlockProductFinishesInKokkosKernelsFromOurSymbolicPhase) {
   EXPECT_EQ(square(SPGEMM_DEFAULT), expected);
   EXPECT_EQ(square(SPGEMM_KK), expected);
   EXPECT_EQ(counters().spgemm_symbolic, 2U);
-  EXPECT_EQ(counters().bypassed, 4U);
+  EXPECT_EQ(counters().spgemm_numeric, 2U);
+  EXPECT_EQ(counters().bypassed, 2U);
 }
 
 TEST_F(SpgemmHook, RepeatedNumericFollowsNewValues) {
@@ -183,13 +178,13 @@ TEST_F(SpgemmHook, ABlockOfRowsIsAFactorLikeAnyOther) {
 
 TEST_F(SpgemmHook, NumericFillsNewAndOversizedArraysEachTime) {
   const Dense<std::size_t*> offsets("offsets", 102);
-  phases::spgemm_symbolic(&handle, 101, 101, 211, a.graph.row_map, a.graph.entries, false,
+  sparse::spgemm_symbolic(&handle, 101, 101, 211, a.graph.row_map, a.graph.entries, false,
                           b.graph.row_map, b.graph.entries, false, offsets);
   const std::pair<std::size_t, std::size_t> used(0, handle.get_spgemm_handle()->get_c_nnz());
   for (const int spare : {0, 0, 0, 9}) {
     Dense<int*> columns("columns", used.second + spare);
     Dense<> values("values", used.second + spare);
-    phases::spgemm_numeric(&handle, 101, 101, 211, a.graph.row_map, a.graph.entries, a.values,
+    sparse::spgemm_numeric(&handle, 101, 101, 211, a.graph.row_map, a.graph.entries, a.values,
                            false, b.graph.row_map, b.graph.entries, b.values, false, offsets,
                            columns, values);
     EXPECT_EQ(

@@ -116,12 +116,75 @@ TEST_F(Hook, NativeSpmvIsLeftToKokkosKernelsWhoseBitsDiffer) {
   EXPECT_EQ(counters().bypassed, 1U);
 }
 
-TEST_F(Hook, MixedPrecisionIsLeftToKokkosKernels) {
+template <class To, class View>
+Dense<To*> cast_to(const View& view) {
+  const auto from = to_vector(view);
+  return to_view<Dense<To*>>(std::vector<To>(from.begin(), from.end()));
+}
+
+TEST_F(Hook, MixedTypesMultiplyInTheWidestAndRoundOnce) {
+  const auto single = random_matrix<Crs<float>>(n, n, 1);
+  const Crs<> wide("wide", n, n, single.nnz(), cast_to<double>(single.values), single.graph.row_map,
+                   single.graph.entries);
+  const auto single_x = random_vector<float>(n, 3);
+  const auto x = cast_to<double>(single_x);
   const Dense<> y("y", n);
-  KokkosSparse::spmv("N", 1, random_matrix<Crs<float>>(n, n, 1), random_vector(n, 3), 0, y);
-  EXPECT_GT(norm2(Exec(), y), 0);
-  EXPECT_EQ(counters().spmv, 0U);
-  EXPECT_EQ(counters().bypassed, 1U);
+  KokkosSparse::spmv("T", 1, single, x, 0, y);
+  EXPECT_EQ(bits(y), expected(wide, x, {Mode::transpose}));
+  KokkosSparse::spmv("N", 1, single, single_x, 0, y);
+  EXPECT_EQ(bits(y), expected(wide, x));
+
+  const auto single_y = cast_to<float>(y);
+  Kokkos::deep_copy(y, cast_to<double>(single_y));
+  KokkosSparse::spmv("N", 0.3, wide, single_x, 0.7, single_y);
+  reprosparse::spmv(Exec(), 0.3, wide, x, 0.7, y);
+  EXPECT_EQ(to_vector(single_y), to_vector(cast_to<float>(y)));
+  EXPECT_EQ(taken_calls(), (Calls{{"spmv", 3}}));
+  EXPECT_EQ(counters().bypassed, 0U);
+}
+
+TEST_F(Hook, ABlockMatrixGivesTheBitsOfItsEntries) {
+  using Blocks = KokkosSparse::Experimental::BsrMatrix<double, int, Device, void, std::size_t>;
+  const Crs<> pattern = sorted(random_matrix(n, n, 1));
+  const Blocks a("A", n, n, pattern.nnz(), random_vector(9 * static_cast<int>(pattern.nnz()), 2),
+                 pattern.graph.row_map, pattern.graph.entries, 3);
+  const auto x = random_vector(3 * n, 3);
+  const Dense<> y("y", 3 * n);
+  KokkosSparse::SPMVHandle<Device, Blocks, Dense<>, Dense<>> handle;
+  for (const auto& [letter, mode] : modes) {
+    reprosparse::spmv(Exec(), to_csr(Exec(), a), x, y, {mode});
+    const std::uint64_t wanted = bits(y);
+    for (int call = 0; call < 4; ++call) {
+      Kokkos::deep_copy(y, 0);
+      call < 3 ? KokkosSparse::spmv(letter, 1, a, x, 0, y)
+               : KokkosSparse::spmv(&handle, letter, 1, a, x, 0, y);
+      EXPECT_EQ(bits(y), wanted) << letter << call;
+    }
+  }
+  EXPECT_EQ(counters().spmv, 16U);
+}
+
+// On a GPU, the kernel changes with the second call, and then meets rows that it did not expect.
+TEST_F(Hook, ALargeProductWithNoHandleKeepsItsBitsWhenItsRowsChange) {
+  constexpr int size = 20'011;
+  const Crs<> a = random_matrix(size, size, 1);
+  const auto x = random_vector(size, 3);
+  const Dense<> y("y", size);
+  for (int call = 0; call < 4; ++call) {
+    if (call == 3) {
+      const Offsets offsets(const_cast<std::size_t*>(a.graph.row_map.data()), size + 1);
+      Kokkos::deep_copy(Kokkos::subview(offsets, std::pair(1, 5000)), 0);
+    }
+    KokkosSparse::spmv("N", 1, a, x, 0, y);
+    EXPECT_EQ(bits(y), expected(a, x)) << call;
+  }
+}
+
+TEST_F(Hook, ACallThatNamesItsTemplateArgumentsIsTaken) {
+  const Dense<> y("y", n);
+  KokkosSparse::spmv<Exec, double, Crs<>, Dense<>, double, Dense<>>(
+      Exec(), "N", 1, random_matrix(n, n, 1), random_vector(n, 3), 0, y);
+  EXPECT_EQ(bits(y), ordered_fingerprint);
 }
 
 TEST_F(Hook, AHandleKeepsOnePlanForEachMode) {

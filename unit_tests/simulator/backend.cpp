@@ -31,6 +31,17 @@ impl::Sorted plain_sort(Space space, impl::Indices keys, Index count, Index boun
   return sorted;
 }
 
+/// A kernel has run when its launch returns.
+class PlainAlarm final : public impl::Alarm {
+ public:
+  int* flag() override { return &flag_; }
+  void mark(Space /*space*/) override {}
+  bool is_raised_by_mark() override { return flag_ != 0; }
+
+ private:
+  int flag_ = 0;
+};
+
 class SimulatedBackend final : public impl::Backend {
  public:
   const char* name() const override { return lanes == 32 ? "simulator32" : "simulator64"; }
@@ -68,6 +79,10 @@ class SimulatedBackend final : public impl::Backend {
   }
 
   void fence(Space /*space*/) const override {}
+
+  std::unique_ptr<impl::Alarm> alarm(Space /*space*/) const override {
+    return std::make_unique<PlainAlarm>();
+  }
 };
 
 }  // namespace

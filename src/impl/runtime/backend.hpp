@@ -67,6 +67,18 @@ class CallChain {
   virtual void end(Space space) = 0;
 };
 
+/// A flag that a kernel raises, and that the host reads without waiting for later work.
+class Alarm {
+ public:
+  virtual ~Alarm() = default;
+  /// For a kernel to write. It starts at 0.
+  virtual int* flag() = 0;
+  /// Notes the work that is queued so far.
+  virtual void mark(Space space) = 0;
+  /// Waits for that work.
+  virtual bool is_raised_by_mark() = 0;
+};
+
 /// Stateless; the instance travels in `Space`. Work is queued on that instance in call order.
 class Backend {
  public:
@@ -88,6 +100,8 @@ class Backend {
   virtual void upload(Space space, void* to, const void* from, std::size_t bytes) const = 0;
   virtual void download(Space space, void* to, const void* from, std::size_t bytes) const = 0;
   virtual void fence(Space space) const = 0;
+  /// Whether work is being recorded as a graph, and so cannot be waited for.
+  virtual bool is_captured(Space /*space*/) const { return false; }
   /// Queues the zeroing of some bytes, if the runtime has a quicker way than a kernel.
   virtual bool try_to_zero(Space /*space*/, void* /*address*/, std::size_t /*bytes*/) const {
     return false;
@@ -95,6 +109,9 @@ class Backend {
 
   /// Null where no kernel waits for another's results.
   virtual std::unique_ptr<CallChain> call_chain(Space /*space*/) const { return nullptr; }
+
+  /// Null where the host cannot wait for a part of the queue.
+  virtual std::unique_ptr<Alarm> alarm(Space /*space*/) const { return nullptr; }
 
   /// Calls `job(w)` on the host for every w below `workers`, and waits. The calls may overlap or
   /// follow one another, so none may wait for another.

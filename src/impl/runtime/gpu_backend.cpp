@@ -206,40 +206,64 @@ const Device& device_of(Space space) {
   return found->second;
 }
 
-class EventChain final : public CallChain {
+class OwnedEvent {
  public:
-  explicit EventChain(Space space) : last_(stream_of(space)) {
+  explicit OwnedEvent(Space space) {
     check(REPROSPARSE_RUNTIME(SetDevice)(device_number(space)), "select the device");
     check(
         REPROSPARSE_RUNTIME(EventCreateWithFlags)(&event_, REPROSPARSE_RUNTIME(EventDisableTiming)),
         "create an event");
   }
-  ~EventChain() override { PlainRuntime::destroy(event_); }
-  EventChain(const EventChain&) = delete;
-  EventChain& operator=(const EventChain&) = delete;
+  ~OwnedEvent() { PlainRuntime::destroy(event_); }
+  OwnedEvent(const OwnedEvent&) = delete;
+  OwnedEvent& operator=(const OwnedEvent&) = delete;
+
+  PlainRuntime::Event get() const { return event_; }
+  void record(Stream stream) const {
+    check(REPROSPARSE_RUNTIME(EventRecord)(event_, stream), "record an event");
+  }
+
+ private:
+  PlainRuntime::Event event_ = nullptr;
+};
+
+/// A graph cannot share an event with work outside it, so it is left out of the chain.
+class EventChain final : public CallChain {
+ public:
+  explicit EventChain(Space space) : last_(stream_of(space)), event_(space) {}
 
   void begin(Space space) override {
-    if (stream_of(space) != last_ && !is_captured(space)) {
-      check(REPROSPARSE_RUNTIME(StreamWaitEvent)(stream_of(space), event_, 0), "order two streams");
+    if (stream_of(space) != last_ && !space.backend->is_captured(space)) {
+      check(REPROSPARSE_RUNTIME(StreamWaitEvent)(stream_of(space), event_.get(), 0),
+            "order two streams");
     }
   }
   void end(Space space) override {
-    if (!is_captured(space)) {
+    if (!space.backend->is_captured(space)) {
       last_ = stream_of(space);
-      check(REPROSPARSE_RUNTIME(EventRecord)(event_, last_), "record an event");
+      event_.record(last_);
     }
   }
 
  private:
-  /// A graph cannot share an event with work outside it.
-  static bool is_captured(Space space) {
-    REPROSPARSE_RUNTIME(StreamCaptureStatus) status{};
-    return succeeded(REPROSPARSE_RUNTIME(StreamIsCapturing)(stream_of(space), &status)) &&
-           status != REPROSPARSE_RUNTIME(StreamCaptureStatusNone);
+  Stream last_;
+  OwnedEvent event_;
+};
+
+class PinnedAlarm final : public Alarm {
+ public:
+  explicit PinnedAlarm(Space space) : event_(space) {}
+
+  int* flag() override { return flag_.data(); }
+  void mark(Space space) override { event_.record(stream_of(space)); }
+  bool is_raised_by_mark() override {
+    check(REPROSPARSE_RUNTIME(EventSynchronize)(event_.get()), "wait for an event");
+    return flag_() != 0;
   }
 
-  Stream last_;
-  PlainRuntime::Event event_ = nullptr;
+ private:
+  Kokkos::View<int, Kokkos::SharedHostPinnedSpace> flag_{"ReproSparse::alarm"};
+  OwnedEvent event_;
 };
 
 class DeviceBackend final : public Backend {
@@ -289,12 +313,22 @@ class DeviceBackend final : public Backend {
 
   void fence(Space space) const override { exec_of(space).fence("ReproSparse::fence"); }
 
+  bool is_captured(Space space) const override {
+    REPROSPARSE_RUNTIME(StreamCaptureStatus) status{};
+    return succeeded(REPROSPARSE_RUNTIME(StreamIsCapturing)(stream_of(space), &status)) &&
+           status != REPROSPARSE_RUNTIME(StreamCaptureStatusNone);
+  }
+
   bool try_to_zero(Space space, void* address, std::size_t bytes) const override {
     return succeeded(REPROSPARSE_RUNTIME(MemsetAsync)(address, 0, bytes, stream_of(space)));
   }
 
   std::unique_ptr<CallChain> call_chain(Space space) const override {
     return std::make_unique<EventChain>(space);
+  }
+
+  std::unique_ptr<Alarm> alarm(Space space) const override {
+    return std::make_unique<PinnedAlarm>(space);
   }
 };
 

@@ -38,9 +38,9 @@ class PlainSweeps final : public Relaxation {
   std::unique_ptr<core::GaussSeidelState> plan_;
 };
 
-/// A missing diagonal entry is 0. The further columns move to the right-hand side. With a given d, the rows are scaled by it and
-/// get a unit diagonal, and x - d * diag(A) * x moves there too: a sweep in one direction changes
-/// an entry of x only in that entry's own step.
+/// A missing diagonal entry is 0. The further columns move to the right-hand side. With a given d,
+/// the rows are scaled by it and get a unit diagonal, and x - d * diag(A) * x moves there too: a
+/// sweep in one direction changes an entry of x only in that entry's own step.
 class AdaptedSweeps final : public Relaxation {
  public:
   AdaptedSweeps(Space space, const ScalarEntries& a, core::ScalarKind scalar, bool has_inverse,
@@ -52,8 +52,9 @@ class AdaptedSweeps final : public Relaxation {
         is_compact_(options.is_compact) {
     if (has_inverse) {
       stored_diagonal_.emplace(space, a, scalar, impl::on_diagonal);
-      diagonals_ = {space, "ReproSparse::gauss_seidel::diagonals", a.pattern().rows, 2, scalar,
-                    Lifetime::plan};
+      diagonals_ = {
+          space,         "ReproSparse::gauss_seidel::diagonals", a.pattern().rows, 2, scalar,
+          Lifetime::plan};
     }
   }
 

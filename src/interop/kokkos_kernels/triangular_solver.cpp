@@ -50,8 +50,8 @@ class TriangularSolver::Plan {
     const impl::Buffer scaled = blocks_for(rest_);
     const impl::Vectors scaled_b(space, "ReproSparse::sptrsv::b", a.rows, 1, a.scalar,
                                  Lifetime::call);
-    impl::invert_block_rows(space, a.scalar, diagonal_.pattern(), block, diagonal_.sources(), values,
-                            inverses.memory.get());
+    impl::invert_block_rows(space, a.scalar, diagonal_.pattern(), block, diagonal_.sources(),
+                            values, inverses.memory.get());
     impl::scale_block_rows(space, a.scalar, rest_.pattern(), block, rest_.sources(),
                            inverses.memory.get(), values, scaled.memory.get());
     core::spmv(space,

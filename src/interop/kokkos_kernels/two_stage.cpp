@@ -1,9 +1,9 @@
 // Two-stage Gauss-Seidel, in which damped Jacobi sweeps stand in for each triangular solve.
 //
 // With T the strict triangle of the sweep's direction, d the inverse diagonal and r the residual,
-// z starts as gamma * d * r. An inner sweep is z = gamma * d * (r - omega * T * z) + (1 - gamma) * z.
-// Then x += omega * z. In the compact form, r leaves out T and the diagonal, but for
-// (1 / omega - 1) * diag(A) * x, and x = omega * z.
+// z starts as gamma * d * r. An inner sweep is z = gamma * d * (r - omega * T * z) + (1 - gamma) *
+// z. Then x += omega * z. In the compact form, r leaves out T and the diagonal, but for (1 / omega
+// - 1) * diag(A) * x, and x = omega * z.
 #include "impl/numerics/float_environment.hpp"
 #include "impl/numerics/quotient.hpp"
 #include "interop/kokkos_kernels/relaxation.hpp"

@@ -151,6 +151,12 @@ void verify(const Target& target, const SpmvProblem& problem, const Vectors& exp
   if (dots.empty()) {
     run("one-shot SpMV", [&] { detail::spmv(space, in.operands, problem.options); });
   }
+  if (dots.empty() && !space.backend->is_host() &&
+      problem.options.summation == Summation::ordered && !impl::transposes(problem.options.mode)) {
+    in.operands.expects_short_rows = true;
+    run("SpMV that expects short rows", [&] { detail::spmv(space, in.operands, problem.options); });
+    in.operands.expects_short_rows = false;
+  }
 
   // The plans are built on other values, which they must not remember.
   SpmvOptions copying = problem.options;
@@ -159,7 +165,13 @@ void verify(const Target& target, const SpmvProblem& problem, const Vectors& exp
   in.a.spoil_values();
   const auto plan = detail::plan_spmv(space, in.a.raw(), in.a.owner(), problem.options);
   const auto copying_plan = detail::plan_spmv(space, in.a.raw(), in.a.owner(), copying);
+  const auto guarded_plan = impl::transposes(problem.options.mode) && dots.empty()
+                                ? detail::plan_guarded_spmv(space, in.a.raw(), problem.options)
+                                : nullptr;
   in.a.set_values(stored_matrix(target.scalar, problem));
+  if (guarded_plan) {
+    run("guarded SpMV", [&] { guarded_plan->try_apply(space, in.operands); });
+  }
   run("planned SpMV", [&] { plan->apply(space, in.operands); });
   run("SpMV with copied values", [&] {
     copying_plan->update_values(space, in.a.raw());

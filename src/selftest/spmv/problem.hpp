@@ -36,7 +36,7 @@ void add_fused_step(Inputs& inputs, SpmvProblem& problem, Fused step);
 
 Vectors reference_result(ScalarKind scalar, const SpmvProblem& problem);
 
-/// One-shot, planned, and planned with copied values.
+/// One-shot, planned, planned with copied values and, if transposed, guarded.
 void verify(const Target& target, const SpmvProblem& problem, const Vectors& expected);
 void verify(const Target& target, const SpmvProblem& problem);
 

@@ -64,6 +64,61 @@ struct RowSums {
     }
   }
 
+  /// For up to `groups` rows.
+  template <class Team>
+  REPROSPARSE_DEVICE void sum_rows(const Team& team, Scratch& scratch, Index first, int count,
+                                   int vector) const {
+    if (team.rank() == 0) {
+      scratch.chunks_asked = scratch.chunks_given = scratch.long_count = 0;
+      if constexpr (!Sum::ordered) {
+        scratch.unproved.count = 0;
+      }
+    }
+    team.barrier();
+    const auto group = team.template group<Width>();
+    const int own = team.rank() / Width;
+    const auto own_row = rows.row(first + smaller(own, count - 1), vector);
+    const Index length = own_row.end - own_row.begin;
+    const bool is_short = length <= Index{chunk_terms} / sum_lanes * Width;
+    const auto chunks =
+        static_cast<int>(smaller<Index>(divide_up<Index>(length, chunk_terms), chunk_terms + 1));
+    if (own < count && is_short) {
+      const auto sum = chunk_sum<Sum, Source::memory>(
+          group, static_cast<int>(length), [&](int k) { return own_row(own_row.begin + k); });
+      if (group.lane() == 0) {
+        store(scratch, own, own_row.whole(), sum);
+      }
+    } else if (own < count && group.lane() == 0) {
+      reserve_chunks(scratch, own, chunks);
+    }
+    team.barrier();
+    if (scratch.chunks_given > 0) {
+      sum_reserved_chunks(team, scratch, first, vector);
+      team.barrier();
+      if (own < count && !is_short && scratch.first_chunks[own] >= 0) {
+        const auto* const sums = scratch.team_sum.chunks + scratch.first_chunks[own];
+        const auto sum =
+            chunk_sum<Sum, Source::scratch>(group, chunks, [&](int c) { return sums[c]; });
+        if (group.lane() == 0) {
+          store(scratch, own, own_row.whole(), sum);
+        }
+      }
+      team.barrier();
+    }
+    const int long_count = scratch.long_count;
+    for (int i = 0; i < long_count; ++i) {
+      const auto row = rows.row(first + scratch.long_rows[i], vector);
+      const auto sum = scratch.team_sum(team, row.begin, row.end, row);
+      if (team.rank() == 0) {
+        store(scratch, scratch.long_rows[i], row.whole(), sum);
+      }
+    }
+    team.barrier();
+    if constexpr (!Sum::ordered) {
+      sum_unproved(team, scratch.unproved, first, vector);
+    }
+  }
+
  private:
   static REPROSPARSE_DEVICE void reserve_chunks(Scratch& scratch, int row, int chunks) {
     const int first = Gpu::atomic_add(&scratch.chunks_asked, chunks);
@@ -121,60 +176,6 @@ struct RowSums {
       if (group.lane() == 0) {
         scratch.team_sum.chunks[c] = sum;
       }
-    }
-  }
-
-  template <class Team>
-  REPROSPARSE_DEVICE void sum_rows(const Team& team, Scratch& scratch, Index first, int count,
-                                   int vector) const {
-    if (team.rank() == 0) {
-      scratch.chunks_asked = scratch.chunks_given = scratch.long_count = 0;
-      if constexpr (!Sum::ordered) {
-        scratch.unproved.count = 0;
-      }
-    }
-    team.barrier();
-    const auto group = team.template group<Width>();
-    const int own = team.rank() / Width;
-    const auto own_row = rows.row(first + smaller(own, count - 1), vector);
-    const Index length = own_row.end - own_row.begin;
-    const bool is_short = length <= Index{chunk_terms} / sum_lanes * Width;
-    const auto chunks =
-        static_cast<int>(smaller<Index>(divide_up<Index>(length, chunk_terms), chunk_terms + 1));
-    if (own < count && is_short) {
-      const auto sum = chunk_sum<Sum, Source::memory>(
-          group, static_cast<int>(length), [&](int k) { return own_row(own_row.begin + k); });
-      if (group.lane() == 0) {
-        store(scratch, own, own_row.whole(), sum);
-      }
-    } else if (own < count && group.lane() == 0) {
-      reserve_chunks(scratch, own, chunks);
-    }
-    team.barrier();
-    if (scratch.chunks_given > 0) {
-      sum_reserved_chunks(team, scratch, first, vector);
-      team.barrier();
-      if (own < count && !is_short && scratch.first_chunks[own] >= 0) {
-        const auto* const sums = scratch.team_sum.chunks + scratch.first_chunks[own];
-        const auto sum =
-            chunk_sum<Sum, Source::scratch>(group, chunks, [&](int c) { return sums[c]; });
-        if (group.lane() == 0) {
-          store(scratch, own, own_row.whole(), sum);
-        }
-      }
-      team.barrier();
-    }
-    const int long_count = scratch.long_count;
-    for (int i = 0; i < long_count; ++i) {
-      const auto row = rows.row(first + scratch.long_rows[i], vector);
-      const auto sum = scratch.team_sum(team, row.begin, row.end, row);
-      if (team.rank() == 0) {
-        store(scratch, scratch.long_rows[i], row.whole(), sum);
-      }
-    }
-    team.barrier();
-    if constexpr (!Sum::ordered) {
-      sum_unproved(team, scratch.unproved, first, vector);
     }
   }
 };

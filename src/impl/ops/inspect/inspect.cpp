@@ -80,9 +80,9 @@ void validate(Space space, const Matrix& a) {
 }
 
 PatternSummary summarise(Space space, const Matrix& a) {
-  const impl::PatternStats stats =
-      CheckedPattern::in_place(space, impl::name_of_blocks(a), impl::matrix_of_blocks(a), Depth::hash)
-          .stats();
+  const impl::PatternStats stats = CheckedPattern::in_place(space, impl::name_of_blocks(a),
+                                                            impl::matrix_of_blocks(a), Depth::hash)
+                                       .stats();
   return {stats.hash, stats.sorted, stats.has_repeats};
 }
 

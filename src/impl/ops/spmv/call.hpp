@@ -61,8 +61,12 @@ struct SpmvCall {
   /// Absent if its d has no data.
   detail::ScaledUpdate update;
   FusedDot dot;
+  const int* veto = nullptr;
+  bool expects_short_rows = false;
 
-  bool has_fused_step() const { return b.data != y.data || update.d.data != nullptr; }
+  bool has_fused_step() const {
+    return b.data != y.data || update.d.data != nullptr || veto != nullptr;
+  }
 
   /// Never `one_value`, which only the tile kernels have.
   Calls kind() const {

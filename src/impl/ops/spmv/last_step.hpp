@@ -12,17 +12,22 @@ class LastStep {
       : first_(bit_cast<Scalar>(call.alpha), bit_cast<Scalar>(call.beta)),
         second_(bit_cast<Scalar>(call.update.alpha), bit_cast<Scalar>(call.update.beta)),
         only_stores_(is_one(bit_cast<Scalar>(call.alpha)) && !first_.reads_y() &&
-                     call.update.d.data == nullptr),
+                     !call.has_fused_step()),
         b_(call.b),
         d_(call.update.d),
         z_(call.update.z),
-        y_(call.y) {}
+        y_(call.y),
+        veto_(call.veto) {}
 
   REPROSPARSE_INLINE bool only_stores() const { return only_stores_; }
 
   REPROSPARSE_INLINE void operator()(Index row, Index vector, Scalar sum) const {
     if constexpr (For == Calls::any) {
-      y_(row, vector) = only_stores_ ? canonical(sum) : updated(row, vector, sum);
+      if (only_stores_) {
+        y_(row, vector) = canonical(sum);
+      } else if (const Scalar result = updated(row, vector, sum); !is_vetoed()) {
+        y_(row, vector) = result;
+      }
     } else {
       first_(sum, y_(row, vector));
     }
@@ -30,7 +35,9 @@ class LastStep {
 
   /// The same where alpha is 0.
   REPROSPARSE_INLINE void without_sum(Index row, Index vector) const {
-    first_.without_sum(y_(row, vector));
+    if (!is_vetoed()) {
+      first_.without_sum(y_(row, vector));
+    }
   }
 
   /// Calls `visit` with the address of each element that the step will read.
@@ -46,6 +53,8 @@ class LastStep {
   }
 
  private:
+  REPROSPARSE_INLINE bool is_vetoed() const { return veto_ != nullptr && *veto_ != 0; }
+
   REPROSPARSE_INLINE Scalar updated(Index row, Index vector, Scalar sum) const {
     // All loads come first, so that they wait together.
     const bool has_second = d_.data != nullptr;
@@ -67,6 +76,7 @@ class LastStep {
   Strided<const Scalar> d_;
   Strided<const Scalar> z_;
   Strided<Scalar> y_;
+  const int* veto_;
 };
 
 }  // namespace reprosparse::impl

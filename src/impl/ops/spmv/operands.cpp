@@ -35,6 +35,7 @@ SpmvCall call_on_vectors(const SpmvOperands& in) {
   call.x = in.x;
   call.b = in.b.value_or(in.y);
   call.y = in.y;
+  call.veto = in.veto;
   if (in.update) {
     call.update = *in.update;
     call.update.d.col_stride = call.update.d.cols == 1 ? 0 : call.update.d.col_stride;
@@ -120,6 +121,7 @@ SpmvCall Operator::call(const Factor& a, const SpmvOperands& in) const {
   call.value_order = transpose.order.view();
   call.conjugate = conjugates(options.mode);
   call.summation = options.summation;
+  call.expects_short_rows = in.expects_short_rows;
   return call;
 }
 

@@ -59,10 +59,9 @@ void reduce(Space space, core::Reduction kind, Dense x, const Dense& y,
     return core::reduce(space, kind, x, y, results, nullptr);
   }
   const core::Scratch scratch{
-      space.backend,
-      impl::allocate<char>(space, "ReproSparse::workspace", core::Scratch::bytes,
-                           core::Lifetime::call)
-          .memory};
+      space.backend, impl::allocate<char>(space, "ReproSparse::workspace", core::Scratch::bytes,
+                                          core::Lifetime::call)
+                         .memory};
   core::reduce(space, kind, x, y, results, &scratch);
 }
 

@@ -175,10 +175,10 @@ void scale_block_rows(Space space, ScalarKind scalar, const Pattern& a, int bloc
                       const void* inverses, const void* values, void* out) {
   visit_scalar(scalar, [&](auto zero) {
     using Scalar = decltype(zero);
-    for_each_entry(space, a,
-                   ScaleBlockRows<Scalar>{block, sources, static_cast<const Scalar*>(inverses),
-                                          static_cast<const Scalar*>(values),
-                                          static_cast<Scalar*>(out)});
+    for_each_entry(
+        space, a,
+        ScaleBlockRows<Scalar>{block, sources, static_cast<const Scalar*>(inverses),
+                               static_cast<const Scalar*>(values), static_cast<Scalar*>(out)});
   });
 }
 

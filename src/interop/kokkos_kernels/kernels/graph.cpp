@@ -41,7 +41,8 @@ struct ListMembers {
 RowLabels labels_of(Space space, const Matrix& graph,
                     RowLabels (*algorithm)(Space, const GraphView&)) {
   const CheckedPattern checked(space, "the graph", graph, Depth::columns, Lifetime::call);
-  const SquarePart part(space, checked.pattern(), checked.pattern().nnz > 0 ? square : new_diagonal);
+  const SquarePart part(space, checked.pattern(),
+                        checked.pattern().nnz > 0 ? square : new_diagonal);
   return graph.rows > 0 ? algorithm(space, Graph(space, part.pattern()).view()) : RowLabels{};
 }
 

@@ -35,6 +35,10 @@ struct SpmvOperands {
   std::optional<ScaledUpdate> update = {};
   /// Plans only.
   std::optional<DotWithResult> dot = {};
+  /// In a device's memory. If it is not 0 when the product runs, y keeps its values.
+  const int* veto = nullptr;
+  /// With no plan: that no row has more than a few hundred entries. If wrong, it only costs time.
+  bool expects_short_rows = false;
 };
 
 void spmv(Space space, const SpmvOperands& operands, const SpmvOptions& options);
@@ -49,5 +53,18 @@ class SpmvState {
 
 std::unique_ptr<SpmvState> plan_spmv(Space space, const Matrix& a, Owner owner,
                                      const SpmvOptions& options);
+
+/// A plan in mode T or H for arrays whose indices may change between calls. It does not own them.
+class GuardedSpmv {
+ public:
+  virtual ~GuardedSpmv() = default;
+  /// For the planned arrays, on one instance. If their pattern has changed, it writes nothing and
+  /// returns false, and is then of no more use. It waits for the check, but not for the product.
+  virtual bool try_apply(Space space, SpmvOperands operands) = 0;
+  virtual std::size_t memory_bytes() const = 0;
+};
+
+std::unique_ptr<GuardedSpmv> plan_guarded_spmv(Space space, const Matrix& a,
+                                               const SpmvOptions& options);
 
 }  // namespace reprosparse::detail

@@ -13,6 +13,7 @@
 #include "impl/ops/spmv/gpu/plan.hpp"
 #include "impl/ops/spmv/gpu/product.hpp"
 #include "impl/ops/spmv/gpu/small_graphs.hpp"
+#include "impl/ops/spmv/gpu/unplanned_rows.hpp"
 #include "impl/ops/spmv/gpu/wide_chunks.hpp"
 #include "impl/ops/spmv/kernel.hpp"
 
@@ -54,6 +55,45 @@ void by_chunks(Space space, const SpmvCall& call, const FoundNodes& chunks,
   } else {
     by_nodes<Gpu, Scalar, tuning::Chunks>(space, call, chunks, long_rows);
   }
+}
+
+template <class Gpu, class Scalar>
+void one_vector_by_unplanned_rows(Space space, const SpmvCall& call) {
+  visit_stored<Scalar>(call, [&](auto zero) {
+    const auto launch = [&](auto shape) {
+      MultiplyUnplannedRows<Gpu, Scalar, decltype(zero), decltype(shape)>::launch(space, call);
+    };
+    if (call.blocks.exist()) {
+      NodeCut(call.blocks.rows).most_rows <= 2 ? launch(tuning::Pairs{}) : launch(tuning::Nodes{});
+    } else if (call.a.nnz <= short_row * call.a.rows) {
+      launch(tuning::ShortRows{});
+    } else if (call.a.nnz <= tuning::middling_row * call.a.rows) {
+      launch(tuning::MiddlingRows{});
+    } else {
+      launch(tuning::LongerRows{});
+    }
+  });
+}
+
+template <class Gpu, class Scalar>
+void vectors_by_unplanned_rows(Space space, const SpmvCall& call) {
+  const auto launch = [&](auto shape) {
+    MultiplyUnplannedRows<Gpu, Scalar, Scalar, decltype(shape)>::launch(space, call);
+  };
+  if (call.blocks.exist()) {
+    launch(tuning::NodesByVectors{});
+  } else if (call.a.nnz <= short_row * call.a.rows) {
+    launch(tuning::ShortRowsByVectors{});
+  } else {
+    launch(tuning::RowsByVectors{});
+  }
+}
+
+inline bool suits_unplanned_rows(const SpmvCall& call) {
+  return call.expects_short_rows && call.summation == Summation::ordered &&
+         call.value_order.data == nullptr && !(call.is_mixed && call.x.cols > 1) &&
+         !has_wide_rows(call.x) && fits_nodes(call.a, call.blocks) &&
+         fits_tiles(call.a, call.x.row_stride);
 }
 
 /// Calls `multiply` on the vectors of a call, `batch` at a time.
@@ -296,7 +336,12 @@ struct SpmvLauncher {
 
 template <class Gpu, class Scalar>
 void TypedSpmv<Gpu, Scalar>::run(Space space, const SpmvCall& call) {
-  if (call.summation == Summation::exact) {
+  if (suits_unplanned_rows(call)) {
+    in_batches(call, most_vectors, [&](const SpmvCall& part) {
+      part.x.cols == 1 ? one_vector_by_unplanned_rows<Gpu, Scalar>(space, part)
+                       : vectors_by_unplanned_rows<Gpu, Scalar>(space, part);
+    });
+  } else if (call.summation == Summation::exact) {
     SpmvLauncher<Gpu, Scalar, ExactSum<Scalar>>::one_shot(space, call);
   } else {
     SpmvLauncher<Gpu, Scalar, OrderedSum<Scalar>>::one_shot(space, call);

@@ -98,8 +98,11 @@ class TunedSpmv final : public SpmvKernel {
         plan_.nodes = find_nodes(space, a, setup.value_order);
       }
       plan_.by_nodes = plan_.nodes.count > 0;
-      plan_.is_small =
-          a.nnz <= tuning::small_plan_entries && setup.longest_row <= tuning::direct_longest_row;
+      const bool is_short_transpose =
+          setup.value_order.data != nullptr && a.nnz <= short_row * a.rows;
+      plan_.is_small = a.nnz <= (is_short_transpose ? tuning::small_transposed_entries
+                                                    : tuning::small_plan_entries) &&
+                       setup.longest_row <= tuning::direct_longest_row;
     }
   }
 

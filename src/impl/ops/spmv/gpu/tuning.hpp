@@ -15,6 +15,8 @@ constexpr Index one_shot_direct_entries = Index{1} << 21;
 constexpr Index direct_longest_row = 128;
 /// Up to here a plan gives each row to a few lanes: 12.6 us against the tiles' 14 at a million.
 constexpr Index small_plan_entries = Index{1} << 21;
+/// The same for a transpose with short rows, whose tiles would gain little from their packing.
+constexpr Index small_transposed_entries = Index{1} << 22;
 
 /// Entries and rows of a tile, together. With 128 threads, ten tiles fit on a unit; eight tiles
 /// of 256 threads were 7% slower, and twelve of 128 spill registers.
@@ -110,6 +112,31 @@ struct Rows : Nodes {
 struct ShortRows : Rows {
   static constexpr int width = 2;
   static constexpr int teams_per_unit = 10;
+};
+
+// The rest of the shapes of unplanned_rows.hpp.
+
+/// Up to this mean length, four lanes were up to 1.2 times as fast as eight. At 81 they lost 14%.
+constexpr Index middling_row = 32;
+
+struct MiddlingRows : ShortRows {
+  static constexpr int width = 4;
+};
+
+struct LongerRows : ShortRows {
+  static constexpr int width = 8;
+};
+
+struct RowsByVectors : MiddlingRows {
+  static constexpr int vectors = 4;
+  static constexpr int batch = 2;
+  static constexpr int teams_per_unit = 8;
+};
+
+/// Four vectors a lane spilled registers, and took 1.3 times as long.
+struct ShortRowsByVectors : ShortRows {
+  static constexpr int vectors = 2;
+  static constexpr int teams_per_unit = 8;
 };
 
 /// A large team's chunks move through the same columns together, and share lines of x: teams of

@@ -120,8 +120,13 @@ void combine(const char* name, const Exec& exec, const Alpha& alpha, const X& x,
              const Y& y) {
   const core::ProfilingRegion region("ReproSparse::", name);
   const Dense out = raw_dense<Exec>(y);
-  core::update(space_of(exec), {core::EntryTerm::x, coefficient_for<Exec>(y, alpha),
-                                raw_dense<Exec>(x), {}, coefficient_for<Exec>(y, beta), out, out});
+  core::update(space_of(exec), {core::EntryTerm::x,
+                                coefficient_for<Exec>(y, alpha),
+                                raw_dense<Exec>(x),
+                                {},
+                                coefficient_for<Exec>(y, beta),
+                                out,
+                                out});
   count(name);
 }
 

@@ -32,6 +32,10 @@ void squared_norms(Space space, const Dense& x, const core::Results& results);
 void update(Space space, const Number& alpha, const Dense& x, const Number& beta, const Dense& y,
             const Number& gamma, const Dense& z);
 
+/// What to tell a product with no plan, on a GPU. The second call on a matrix's arrays measures its
+/// rows, and fences.
+bool expects_short_rows(Space space, const Matrix& a);
+
 /// A triangle of A. With blocks, those on the diagonal are dense.
 class TriangularSolver {
  public:

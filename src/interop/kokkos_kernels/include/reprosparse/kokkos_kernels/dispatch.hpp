@@ -72,17 +72,17 @@ Disguised<Neighbour, T> disguised(const T& value) {
 }  // namespace reprosparse::kokkos_kernels::detail
 
 /// A member of a redirected struct, in which `Stock` is the struct that Kokkos Kernels would use.
-#define REPROSPARSE_DISPATCHED(member, name, ...)                                        \
-  struct Stock_##member {                                                                \
-    template <class... Arguments>                                                        \
-    static decltype(auto) run(Arguments&... arguments) {                                 \
-      return Stock::member(arguments...);                                                \
-    }                                                                                    \
-  };                                                                                     \
-  template <class... Arguments>                                                          \
-  static decltype(auto) member(Arguments&&... arguments) {                               \
-    namespace hook = ::reprosparse::kokkos_kernels::detail;                              \
-    namespace calls = hook::calls;                                                       \
+#define REPROSPARSE_DISPATCHED(member, name, ...)                                         \
+  struct Stock_##member {                                                                 \
+    template <class... Arguments>                                                         \
+    static decltype(auto) run(Arguments&... arguments) {                                  \
+      return Stock::member(arguments...);                                                 \
+    }                                                                                     \
+  };                                                                                      \
+  template <class... Arguments>                                                           \
+  static decltype(auto) member(Arguments&&... arguments) {                                \
+    namespace hook = ::reprosparse::kokkos_kernels::detail;                               \
+    namespace calls = hook::calls;                                                        \
     return hook::dispatch<Stock_##member>(name, hook::Call<__VA_ARGS__>{}, arguments...); \
   }
 

@@ -41,7 +41,8 @@ bool try_colouring(Settings& settings, std::int64_t rows, const Offsets& offsets
 template <class View>
 struct Unmatched : View {};
 
-template <template <class...> class Stock, class Device, class Offsets, class Columns, class Members>
+template <template <class...> class Stock, class Device, class Offsets, class Columns,
+          class Members>
 class IndependentSet {
  public:
   IndependentSet(const Offsets& offsets, const Columns& columns)

@@ -28,9 +28,9 @@ using widest_of = typename Widest<Scalars...>::type;
 
 /// The type in which the core gets a matrix, for vectors of `Scalar`.
 template <class Stored, class Scalar>
-using stored_beside = std::conditional_t<
-    is_built<Stored> && std::is_floating_point_v<Stored> == std::is_floating_point_v<Scalar>,
-    Stored, Scalar>;
+using stored_beside = std::conditional_t<is_built<Stored> && std::is_floating_point_v<Stored> ==
+                                                                 std::is_floating_point_v<Scalar>,
+                                         Stored, Scalar>;
 
 template <class From, class To>
 struct Convert {
@@ -58,7 +58,8 @@ decltype(auto) converted([[maybe_unused]] const Exec& exec, const View& view) {
   } else {
     using Copy = Kokkos::View<std::conditional_t<View::rank() == 1, Scalar*, Scalar**>,
                               Kokkos::LayoutLeft, typename View::device_type>;
-    const auto properties = Kokkos::view_alloc(Kokkos::WithoutInitializing, "ReproSparse::converted");
+    const auto properties =
+        Kokkos::view_alloc(Kokkos::WithoutInitializing, "ReproSparse::converted");
     Copy copy;
     if constexpr (View::rank() == 1) {
       copy = Copy(properties, view.extent(0));

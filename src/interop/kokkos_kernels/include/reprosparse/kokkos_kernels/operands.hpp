@@ -23,11 +23,12 @@ using reprosparse::detail::space_of;
 using reprosparse::detail::to_number;
 
 template <class Scalar>
-constexpr bool is_built =
-    (std::is_same_v<Scalar, float> && REPROSPARSE_HAS_FLOAT == 1) ||
-    (std::is_same_v<Scalar, double> && REPROSPARSE_HAS_DOUBLE == 1) ||
-    (std::is_same_v<Scalar, Kokkos::complex<float>> && REPROSPARSE_HAS_COMPLEX_FLOAT == 1) ||
-    (std::is_same_v<Scalar, Kokkos::complex<double>> && REPROSPARSE_HAS_COMPLEX_DOUBLE == 1);
+constexpr bool is_built = (std::is_same_v<Scalar, float> && REPROSPARSE_HAS_FLOAT == 1) ||
+                          (std::is_same_v<Scalar, double> && REPROSPARSE_HAS_DOUBLE == 1) ||
+                          (std::is_same_v<Scalar, Kokkos::complex<float>> &&
+                           REPROSPARSE_HAS_COMPLEX_FLOAT == 1) ||
+                          (std::is_same_v<Scalar, Kokkos::complex<double>> &&
+                           REPROSPARSE_HAS_COMPLEX_DOUBLE == 1);
 
 /// Any type will do where only a pattern is read.
 using AnyScalar = std::conditional_t<
@@ -43,8 +44,9 @@ constexpr bool takes_space = std::is_base_of_v<reprosparse::detail::SerialOrHost
 
 /// Whether ReproSparse takes a call whose matrices and vectors have these types.
 template <class Exec, class Offset, class Ordinal, class Scalar = AnyScalar, class... OtherScalars>
-constexpr bool takes_types = takes_space<Exec> && is_index<Offset> && is_index<Ordinal> &&
-                             is_built<Scalar> && (std::is_same_v<Scalar, OtherScalars> && ...);
+constexpr bool takes_types =
+    takes_space<Exec>&& is_index<Offset>&& is_index<Ordinal>&& is_built<Scalar> &&
+    (std::is_same_v<Scalar, OtherScalars> && ...);
 
 template <class View>
 using element_of = typename View::non_const_value_type;
@@ -143,9 +145,9 @@ std::int64_t rows_of(const Offsets& offsets) {
 
 /// The number of columns, for the calls that do not state one.
 template <class Columns>
-constexpr std::int64_t any_columns =
-    sizeof(element_of<Columns>) == 4 ? std::numeric_limits<std::int32_t>::max()
-                                     : std::int64_t{1} << 48;
+constexpr std::int64_t any_columns = sizeof(element_of<Columns>) == 4
+                                         ? std::numeric_limits<std::int32_t>::max()
+                                         : std::int64_t{1} << 48;
 
 /// Kokkos Kernels hands the offsets of a result to the numeric phase as const.
 template <class View>

@@ -2,7 +2,7 @@
 //
 // Such a product must first transpose A's pattern, which costs many times the product itself. So a
 // pattern that comes a second time gets a plan, and the plans of recent patterns are kept. With no
-// handle, the caller has promised nothing about its arrays, so they are hashed on each call.
+// handle, the caller has promised nothing about its arrays, so they are checked on each call.
 #pragma once
 
 #include <Kokkos_Core.hpp>
@@ -11,8 +11,8 @@
 #include <cstdint>
 #include <exception>
 #include <list>
+#include <memory>
 #include <mutex>
-#include <optional>
 #include <tuple>
 #include <typeindex>
 #include <utility>
@@ -30,12 +30,10 @@ class RecentTransposes {
   static constexpr std::size_t most_bytes = std::size_t{1} << 30;
 
   struct Entry {
-    /// The pattern, the C++ types, the mode and the number of vectors.
-    std::tuple<PatternKey, std::type_index, Mode, int> key;
+    /// The pattern, the C++ types, the instance, the mode and the number of vectors.
+    std::tuple<PatternKey, std::type_index, std::uint32_t, Mode, int> key;
     std::size_t bytes;
-    std::optional<SpmvPlan> plan;
-    /// Of the pattern that the plan is for.
-    std::uint64_t hash = 0;
+    std::unique_ptr<reprosparse::detail::GuardedSpmv> plan;
   };
 
   static RecentTransposes& instance() {
@@ -77,38 +75,38 @@ class RecentTransposes {
   std::list<Entry> entries_;
 };
 
-/// Calls `apply(plan)` with a plan for A and returns true, or returns false with nothing written.
-template <class Exec, class A, class Apply>
-bool apply_recent_transpose(const Exec& exec, const A& a, const SpmvOptions& options,
-                            const Apply& apply) {
+/// Runs the product and returns true, or returns false with nothing written.
+template <class Exec, class A>
+bool try_recent_transpose(const Exec& exec, const A& a,
+                          const reprosparse::detail::SpmvOperands& operands,
+                          const SpmvOptions& options) {
+  namespace core = reprosparse::detail;
   // A bound on the transposed pattern, its packed form and the order of its values.
   const std::size_t bytes = 2 * (sizeof(*a.offsets.data()) + sizeof(*a.columns.data())) *
                             (a.columns.extent(0) + static_cast<std::size_t>(a.rows + a.cols));
   if (a.columns.extent(0) == 0 || bytes > RecentTransposes::most_bytes) {
     return false;
   }
+  const core::ProfilingRegion region("ReproSparse::spmv::apply");
   auto& recent = RecentTransposes::instance();
   RecentTransposes::Entry entry{
-      {key_of(a), typeid(std::pair<Exec, A>), options.mode, options.vectors}, bytes, std::nullopt};
+      {key_of(a), typeid(std::pair<Exec, A>), Kokkos::Tools::Experimental::device_id(exec),
+       options.mode, options.vectors},
+      bytes,
+      nullptr};
   if (recent.take(entry)) {
     try {
-      const std::uint64_t hash = summary_of(exec, a).hash;
       if (!entry.plan) {
         // A plan for one vector may stage its products, which takes up to half as much again.
         SpmvOptions within_limit = options;
         if (bytes + bytes / 2 > RecentTransposes::most_bytes) {
           within_limit.vectors = std::max(options.vectors, 2);
         }
-        entry.plan.emplace(exec, a, within_limit);
+        entry.plan = core::plan_guarded_spmv(core::space_of(exec), operands.a, within_limit);
         entry.bytes = std::max(bytes, entry.plan->memory_bytes());
-        entry.hash = hash;
         count("spmv_plans");
       }
-      if (hash == entry.hash) {
-        apply(*entry.plan);
-        // The plan's next product may be on another instance.
-        exec.fence("ReproSparse::kokkos_kernels::spmv");
-      } else {
+      if (!entry.plan->try_apply(core::space_of(exec), operands)) {
         entry.plan.reset();
       }
     } catch (const std::exception&) {
@@ -116,7 +114,7 @@ bool apply_recent_transpose(const Exec& exec, const A& a, const SpmvOptions& opt
       entry.plan.reset();
     }
   }
-  const bool applied = entry.plan.has_value();
+  const bool applied = entry.plan != nullptr;
   recent.keep(std::move(entry));
   return applied;
 }

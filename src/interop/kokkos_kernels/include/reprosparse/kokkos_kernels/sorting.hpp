@@ -17,8 +17,8 @@ template <class Exec, class Offsets, class Columns, class Values>
 bool try_sort(const Exec& exec, const Offsets& offsets, const Columns& columns,
               const Values& values) {
   try {
-    reprosparse::sort_rows(exec,
-                           factor(rows_of(offsets), any_columns<Columns>, offsets, columns, values));
+    reprosparse::sort_rows(
+        exec, factor(rows_of(offsets), any_columns<Columns>, offsets, columns, values));
   } catch (const Error&) {
     return false;
   }

@@ -45,10 +45,9 @@ void spadd_symbolic(const Exec& exec, Handle* handle, typename Handle::const_nnz
   if constexpr (hook::takes_space<Exec> && hook::takes_handle<Handle>) {
     using Scalar = typename Handle::nnz_scalar_t;
     auto& settings = *handle->get_spadd_handle();
-    settings.set_c_nnz(static_cast<typename Handle::size_type>(
-        hook::spadd_plans(settings).symbolic(exec, hook::pattern<Scalar>(m, n, a_offsets, a_columns),
-                                             hook::pattern<Scalar>(m, n, b_offsets, b_columns),
-                                             c_offsets)));
+    settings.set_c_nnz(static_cast<typename Handle::size_type>(hook::spadd_plans(settings).symbolic(
+        exec, hook::pattern<Scalar>(m, n, a_offsets, a_columns),
+        hook::pattern<Scalar>(m, n, b_offsets, b_columns), c_offsets)));
     settings.set_call_symbolic();
     settings.set_call_numeric(false);
     hook::count("spadd_symbolic");

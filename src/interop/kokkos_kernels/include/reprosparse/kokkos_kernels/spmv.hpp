@@ -11,6 +11,7 @@
 #include <optional>
 #include <type_traits>
 
+#include "reprosparse/kokkos_kernels/compiled.hpp"
 #include "reprosparse/kokkos_kernels/dispatch.hpp"
 #include "reprosparse/kokkos_kernels/mixed_types.hpp"
 #include "reprosparse/kokkos_kernels/operands.hpp"
@@ -77,7 +78,7 @@ class SpmvPlans : public KokkosSparse::Impl::TPL_SpMV_Data<Exec> {
   std::array<Slot, 4> slots_;
 };
 
-/// Runs one product. `with_plan(a, options, apply)` calls `apply(plan)`, or returns false.
+/// Runs one product. `with_plan(alpha, a, x, beta, y, options)` does, or else returns false.
 template <class Exec, class Alpha, class A, class X, class Beta, class Y, class WithPlan>
 void run_spmv(const Exec& exec, const char* mode, const Alpha& alpha, const A& matrix,
               const X& given_x, const Beta& beta, const Y& given_y, const WithPlan& with_plan) {
@@ -91,12 +92,12 @@ void run_spmv(const Exec& exec, const char* mode, const Alpha& alpha, const A& m
   const auto a = factor(matrix, values);
   const auto x = converted<Scalar>(exec, given_x);
   const auto y = converted<Scalar>(exec, given_y);
-  const auto apply = [&](SpmvPlan& plan) {
-    plan.apply(exec, static_cast<Scalar>(alpha), a, x, static_cast<Scalar>(beta), y);
-  };
-  if (!with_plan(a, options, apply)) {
-    reprosparse::spmv(exec, static_cast<Scalar>(alpha), a, x, static_cast<Scalar>(beta), y,
-                      options);
+  if (!with_plan(static_cast<Scalar>(alpha), a, x, static_cast<Scalar>(beta), y, options)) {
+    const core::ProfilingRegion region("ReproSparse::spmv");
+    core::SpmvOperands operands =
+        core::spmv_operands<Exec>(static_cast<Scalar>(alpha), a, x, static_cast<Scalar>(beta), y);
+    operands.expects_short_rows = expects_short_rows(space_of(exec), operands.a);
+    core::spmv(space_of(exec), operands, options);
   }
   if constexpr (!std::is_same_v<Scalar, element_of<Y>>) {
     convert(exec, y, given_y);
@@ -132,10 +133,11 @@ void spmv(const Exec& exec, Handle* handle, const char mode[], const Alpha& alph
   using X = Kokkos::View<P...>;
   if constexpr (hook::takes_spmv<Exec, A, X, Y>()) {
     if (!is_spmv_algorithm_native(handle->get_algorithm())) {
-      const auto with_plan = [&](const auto& matrix, const auto& options, const auto& apply) {
+      const auto with_plan = [&](auto of_product, const auto& matrix, const auto& in, auto of_y,
+                                 const auto& out, const auto& options) {
         auto* plan = hook::plan_in_handle(exec, *handle, matrix, options, X::rank() == 2);
         if (plan != nullptr) {
-          apply(*plan);
+          plan->apply(exec, of_product, matrix, in, of_y, out);
         }
         return plan != nullptr;
       };
@@ -148,14 +150,17 @@ void spmv(const Exec& exec, Handle* handle, const char mode[], const Alpha& alph
 }
 
 template <class Exec, class Alpha, class A, class = void, class Beta, class Y, class... P>
-std::enable_if_t<
-    reprosparse::kokkos_kernels::detail::takes_spmv<Exec, A, Kokkos::View<P...>, Y>()>
+std::enable_if_t<reprosparse::kokkos_kernels::detail::takes_spmv<Exec, A, Kokkos::View<P...>, Y>()>
 spmv(const Exec& exec, const char mode[], const Alpha& alpha, const A& a,
      const Kokkos::View<P...>& x, const Beta& beta, const Y& y) {
   namespace hook = reprosparse::kokkos_kernels::detail;
-  const auto with_plan = [&](const auto& matrix, const auto& options, const auto& apply) {
-    const bool transposed = mode[0] == 'T' || mode[0] == 'H';
-    return transposed && hook::apply_recent_transpose(exec, matrix, options, apply);
+  const auto with_plan = [&](auto of_product, const auto& matrix, const auto& in, auto of_y,
+                             const auto& out, const auto& options) {
+    return (mode[0] == 'T' || mode[0] == 'H') &&
+           hook::try_recent_transpose(
+               exec, matrix,
+               reprosparse::detail::spmv_operands<Exec>(of_product, matrix, in, of_y, out),
+               options);
   };
   hook::run_spmv(exec, mode, alpha, a, x, beta, y, with_plan);
 }
