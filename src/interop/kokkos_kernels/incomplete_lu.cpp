@@ -7,7 +7,6 @@
 #include "reprosparse/kokkos_kernels/compiled.hpp"
 
 namespace reprosparse::impl {
-namespace {
 
 /// The factors of a square matrix with a whole diagonal and at least one row, in scalars.
 class ScalarFactors {
@@ -49,6 +48,8 @@ class ScalarFactors {
   FactorPattern lu_;
   std::optional<Elimination> elimination_;
 };
+
+namespace {
 
 void require_room(const char* name, const char* of, Index room, Index needed) {
   if (room < needed) {
