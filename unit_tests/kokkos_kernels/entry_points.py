@@ -86,7 +86,7 @@ def problems(shadows: Path, folders: list[Path]) -> list[str]:
             lines.append(f"{name} is missing from docs/switching.md")
     for header in headers:
         is_redirected = (shadows / "redirected" / header.name).exists()
-        has_vendors = re.search(r"bool\s+eti_spec_avail\s*=", header.read_text())
+        has_vendors = re.search(r",\s*bool\s+eti_spec_avail\s*=", header.read_text())
         if has_vendors and not is_redirected and header.name not in UNREDIRECTED:
             lines.append(f"the structs of {header.name} are not redirected")
     return lines
