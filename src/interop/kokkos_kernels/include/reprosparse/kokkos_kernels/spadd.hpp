@@ -38,9 +38,9 @@ struct ReproSparseSpadd;
 template <class Exec, class Handle, class = void, class AColumns, class BOffsets, class BColumns,
           class COffsets, class... P>
 void spadd_symbolic(const Exec& exec, Handle* handle, typename Handle::const_nnz_lno_t m,
-                    typename Handle::const_nnz_lno_t n, const Kokkos::View<P...> a_offsets,
-                    const AColumns a_columns, const BOffsets b_offsets, const BColumns b_columns,
-                    COffsets c_offsets) {
+                    typename Handle::const_nnz_lno_t n, const Kokkos::View<P...>& a_offsets,
+                    const AColumns& a_columns, const BOffsets& b_offsets, const BColumns& b_columns,
+                    const COffsets& c_offsets) {
   namespace hook = reprosparse::kokkos_kernels::detail;
   if constexpr (hook::takes_space<Exec> && hook::takes_handle<Handle>) {
     using Scalar = typename Handle::nnz_scalar_t;
@@ -63,11 +63,11 @@ template <class Exec, class Handle, class = void, class AColumns, class Alpha, c
           class BOffsets, class BColumns, class Beta, class BValues, class COffsets, class CColumns,
           class CValues, class... P>
 void spadd_numeric(const Exec& exec, Handle* handle, typename Handle::const_nnz_lno_t m,
-                   typename Handle::const_nnz_lno_t n, const Kokkos::View<P...> a_offsets,
-                   const AColumns a_columns, const AValues a_values, const Alpha alpha,
-                   const BOffsets b_offsets, const BColumns b_columns, const BValues b_values,
-                   const Beta beta, const COffsets c_offsets, CColumns c_columns,
-                   CValues c_values) {
+                   typename Handle::const_nnz_lno_t n, const Kokkos::View<P...>& a_offsets,
+                   const AColumns& a_columns, const AValues& a_values, const Alpha alpha,
+                   const BOffsets& b_offsets, const BColumns& b_columns, const BValues& b_values,
+                   const Beta beta, const COffsets& c_offsets, const CColumns& c_columns,
+                   const CValues& c_values) {
   namespace hook = reprosparse::kokkos_kernels::detail;
   if constexpr (hook::takes_space<Exec> && hook::takes_handle<Handle>) {
     using Scalar = typename Handle::nnz_scalar_t;
