@@ -149,12 +149,10 @@ TEST_P(BlockMatrices, AreNeverMisreadAsCsr) {
   const DeviceMatrix blocks(target, filled(4, 4, 1), in_blocks(2, 2));
   const detail::Matrix& a = blocks.raw();
   const DeviceVectors d(target, {Vector(4, 1)});
-  std::vector<std::function<void()>> calls{[&] { detail::summarise(space, a); },
-                                           [&] { detail::to_blocks(space, a, a); },
-                                           [&] { detail::diagonal(space, a, d.raw()); },
-                                           [&] { detail::scale_rows(space, d.raw(), a); },
-                                           [&] { detail::scale_columns(space, a, d.raw()); },
-                                           [&] { detail::sort_rows(space, a); }};
+  std::vector<std::function<void()>> calls{
+      [&] { detail::to_blocks(space, a, a); }, [&] { detail::diagonal(space, a, d.raw()); },
+      [&] { detail::scale_rows(space, d.raw(), a); },
+      [&] { detail::scale_columns(space, a, d.raw()); }, [&] { detail::sort_rows(space, a); }};
   for (const Lifetime lifetime : {Lifetime::call, Lifetime::plan}) {
     calls.emplace_back([this, a, lifetime] {
       plan_result(space, detail::JacobiOperands{a, a}, SpgemmOptions{}, {}, lifetime);

@@ -36,7 +36,7 @@ TEST_F(Hook, GaussSeidelGivesTheBitsOfTheCoresSweeps) {
     plan.apply(Exec(), a, b, ours, Sweep::symmetric, 2, 1.1);
     EXPECT_EQ(bits(x), bits(ours));
   }
-  EXPECT_EQ(taken_calls(), (Calls{{"gauss_seidel_apply", 6}, {"gauss_seidel_numeric", 2}}));
+  EXPECT_EQ(taken_calls(), (Calls{{"gauss_seidel_apply", 6}, {"gauss_seidel_numeric", 4}}));
 }
 
 /// A problem with two columns past its last row, and the textbook's sweeps on it.
@@ -193,6 +193,28 @@ TEST_F(Hook, BlockGaussSeidelTakesBothLayoutsOfTheValues) {
   expect_block_sweeps<KokkosSparse::SparseMatrixFormat::BSR>(0);
   expect_block_sweeps<KokkosSparse::SparseMatrixFormat::CRS>(2);
   EXPECT_EQ(bypassed_calls(), Calls{});
+}
+
+TEST_F(Hook, NewValuesReachTheSweepsWhereTheyDoInKokkosKernels) {
+  const Arrays a(Table{{2}});
+  const auto b = to_view<Dense<>>(Numbers{8});
+  const auto sweep = [&](KernelHandle& handle, double value) {
+    const auto x = to_view<Dense<>>(Numbers{1});
+    Kokkos::deep_copy(a.values, value);
+    sparse::forward_sweep_gauss_seidel_apply(&handle, 1, 1, a.offsets, a.columns, a.values, x, b,
+                                             false, true, 1, 1);
+    return to_vector(x)[0];
+  };
+  KernelHandle handle;
+  handle.create_gs_handle();
+  EXPECT_EQ(sweep(handle, 2), 4);
+  EXPECT_EQ(sweep(handle, 4), 4);
+  handle.get_gs_handle()->set_call_numeric(false);
+  EXPECT_EQ(sweep(handle, 4), 2);
+
+  handle.create_gs_handle(KokkosSparse::GS_TWOSTAGE);
+  EXPECT_EQ(sweep(handle, 2), 4);
+  EXPECT_EQ(sweep(handle, 4), 3);
 }
 
 TEST_F(Hook, AShortVectorIsRefusedBeforeXIsZeroed) {

@@ -27,7 +27,12 @@ TEST_F(Hook, SpaddGivesTheCoresBitsAndFollowsNewValuesAndASort) {
     EXPECT_EQ(bits(c), bits(spadd(Exec(), 0.3, a, -0.7, b)));
     randomised(sorted(changed).values, 5);
   }
-  EXPECT_EQ(taken_calls(), (Calls{{"spadd_numeric", 3}, {"spadd_symbolic", 1}}));
+  Kokkos::deep_copy(c.graph.entries, 0);
+  KokkosSparse::spadd_numeric(&handle, 0.3, a, -0.7, b, c);
+  EXPECT_EQ(bits(c), bits(spadd(Exec(), 0.3, a, -0.7, b)));
+  KokkosSparse::spadd_numeric(&handle, 0.3, b, -0.7, a, c);
+  EXPECT_EQ(bits(c), bits(spadd(Exec(), 0.3, b, -0.7, a)));
+  EXPECT_EQ(taken_calls(), (Calls{{"spadd_numeric", 5}, {"spadd_symbolic", 1}}));
 }
 
 TEST_F(Hook, Coo2crsAddsInInputOrderAndSkipsNegativeIndices) {
@@ -57,6 +62,8 @@ TEST_F(Hook, ASortKeepsTheOrderOfDuplicatesOrReportsThem) {
   const Crs<> a("A", 1, 3, 4, to_view<Values>(Numbers{1, 0x1p60, 7, -0x1p60}), offsets,
                 to_view<Columns>(std::vector{2, 2, 0, 2}));
   EXPECT_EQ(to_vector(KokkosSparse::sort_and_merge_matrix(a).values), (Numbers{7, 0}));
+
+  KokkosSparse::sort_crs_matrix<Exec>(a.graph.row_map, a.graph.entries, a.values, 3);
 
   const auto sort_integers = [&](const std::vector<int>& columns) {
     const auto values = to_view<Columns>(columns);

@@ -134,6 +134,16 @@ TEST_F(SpgemmHook, ABlockProductIsTakenAndLaidOutAsKokkosKernelsOwn) {
   EXPECT_EQ(counters().bypassed, 2U);
 }
 
+TEST_F(SpgemmHook, AfterAnotherSymbolicPhaseTheColumnsAreWrittenAgain) {
+  symbolic();
+  numeric();
+  Kokkos::deep_copy(c.graph.entries, 0);
+  sparse::spgemm_symbolic(&handle, 101, 101, 211, a.graph.row_map, a.graph.entries, false,
+                          b.graph.row_map, b.graph.entries, false, Offsets("offsets", 102));
+  numeric();
+  EXPECT_EQ(bits(c), product_fingerprint);
+}
+
 TEST_F(SpgemmHook, RepeatedNumericFollowsNewValues) {
   symbolic();
   numeric();

@@ -188,7 +188,12 @@ void GaussSeidel::apply(Space space, const Matrix& a, const Dense& b, const Dens
   require_rows("x", x, a.cols);
   const Dense all_x = first_rows(x, a.cols);
   Dense own_b = first_rows(b, a.rows);
-  if (!plan_ || plan_->arrays.matrix().rows != a.rows || plan_->arrays.matrix().cols != a.cols) {
+  // A given diagonal cannot be had again, so its plan serves any arrays of the same shape.
+  const auto serves = [&](const Matrix& planned) {
+    return plan_->has_inverse ? planned.rows == a.rows && planned.cols == a.cols
+                              : plan_->arrays.has_addresses(space, a);
+  };
+  if (!plan_ || !serves(plan_->arrays.matrix())) {
     numeric(space, a, std::nullopt, options);
   }
   impl::Vectors copy;

@@ -24,14 +24,14 @@ class PlannedArrays {
 
   /// The same for a call that promises that pattern. Only a sort may have changed it.
   bool still_holds(Space space, const Matrix& a) const {
-    return summary_.sorted ? has_addresses(space, a) : holds(space, a);
+    return summary_.sorted && !checks_every_call() ? has_addresses(space, a) : holds(space, a);
   }
 
- private:
   bool has_addresses(Space space, const Matrix& a) const {
     return space.backend == backend_ && a.scalar == a_.scalar && same_pattern_arrays(a, a_);
   }
 
+ private:
   const Backend* backend_;
   Matrix a_;
   detail::PatternSummary summary_;

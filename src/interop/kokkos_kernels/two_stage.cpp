@@ -8,6 +8,7 @@
 #include "impl/numerics/quotient.hpp"
 #include "interop/kokkos_kernels/relaxation.hpp"
 #include "reprosparse/detail/ops/entries.hpp"
+#include "reprosparse/detail/ops/spmv.hpp"
 
 namespace reprosparse::kokkos_kernels::detail {
 namespace {
@@ -19,10 +20,10 @@ struct Weights {
   Number minus_one;
   Number minus_omega;
   Number one_minus_gamma;
-  /// Of diag(A) * x in the residual.
+  /// Of diag(A) * x in the compact form's residual.
   Number of_diagonal;
 
-  Weights(core::ScalarKind scalar, const Relaxations& sweeps, bool is_compact)
+  Weights(core::ScalarKind scalar, const Relaxations& sweeps)
       : one(impl::real_number(1, scalar)), minus_one(impl::real_number(-1, scalar)) {
     const impl::FloatEnvironment environment;
     impl::visit_scalar(scalar, [&](auto zero) {
@@ -34,8 +35,7 @@ struct Weights {
       const auto omega = impl::bit_cast<Scalar>(sweeps.omega);
       set(minus_omega, impl::negate(omega));
       set(one_minus_gamma, impl::subtract(unit, impl::bit_cast<Scalar>(sweeps.inner_damping)));
-      set(of_diagonal,
-          is_compact ? impl::subtract(impl::divide(unit, omega), unit) : impl::negate(unit));
+      set(of_diagonal, impl::subtract(impl::divide(unit, omega), unit));
     });
   }
 };
@@ -65,9 +65,9 @@ class TwoStage final : public Relaxation {
                          inverse()});
   }
 
-  void apply(Space space, const Matrix& /*a*/, const Dense& b, const Dense& x,
+  void apply(Space space, const Matrix& a, const Dense& b, const Dense& x,
              const Relaxations& sweeps) override {
-    const Weights weights(x.scalar, sweeps, is_compact_);
+    const Weights weights(x.scalar, sweeps);
     const impl::Vectors work(space, "ReproSparse::gauss_seidel::work", b.rows, 3 * b.cols, b.scalar,
                              Lifetime::call);
     const Dense r = impl::columns_of(work, 0, b.cols);
@@ -75,11 +75,14 @@ class TwoStage final : public Relaxation {
     const Dense inner_r = impl::columns_of(work, 2 * b.cols, b.cols);
     const Dense own_x = first_rows(x, b.rows);
     const auto sweep = [&](const CopiedPart& triangle, const CopiedPart& other) {
-      add_scaled(space, weights.of_diagonal, diagonal(), own_x, weights.one, b, r);
-      other.add_product(space, weights.minus_one, x, r);
-      ghosts_.add_product(space, weights.minus_one, x, r);
-      if (!is_compact_) {
-        triangle.add_product(space, weights.minus_one, x, r);
+      if (is_compact_) {
+        add_scaled(space, weights.of_diagonal, diagonal(), own_x, weights.one, b, r);
+        other.add_product(space, weights.minus_one, x, r);
+        ghosts_.add_product(space, weights.minus_one, x, r);
+      } else {
+        // Of this call's A, whose values may be newer than the triangles'.
+        impl::scale(space, 1.0, b, r);
+        core::spmv(space, {weights.minus_one, a, x, weights.one, r}, {});
       }
       add_scaled(space, sweeps.inner_damping, inverse(), r, {}, z, z);
       for (int inner = 0; inner < sweeps.inner_count; ++inner) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <memory>
+#include <type_traits>
 
 #include "impl/launch/gpu/primitives.hpp"
 #include "impl/launch/gpu/row_sums.hpp"
@@ -83,7 +84,9 @@ void vectors_by_unplanned_rows(Space space, const SpmvCall& call) {
   if (call.blocks.exist()) {
     launch(tuning::NodesByVectors{});
   } else if (call.a.nnz <= short_row * call.a.rows) {
-    launch(tuning::ShortRowsByVectors{});
+    // The widest values would leave a lane of that shape one vector, which stands for no others.
+    launch(std::conditional_t<(sizeof(Scalar) > sizeof(double)), tuning::RowsByVectors,
+                              tuning::ShortRowsByVectors>{});
   } else {
     launch(tuning::RowsByVectors{});
   }

@@ -103,7 +103,7 @@ class GaussSeidel {
   /// Copies A's values, and the inverse of a diagonal to use in place of A's.
   void numeric(Space space, const Matrix& a, const std::optional<Dense>& inverse,
                const RelaxationOptions& options);
-  /// Runs a numeric phase first if there was none.
+  /// Runs a numeric phase first if there was none on these arrays.
   void apply(Space space, const Matrix& a, const Dense& b, const Dense& x,
              const RelaxationOptions& options, const Relaxations& sweeps);
 

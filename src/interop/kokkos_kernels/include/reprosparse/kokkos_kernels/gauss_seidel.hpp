@@ -68,6 +68,7 @@ IfSweeps<Exec, Handle> take(Call<calls::gauss_seidel_symbolic>, const Exec& /*ex
                             const Offsets& /*offsets*/, const Columns& /*columns*/,
                             bool /*is_symmetric*/) {
   handle->get_gs_handle()->set_call_symbolic();
+  handle->get_gs_handle()->set_call_numeric(false);
   count("gauss_seidel_symbolic");
 }
 
@@ -111,6 +112,9 @@ IfSweeps<Exec, Handle> take(Call<calls::gauss_seidel_apply, Format>, const Exec&
                             const typename Handle::nnz_scalar_t& omega, int sweeps, bool forward,
                             bool backward) {
   const core::ProfilingRegion region("ReproSparse::gauss_seidel::apply");
+  if (!handle->get_gs_handle()->is_numeric_called()) {
+    prepare_sweeps<Format>(exec, *handle, rows, cols, offsets, columns, values, std::nullopt);
+  }
   const Sweep one_way = forward ? Sweep::forward : Sweep::backward;
   Relaxations wanted{forward && backward ? Sweep::symmetric : one_way, Kokkos::max(sweeps, 0),
                      to_number(omega), starts_from_zero};
@@ -124,8 +128,6 @@ IfSweeps<Exec, Handle> take(Call<calls::gauss_seidel_apply, Format>, const Exec&
       space_of(exec),
       raw_matrix<Exec>(factor(rows, cols, offsets, columns, values, block_size_of(*handle))),
       raw_dense<Exec>(b), raw_dense<Exec>(x), relaxation_options(*handle, Format), wanted);
-  handle->get_gs_handle()->set_call_symbolic();
-  handle->get_gs_handle()->set_call_numeric();
   count("gauss_seidel_apply");
 }
 

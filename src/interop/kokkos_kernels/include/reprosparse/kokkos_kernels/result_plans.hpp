@@ -11,10 +11,13 @@
 
 namespace reprosparse::kokkos_kernels::detail {
 
-/// For the error that a result does not have the size that the symbolic phase found.
 struct Phase {
+  /// For the error that a result does not have the size that the symbolic phase found.
   const char* call;
   const char* advice;
+  /// Kokkos Kernels' SpGEMM wants the same patterns on each call. Its SpAdd lets them change while
+  /// C's offsets hold.
+  bool has_fixed_patterns = true;
 };
 
 /// The symbolic phase builds a `Plan`. A numeric phase may need one of the `Others` in its place.
@@ -32,6 +35,7 @@ class ResultPlans {
       plan.write_offsets(exec, offsets);
       keep(std::move(plan), exec, a, b);
     }
+    written_columns_ = nullptr;
     exec.fence("ReproSparse::kokkos_kernels::symbolic");
     return std::get<Plan>(plan_).nnz();
   }
@@ -41,7 +45,7 @@ class ResultPlans {
   template <class Wanted, class Exec, class A, class B, class C, class... Operands>
   bool numeric(const Phase& phase, const Exec& exec, const A& a, const B& b, const C& c,
                std::uint64_t nnz, const Operands&... operands) {
-    if (!holds<Wanted>(a) || is_stale(a_, exec, a) || is_stale(b_, exec, b)) {
+    if (!holds<Wanted>(a) || is_stale(phase, a_, exec, a) || is_stale(phase, b_, exec, b)) {
       Wanted plan(exec, a, b);
       if (static_cast<std::uint64_t>(plan.nnz()) != nnz) {
         throw Error(std::string(phase.call) + ": the result has " + std::to_string(plan.nnz()) +
@@ -51,7 +55,8 @@ class ResultPlans {
       keep(std::move(plan), exec, a, b);
     }
     // Unmanaged columns might have been freed and allocated anew at the same address.
-    if (c.columns.use_count() > 0 && c.columns.data() == written_columns_) {
+    if (phase.has_fixed_patterns && c.columns.use_count() > 0 &&
+        c.columns.data() == written_columns_) {
       std::get<Wanted>(plan_).numeric(exec, operands..., c);
       return true;
     }
@@ -71,10 +76,11 @@ class ResultPlans {
     return std::holds_alternative<Wanted>(plan_) && block_of(a) == block_;
   }
 
-  /// Whether the planned arrays hold another pattern by now. The plan itself checks other arrays.
+  /// Where the patterns are fixed, the plan itself checks other arrays.
   template <class Exec, class A>
-  static bool is_stale(const PatternWatch& watch, const Exec& exec, const A& a) {
-    return watch.has_arrays_of(a) && !watch.matches(exec, a);
+  static bool is_stale(const Phase& phase, const PatternWatch& watch, const Exec& exec,
+                       const A& a) {
+    return (!phase.has_fixed_patterns || watch.has_arrays_of(a)) && !watch.matches(exec, a);
   }
 
   template <class Wanted, class Exec, class A, class B>

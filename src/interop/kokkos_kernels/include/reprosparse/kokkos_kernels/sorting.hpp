@@ -3,6 +3,7 @@
 #pragma once
 
 #include <limits>
+#include <type_traits>
 
 #include "reprosparse/entries.hpp"
 #include "reprosparse/kokkos_kernels/dispatch.hpp"
@@ -51,10 +52,11 @@ void report_duplicates(const char* name, [[maybe_unused]] const Exec& exec,
 namespace KokkosSparse {
 
 template <class Exec, class = void, class Columns, class Values, class... P>
-void sort_crs_matrix(const Exec& exec, const Kokkos::View<P...>& offsets, const Columns& columns,
-                     const Values& values,
-                     typename Columns::non_const_value_type cols =
-                         std::numeric_limits<typename Columns::non_const_value_type>::max()) {
+std::enable_if_t<Kokkos::is_execution_space_v<Exec>> sort_crs_matrix(
+    const Exec& exec, const Kokkos::View<P...>& offsets, const Columns& columns,
+    const Values& values,
+    typename Columns::non_const_value_type cols =
+        std::numeric_limits<typename Columns::non_const_value_type>::max()) {
   namespace hook = reprosparse::kokkos_kernels::detail;
   using Offsets = Kokkos::View<P...>;
   if constexpr (hook::takes_types<Exec, hook::element_of<Offsets>, hook::element_of<Columns>,
@@ -70,10 +72,11 @@ void sort_crs_matrix(const Exec& exec, const Kokkos::View<P...>& offsets, const 
 
 template <class Exec, class = void, class Columns, class Values,
           class Ordinal = typename Columns::non_const_value_type, class... P>
-void sort_bsr_matrix(const Exec& exec, Ordinal block, const Kokkos::View<P...>& offsets,
-                     const Columns& columns, const Values& values,
-                     typename Columns::non_const_value_type cols =
-                         std::numeric_limits<typename Columns::non_const_value_type>::max()) {
+std::enable_if_t<Kokkos::is_execution_space_v<Exec>> sort_bsr_matrix(
+    const Exec& exec, Ordinal block, const Kokkos::View<P...>& offsets, const Columns& columns,
+    const Values& values,
+    typename Columns::non_const_value_type cols =
+        std::numeric_limits<typename Columns::non_const_value_type>::max()) {
   namespace hook = reprosparse::kokkos_kernels::detail;
   sort_bsr_matrix<Exec, Kokkos::View<P...>, Columns, Values, Ordinal>(
       exec, block, hook::disguised<ReproSparseSparse>(offsets), columns, values, cols);

@@ -75,7 +75,7 @@ void spadd_numeric(const Exec& exec, Handle* handle, typename Handle::const_nnz_
     const auto a = hook::factor(m, n, a_offsets, a_columns, a_values);
     const auto b = hook::factor(m, n, b_offsets, b_columns, b_values);
     hook::spadd_plans(settings).template numeric<reprosparse::SpaddPlan>(
-        {"KokkosSparse::spadd_numeric", "the patterns have changed since"}, exec, a, b,
+        {"KokkosSparse::spadd_numeric", "the patterns have changed since", false}, exec, a, b,
         hook::result(settings, m, n, c_offsets, c_columns, c_values), settings.get_c_nnz(),
         static_cast<Scalar>(alpha), a, static_cast<Scalar>(beta), b);
     settings.set_call_numeric();
