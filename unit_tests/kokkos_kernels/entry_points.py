@@ -78,7 +78,7 @@ def problems(shadows: Path, folders: list[Path]) -> list[str]:
             lines.append(f"{name} has {signatures} signatures, and {row['signatures']} are known")
         short = name.split("::")[1]
         caught = short if row["through"] == "-" else row["through"]
-        declaration = rf"(DISPATCHED\(|IN_KERNELS\(\S+ |^struct |^\w+ |^){caught}[(,<]"
+        declaration = rf"(DISPATCHED\(|IN_KERNELS\(\S+ |^struct |^[\w:<>]+ |^){caught}[(,<]"
         is_caught = row["fate"] in ("taken", "reported", "internal")
         if is_caught and not re.search(declaration, hooks, re.MULTILINE):
             lines.append(f"{name} should be {row['fate']}, but no hook declares {caught}")

@@ -38,7 +38,7 @@ template <class... Arguments>
 NoTake result_of_take(long, Arguments&... arguments);
 
 template <class Stock, class Tag, class... Arguments>
-decltype(auto) dispatch(const char* name, Tag tag, Arguments&... arguments) {
+decltype(auto) dispatch(const char* name, [[maybe_unused]] Tag tag, Arguments&... arguments) {
   using Result = decltype(result_of_take(0, tag, arguments...));
   if constexpr (std::is_void_v<Result>) {
     take(tag, arguments...);
