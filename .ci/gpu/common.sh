@@ -44,8 +44,7 @@ write_headers() {
 # So names in their unnamed namespaces must not clash.
 write_all_kernels() {
   local source scalar
-  for source in src/impl/runtime/gpu_backend.cpp src/impl/{launch,checks,ops/*,ops/*/gpu,solvers,solvers/*}/*.cpp \
-    src/interop/kokkos_kernels/kernels/*.cpp; do
+  for source in src/impl/runtime/gpu_backend.cpp src/impl/{launch,checks,ops/*,ops/*/gpu,solvers,solvers/*}/*.cpp; do
     if grep -q REPROSPARSE_SCALAR "$source"; then
       for scalar in "${scalars[@]}"; do
         printf '#define REPROSPARSE_SCALAR %s\n#include "%s"\n#undef REPROSPARSE_SCALAR\n' \

@@ -18,6 +18,7 @@ reprosparse_add_kernels(
   ops/ilu
   ops/inspect
   ops/jacobi
+  ops/parts
   ops/reductions
   ops/reorder
   ops/sort_rows

@@ -120,10 +120,20 @@ TEST_F(Hook, SptrsvFollowsNewValuesASortAndOtherArrays) {
   expect_solved(dominant_matrix(101, 2));
 
   // Another pattern at the same addresses, which the symbolic phase announces.
-  expect_solved(a);
-  Kokkos::deep_copy(a.graph.entries, random_matrix(101, 101, 1).graph.entries);
-  sparse::sptrsv_symbolic(&handle, a.graph.row_map, a.graph.entries);
-  expect_solved(a);
+  const Numbers ones{1, 1, 1};
+  const Arrays t({{1, 0, 0}, {0, 1, 0}, {2, 0, 1}});
+  const Dense<> y("y", 3);
+  handle.create_sptrsv_handle(SPTRSVAlgorithm::SEQLVLSCHD_TP1, 3, true);
+  for (const Table& next :
+       {Table{{1, 0, 0}, {0, 1, 0}, {2, 0, 1}}, Table{{1, 0, 0}, {2, 1, 0}, {0, 0, 1}}}) {
+    const Arrays sorted_rows(next);
+    Kokkos::deep_copy(t.offsets, sorted_rows.offsets);
+    Kokkos::deep_copy(t.columns, sorted_rows.columns);
+    Kokkos::deep_copy(t.values, sorted_rows.values);
+    sparse::sptrsv_symbolic(&handle, t.offsets, t.columns);
+    sparse::sptrsv_solve(&handle, t.offsets, t.columns, t.values, to_view<Dense<>>(ones), y);
+    EXPECT_EQ(times(next, to_vector(y)), ones);
+  }
 }
 
 TEST_F(Hook, AZeroOnTheDiagonalOfASolveFollowsIeee) {

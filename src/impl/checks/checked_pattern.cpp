@@ -149,10 +149,7 @@ Range CheckedPattern::scan(Space space, const char* name, Depth depth) {
 }
 
 Factor CheckedPattern::factor(const Matrix& a) const {
-  // A symbolic phase may come with no values.
-  const std::size_t skipped =
-      a.values == nullptr ? 0 : first_entry_ * block_entries(a) * size_of(a.scalar);
-  return {pattern_, static_cast<char*>(a.values) + skipped};
+  return {pattern_, values_from(a, first_entry_)};
 }
 
 }  // namespace reprosparse::impl

@@ -147,6 +147,12 @@ constexpr std::size_t size_of(ScalarKind scalar) {
   return (is_single(scalar) ? sizeof(float) : sizeof(double)) * parts_of(scalar);
 }
 
+/// The values from this entry or block on. A symbolic phase may come with none.
+inline void* values_from(const Matrix& a, Index entry) {
+  const Index skipped = a.values == nullptr ? 0 : entry * block_entries(a) * size_of(a.scalar);
+  return static_cast<char*>(a.values) + skipped;
+}
+
 constexpr ScalarKind real_kind(ScalarKind scalar) {
   return is_single(scalar) ? ScalarKind::real32 : ScalarKind::real64;
 }

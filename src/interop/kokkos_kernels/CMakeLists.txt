@@ -1,14 +1,8 @@
 include(KokkosKernelsTPLSetup.cmake)
 include(Shadows.cmake)
 
-file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cpp)
-reprosparse_add_objects(reprosparse_hook_kernels ${kernels})
-target_link_libraries(reprosparse_hook_kernels PRIVATE Kokkos::kokkos)
-target_include_directories(reprosparse_hook_kernels PRIVATE
-  "${PROJECT_SOURCE_DIR}/src/impl/launch/${REPROSPARSE_LAUNCHER}" include)
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(reprosparse_kokkos_kernels ${sources} $<TARGET_OBJECTS:reprosparse_hook_kernels>)
+add_library(reprosparse_kokkos_kernels ${sources})
 reprosparse_target_defaults(reprosparse_kokkos_kernels)
 target_include_directories(reprosparse_kokkos_kernels PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")

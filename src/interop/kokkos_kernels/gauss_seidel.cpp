@@ -51,20 +51,15 @@ class AdaptedSweeps final : public Relaxation {
         plan_(plan_sweeps(space, square_.matrix(), options.ordering)),
         is_compact_(options.is_compact) {
     if (has_inverse) {
-      stored_diagonal_.emplace(space, a, scalar, impl::on_diagonal);
-      diagonals_ = {
-          space,         "ReproSparse::gauss_seidel::diagonals", a.pattern().rows, 2, scalar,
-          Lifetime::plan};
+      given_.emplace(space, a, scalar);
     }
   }
 
   void assign(Space space, const Matrix& a, const std::optional<Dense>& inverse) override {
     square_.assign(space, a);
     ghosts_.assign(space, a);
-    if (inverse && stored_diagonal_) {
-      stored_diagonal_->assign(space, a);
-      core::diagonal(space, stored_diagonal_->matrix(), diagonal());
-      impl::scale(space, 1.0, *inverse, given_inverse());
+    if (inverse && given_) {
+      given_->assign(space, a, inverse);
       core::scale_rows(space, *inverse, square_.matrix());
       square_.set_ones(space);
     }
@@ -83,41 +78,29 @@ class AdaptedSweeps final : public Relaxation {
     const impl::Vectors rest = vectors();
     impl::scale(space, 1.0, b, rest);
     ghosts_.add_product(space, minus_one, x, rest);
-    if (!stored_diagonal_) {
+    if (!given_) {
       return plan_->apply(space, square_.matrix(), rest, own_x, sweeps.direction, sweeps.count,
                           sweeps.omega);
     }
     const impl::Vectors scaled = vectors();
-    const auto sweep = [&](Sweep direction) {
+    for_each_direction(sweeps, [&](Sweep direction) {
       if (is_compact_) {
-        impl::scale(space, 1.0, given_inverse(), rest, scaled);
+        impl::scale(space, 1.0, given_->inverse(), rest, scaled);
       } else {
-        add_scaled(space, minus_one, diagonal(), own_x, one, rest, scaled);
-        add_scaled(space, one, given_inverse(), scaled, one, own_x, scaled);
+        add_scaled(space, minus_one, given_->diagonal(), own_x, one, rest, scaled);
+        add_scaled(space, one, given_->inverse(), scaled, one, own_x, scaled);
       }
       plan_->apply(space, square_.matrix(), scaled, own_x, direction, 1, sweeps.omega);
-    };
-    for (int done = 0; done < sweeps.count; ++done) {
-      if (sweeps.direction != Sweep::backward) {
-        sweep(Sweep::forward);
-      }
-      if (sweeps.direction != Sweep::forward) {
-        sweep(Sweep::backward);
-      }
-    }
+    });
   }
 
  private:
-  Dense diagonal() const { return diagonals_[0]; }
-  Dense given_inverse() const { return diagonals_[1]; }
-
   CopiedPart square_;
   CopiedPart ghosts_;
   std::unique_ptr<core::GaussSeidelState> plan_;
   bool is_compact_;
   // Only with a given d.
-  std::optional<CopiedPart> stored_diagonal_;
-  impl::Vectors diagonals_;
+  std::optional<Diagonals> given_;
 };
 
 std::unique_ptr<Relaxation> make_method(Space space, const Matrix& a, bool has_inverse,

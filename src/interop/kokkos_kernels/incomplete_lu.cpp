@@ -1,8 +1,8 @@
 // Kokkos Kernels' ILU(k), from the core's pattern and elimination.
 #include "impl/checks/result_checks.hpp"
 #include "impl/ops/ilu/elimination.hpp"
-#include "interop/kokkos_kernels/kernels/factors.hpp"
-#include "interop/kokkos_kernels/kernels/part.hpp"
+#include "impl/ops/parts/block_factors.hpp"
+#include "impl/ops/parts/part.hpp"
 #include "interop/kokkos_kernels/planned_arrays.hpp"
 #include "reprosparse/kokkos_kernels/compiled.hpp"
 
@@ -67,20 +67,8 @@ using core::Lifetime;
 /// For the pattern of A's blocks.
 class IncompleteLu::Plan {
  public:
-  Plan(Space space, const Matrix& graph, int fill) : arrays(space, graph), level(fill) {
-    const impl::CheckedPattern checked(space, "A", graph, impl::Depth::columns, Lifetime::call);
-    constexpr unsigned entries = impl::square | impl::new_diagonal;
-    first_entry_ = checked.first_entry();
-    pattern_ = checked.pattern();
-    // Offsets that were moved to start at 0 last only for this call.
-    if (checked.bytes() > 0 || !impl::Part::is_whole(space, pattern_, entries)) {
-      pattern_ = copy_.emplace(space, pattern_, entries, Lifetime::plan).pattern();
-    }
-    pattern_.cols = pattern_.rows;
-    factors_.emplace(space, impl::as_matrix(pattern_, graph.scalar, nullptr), level);
-    lower = {space, factors_->pattern(), impl::below | impl::new_diagonal, Lifetime::plan};
-    upper = {space, factors_->pattern(), impl::on_diagonal | impl::above, Lifetime::plan};
-  }
+  Plan(Space space, const Matrix& graph, int fill)
+      : Plan(space, graph, fill, {space, "A", graph, impl::Depth::columns, Lifetime::call}) {}
 
   void factor(Space space, const Matrix& a, const Matrix& l, const Matrix& u) {
     const int block = a.block_rows;
@@ -88,17 +76,17 @@ class IncompleteLu::Plan {
       return impl::allocate_values(space, "ReproSparse::spiluk::values",
                                    pattern.nnz * block * block, a.scalar, Lifetime::call);
     };
-    const void* values = static_cast<const char*>(a.values) +
-                         first_entry_ * impl::block_entries(a) * impl::size_of(a.scalar);
+    const void* values = impl::values_from(a, first_entry_);
     impl::Buffer copied;
-    if (copy_) {
-      copied = room_for(pattern_);
-      copy_->gather(space, a.scalar, block, values, copied.memory.get());
+    if (const auto& copy = square_.copy()) {
+      copied = room_for(square_.pattern());
+      copy->gather(space, a.scalar, block, values, copied.memory.get());
       values = copied.memory.get();
     }
     impl::Buffer blocks;
     if (block > 1 && block != block_) {
-      in_scalars_.emplace(space, impl::as_matrix(pattern_, a.scalar, nullptr, block), level);
+      in_scalars_.emplace(space, impl::as_matrix(square_.pattern(), a.scalar, nullptr, block),
+                          level);
       block_ = block;
     }
     const void* factors = (block > 1 ? in_scalars_ : factors_)->factor(space, values);
@@ -120,10 +108,18 @@ class IncompleteLu::Plan {
   impl::Part upper;
 
  private:
-  impl::Index first_entry_ = 0;
-  /// A's own, or else that of the copy.
-  impl::Pattern pattern_;
-  std::optional<impl::Part> copy_;
+  Plan(Space space, const Matrix& graph, int fill, const impl::CheckedPattern& checked)
+      : arrays(space, graph),
+        level(fill),
+        first_entry_(checked.first_entry()),
+        square_(space, checked, impl::square | impl::new_diagonal, Lifetime::plan) {
+    factors_.emplace(space, impl::as_matrix(square_.pattern(), graph.scalar, nullptr), level);
+    lower = {space, factors_->pattern(), impl::below | impl::new_diagonal, Lifetime::plan};
+    upper = {space, factors_->pattern(), impl::on_diagonal | impl::above, Lifetime::plan};
+  }
+
+  impl::Index first_entry_;
+  impl::SquarePart square_;
   std::optional<impl::ScalarFactors> factors_;
   /// The fill of whole blocks is that of their pattern, so these have the same in blocks.
   std::optional<impl::ScalarFactors> in_scalars_;

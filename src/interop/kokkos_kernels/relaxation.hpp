@@ -1,8 +1,8 @@
 // The methods behind Kokkos Kernels' Gauss-Seidel calls.
 #pragma once
 
+#include "impl/ops/parts/part.hpp"
 #include "impl/solvers/vectors.hpp"
-#include "interop/kokkos_kernels/kernels/part.hpp"
 #include "reprosparse/kokkos_kernels/compiled.hpp"
 
 namespace reprosparse::kokkos_kernels::detail {
@@ -23,13 +23,11 @@ class ScalarEntries {
 
   const impl::Pattern& pattern() const { return entries_.pattern; }
   impl::Indices order() const { return entries_.order; }
-  /// In bytes.
-  std::size_t first_value() const { return first_value_; }
+  impl::Index first_entry() const { return checked_.first_entry(); }
 
  private:
   impl::CheckedPattern checked_;
   impl::ScalarPattern entries_;
-  std::size_t first_value_;
 };
 
 /// Some of a caller's entries, with a copy of their values.
@@ -45,11 +43,38 @@ class CopiedPart {
   void add_product(Space space, const Number& alpha, Dense x, const Dense& y) const;
 
  private:
-  std::size_t first_value_;
+  impl::Index first_entry_;
   impl::Part part_;
   impl::Buffer values_;
   Matrix matrix_;
 };
+
+/// A caller's diagonal, and what stands for its inverse.
+class Diagonals {
+ public:
+  Diagonals(Space space, const ScalarEntries& a, core::ScalarKind scalar);
+
+  void assign(Space space, const Matrix& a, const std::optional<Dense>& given_inverse) const;
+  Dense diagonal() const { return both_[0]; }
+  Dense inverse() const { return both_[1]; }
+
+ private:
+  CopiedPart stored_;
+  impl::Vectors both_;
+};
+
+/// Calls `sweep` with `Sweep::forward` or `Sweep::backward`, as often as it takes.
+template <class OneWay>
+void for_each_direction(const Relaxations& sweeps, const OneWay& sweep) {
+  for (int done = 0; done < sweeps.count; ++done) {
+    if (sweeps.direction != Sweep::backward) {
+      sweep(Sweep::forward);
+    }
+    if (sweeps.direction != Sweep::forward) {
+      sweep(Sweep::backward);
+    }
+  }
+}
 
 inline Dense first_rows(Dense x, std::int64_t rows) {
   x.rows = rows;

@@ -1,8 +1,8 @@
 // Kokkos Kernels' triangular solve. With blocks, each solve first multiplies every block row by the
 // inverse of its diagonal block, which leaves a triangle of scalars with a unit diagonal.
+#include "impl/ops/parts/block_factors.hpp"
+#include "impl/ops/parts/part.hpp"
 #include "impl/solvers/vectors.hpp"
-#include "interop/kokkos_kernels/kernels/factors.hpp"
-#include "interop/kokkos_kernels/kernels/part.hpp"
 #include "interop/kokkos_kernels/planned_arrays.hpp"
 #include "reprosparse/detail/ops/spmv.hpp"
 #include "reprosparse/detail/ops/triangular.hpp"
@@ -27,7 +27,7 @@ class TriangularSolver::Plan {
     if (!impl::Part::is_whole(space, blocks, impl::square | impl::new_diagonal)) {
       impl::fail("KokkosSparse::sptrsv: a block row of A has no diagonal block");
     }
-    first_value_ = checked.first_entry() * impl::block_entries(a) * impl::size_of(a.scalar);
+    first_entry_ = checked.first_entry();
     diagonal_ = {space, blocks, impl::on_diagonal, Lifetime::plan};
     identity_ = {space, blocks, impl::new_diagonal, Lifetime::plan};
     rest_ = {space, blocks, side == Triangle::lower ? impl::below : impl::above, Lifetime::plan};
@@ -45,7 +45,7 @@ class TriangularSolver::Plan {
       return impl::allocate_values(space, "ReproSparse::sptrsv::blocks",
                                    part.pattern().nnz * block * block, a.scalar, Lifetime::call);
     };
-    const void* const values = static_cast<const char*>(a.values) + first_value_;
+    const void* const values = impl::values_from(a, first_entry_);
     const impl::Buffer inverses = blocks_for(identity_);
     const impl::Buffer scaled = blocks_for(rest_);
     const impl::Vectors scaled_b(space, "ReproSparse::sptrsv::b", a.rows, 1, a.scalar,
@@ -70,7 +70,7 @@ class TriangularSolver::Plan {
 
  private:
   // Only with blocks.
-  std::size_t first_value_ = 0;
+  impl::Index first_entry_ = 0;
   impl::Part diagonal_;
   impl::Part identity_;
   impl::Part rest_;

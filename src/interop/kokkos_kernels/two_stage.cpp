@@ -7,7 +7,6 @@
 #include "impl/numerics/float_environment.hpp"
 #include "impl/numerics/quotient.hpp"
 #include "interop/kokkos_kernels/relaxation.hpp"
-#include "reprosparse/detail/ops/entries.hpp"
 #include "reprosparse/detail/ops/spmv.hpp"
 
 namespace reprosparse::kokkos_kernels::detail {
@@ -46,23 +45,14 @@ class TwoStage final : public Relaxation {
       : lower_(space, a, scalar, impl::below),
         upper_(space, a, scalar, impl::above),
         ghosts_(space, a, scalar, impl::ghosts),
-        stored_diagonal_(space, a, scalar, impl::on_diagonal),
-        diagonals_(space, "ReproSparse::gauss_seidel::diagonals", a.pattern().rows, 2, scalar,
-                   Lifetime::plan),
+        diagonals_(space, a, scalar),
         is_compact_(is_compact) {}
 
   void assign(Space space, const Matrix& a, const std::optional<Dense>& given) override {
-    for (const CopiedPart* part : {&lower_, &upper_, &ghosts_, &stored_diagonal_}) {
+    for (const CopiedPart* part : {&lower_, &upper_, &ghosts_}) {
       part->assign(space, a);
     }
-    core::diagonal(space, stored_diagonal_.matrix(), diagonal());
-    core::update(space, {given ? core::EntryTerm::x : core::EntryTerm::one_over_x,
-                         {impl::real_number(1, a.scalar)},
-                         given.value_or(diagonal()),
-                         {},
-                         {},
-                         inverse(),
-                         inverse()});
+    diagonals_.assign(space, a, given);
   }
 
   void apply(Space space, const Matrix& a, const Dense& b, const Dense& x,
@@ -74,9 +64,12 @@ class TwoStage final : public Relaxation {
     const Dense z = impl::columns_of(work, b.cols, b.cols);
     const Dense inner_r = impl::columns_of(work, 2 * b.cols, b.cols);
     const Dense own_x = first_rows(x, b.rows);
-    const auto sweep = [&](const CopiedPart& triangle, const CopiedPart& other) {
+    const Dense inverse = diagonals_.inverse();
+    for_each_direction(sweeps, [&](Sweep direction) {
+      const CopiedPart& triangle = direction == Sweep::forward ? lower_ : upper_;
+      const CopiedPart& other = direction == Sweep::forward ? upper_ : lower_;
       if (is_compact_) {
-        add_scaled(space, weights.of_diagonal, diagonal(), own_x, weights.one, b, r);
+        add_scaled(space, weights.of_diagonal, diagonals_.diagonal(), own_x, weights.one, b, r);
         other.add_product(space, weights.minus_one, x, r);
         ghosts_.add_product(space, weights.minus_one, x, r);
       } else {
@@ -84,11 +77,11 @@ class TwoStage final : public Relaxation {
         impl::scale(space, 1.0, b, r);
         core::spmv(space, {weights.minus_one, a, x, weights.one, r}, {});
       }
-      add_scaled(space, sweeps.inner_damping, inverse(), r, {}, z, z);
+      add_scaled(space, sweeps.inner_damping, inverse, r, {}, z, z);
       for (int inner = 0; inner < sweeps.inner_count; ++inner) {
         impl::scale(space, 1.0, r, inner_r);
         triangle.add_product(space, weights.minus_omega, z, inner_r);
-        add_scaled(space, sweeps.inner_damping, inverse(), inner_r, weights.one_minus_gamma, z, z);
+        add_scaled(space, sweeps.inner_damping, inverse, inner_r, weights.one_minus_gamma, z, z);
       }
       core::update(space, {core::EntryTerm::x,
                            {sweeps.omega},
@@ -97,26 +90,14 @@ class TwoStage final : public Relaxation {
                            {is_compact_ ? Number{} : weights.one},
                            own_x,
                            own_x});
-    };
-    for (int done = 0; done < sweeps.count; ++done) {
-      if (sweeps.direction != Sweep::backward) {
-        sweep(lower_, upper_);
-      }
-      if (sweeps.direction != Sweep::forward) {
-        sweep(upper_, lower_);
-      }
-    }
+    });
   }
 
  private:
-  Dense diagonal() const { return diagonals_[0]; }
-  Dense inverse() const { return diagonals_[1]; }
-
   CopiedPart lower_;
   CopiedPart upper_;
   CopiedPart ghosts_;
-  CopiedPart stored_diagonal_;
-  impl::Vectors diagonals_;
+  Diagonals diagonals_;
   bool is_compact_;
 };
 

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <set>
 
+#include "impl/ops/graph/graph.hpp"
 #include "reprosparse/detail/ops/graph.hpp"
 #include "selftest/reference.hpp"
 
@@ -47,6 +48,34 @@ void require_same_labels(const std::string& what, const Numbers& got, Index coun
     throw Mismatch(what + " counts " + std::to_string(count) + ", not " +
                    std::to_string(expected_count));
   }
+}
+
+/// The colours from 1 up, and the list of the members. `out` has a place for each row.
+void verify_other_forms(Space space, const Numbers& colours, const Numbers& members,
+                        const detail::IndexArray& out) {
+  const Index rows = length(colours);
+  const impl::RowLabels labels{
+      impl::allocate_indices(space, "ReproSparse::selftest", rows, rows, Lifetime::call)};
+  const detail::IndexArray in{labels.of_row.view().data, rows, labels.of_row.view().wide};
+  Numbers from_one = colours;
+  Numbers given(rows);
+  Numbers list;
+  for (Index row = 0; row < rows; ++row) {
+    given[row] = ++from_one[row] * (row % 2);
+    list.insert(list.end(), members[row], row);
+  }
+  write_indices(space, in, colours);
+  for (const bool agrees : {true, false}) {
+    given.back() += agrees ? 0 : from_one.back() + 1;
+    write_indices(space, out, given);
+    const bool is_written = impl::try_write_from_one(space, rows, labels, out);
+    require_same_labels("the colouring from 1", read_indices(space, out), is_written ? rows : 0,
+                        agrees ? from_one : given, agrees ? rows : 0);
+  }
+  write_indices(space, in, members);
+  impl::list_members(space, rows, labels, out);
+  std::copy(list.begin(), list.end(), given.begin());
+  require_same_labels("the list of members", read_indices(space, out), 0, given, 0);
 }
 
 }  // namespace
@@ -115,6 +144,9 @@ void verify(const Target& target, const GraphProblem& problem) {
       detail::distance2_independent_set(target.space, a.raw(), labels, global_rows);
   require_same_labels("the independent set", read_indices(target.space, labels), member_count,
                       members, std::count(members.begin(), members.end(), 1));
+  if (!colours.empty()) {
+    verify_other_forms(target.space, colours, members, labels);
+  }
 }
 
 }  // namespace reprosparse::checking

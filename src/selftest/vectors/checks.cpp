@@ -1,5 +1,9 @@
 // The entry-wise kernels and gemv.
+#include <array>
+
+#include "impl/ops/vectors/update_from_two.hpp"
 #include "selftest/checks.hpp"
+#include "selftest/reference.hpp"
 #include "selftest/vectors/problem.hpp"
 
 namespace reprosparse::checking {
@@ -36,6 +40,37 @@ void verify_updates(const Target& target) {
                                  plain.vectors(7000, 1),
                                  plain.vectors(7000, 1),
                                  plain.vectors(7000, 1)});
+  }
+}
+
+void verify_update_from_two(const Target& target) {
+  const Reference r(target.scalar);
+  const Factors factors = all_factors(target.scalar);
+  Inputs inputs(target.scalar, 35, Values::special);
+  for (Index f = 0; f < length(factors.alpha); ++f) {
+    const Value alpha = factors.alpha[f];
+    const Value beta = factors.beta[f];
+    const Value gamma = factors.beta[(f + f / 3) % 3];
+    const Vectors x = inputs.vectors(70, 2);
+    const Vectors y = inputs.vectors(70, 2);
+    Vectors z = inputs.vectors(70, 2);
+    const Storage storage{false, false, true, f % 2 == 0 ? Layout::left : Layout::strided};
+    const DeviceVectors on_x(target, x, storage);
+    const DeviceVectors on_y(target, y, storage);
+    const DeviceVectors on_z(target, z, storage);
+    for (Index j = 0; j < length(z); ++j) {
+      for (Index i = 0; i < length(z[j]); ++i) {
+        z[j][i] = r.update(1, r.update(alpha, x[j][i], beta, y[j][i]), gamma, z[j][i]);
+      }
+    }
+    const std::array numbers{to_number(target.scalar, alpha), to_number(target.scalar, beta),
+                             to_number(target.scalar, gamma)};
+    {
+      const FloatEnvironment application(target.modes);
+      impl::update_from_two(target.space, numbers[0], on_x.raw(), numbers[1], on_y.raw(),
+                            numbers[2], on_z.raw());
+    }
+    require_same("the update from two vectors", on_z.download(), z);
   }
 }
 
@@ -77,6 +112,7 @@ void verify_wide_gemv(const Target& target) {
 
 void add_vectors_checks(Checks& checks) {
   checks.push_back({"vectors/entry_wise", verify_updates});
+  checks.push_back({"vectors/from_two", verify_update_from_two});
   checks.push_back({"gemv/shapes", verify_gemv_shapes});
   checks.push_back({"gemv/wide", verify_wide_gemv, false});
 }

@@ -62,6 +62,11 @@ RowLabels greedy_colours(Space space, const GraphView& graph);
 /// A row is a member, 1, unless an earlier member is within two steps.
 RowLabels distance2_members(Space space, const GraphView& graph);
 
+/// Writes the colours from 1 up, unless `out` holds a number that is neither that nor 0.
+bool try_write_from_one(Space space, Index rows, const RowLabels& colours, Indices out);
+/// Writes the members' rows in rising order.
+void list_members(Space space, Index rows, const RowLabels& members, Indices out);
+
 /// The rows by rising colour, then by rising number.
 struct ColourOrder {
   /// For this call.

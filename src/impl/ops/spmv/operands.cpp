@@ -121,7 +121,6 @@ SpmvCall Operator::call(const Factor& a, const SpmvOperands& in) const {
   call.value_order = transpose.order.view();
   call.conjugate = conjugates(options.mode);
   call.summation = options.summation;
-  call.expects_short_rows = in.expects_short_rows;
   return call;
 }
 

@@ -9,7 +9,10 @@ void multiply_once(Space space, const Factor& a, const SpmvOperands& in,
   if (a.pattern.nnz == 0 || a.pattern.rows == 0 || !needs_matrix(in)) {
     return update_without_matrix(space, in);
   }
-  run_unplanned(space, Operator(space, in.a, a.pattern, options, Lifetime::call).call(a, in));
+  const Operator op(space, in.a, a.pattern, options, Lifetime::call);
+  SpmvCall call = op.call(a, in);
+  call.expects_short_rows = in.expects_short_rows;
+  run_unplanned(space, call);
 }
 
 /// Modes N and C trust the columns, whose check would cost a third of the product. On a device they

@@ -30,9 +30,9 @@ inline bool has_wide_rows(const Dense& x) {
 }
 
 /// Calls `visit` with a zero of the type of the matrix's values.
-template <class Scalar, class Visit>
+template <class Scalar, bool MayBeMixed = true, class Visit>
 void visit_stored(const SpmvCall& call, const Visit& visit) {
-  if constexpr (has_double_parts<Scalar>) {
+  if constexpr (has_double_parts<Scalar> && MayBeMixed) {
     if (call.is_mixed) {
       return visit(SingleOf<Scalar>{});
     }
@@ -58,9 +58,14 @@ void by_chunks(Space space, const SpmvCall& call, const FoundNodes& chunks,
   }
 }
 
+/// Whether a caller's own matrix can have single precision. A plan's copy always can.
+template <class Scalar>
+constexpr bool has_single_matrices = (is_complex<Scalar> ? REPROSPARSE_HAS_COMPLEX_FLOAT
+                                                         : REPROSPARSE_HAS_FLOAT) == 1;
+
 template <class Gpu, class Scalar>
 void one_vector_by_unplanned_rows(Space space, const SpmvCall& call) {
-  visit_stored<Scalar>(call, [&](auto zero) {
+  visit_stored<Scalar, has_single_matrices<Scalar>>(call, [&](auto zero) {
     const auto launch = [&](auto shape) {
       MultiplyUnplannedRows<Gpu, Scalar, decltype(zero), decltype(shape)>::launch(space, call);
     };

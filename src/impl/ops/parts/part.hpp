@@ -1,6 +1,8 @@
 // Some of a matrix's entries, as a matrix of their own.
 #pragma once
 
+#include <optional>
+
 #include "impl/ops/sweep/square.hpp"
 
 namespace reprosparse::impl {
@@ -42,20 +44,16 @@ class Part {
   DerivedPattern pattern_;
 };
 
-/// The square part of a pattern, which is only copied if it is not the whole. For this call.
+/// A square part of a pattern, which is only copied if the caller's arrays cannot serve.
 class SquarePart {
  public:
-  SquarePart(Space space, const Pattern& a, unsigned entries = square)
-      : is_whole_(Part::is_whole(space, a, entries)),
-        part_(is_whole_ ? Part() : Part(space, a, entries, Lifetime::call)),
-        pattern_(is_whole_ ? Pattern{a.rows, a.rows, a.nnz, a.offsets, a.columns}
-                           : part_.pattern()) {}
+  SquarePart(Space space, const CheckedPattern& a, unsigned entries, Lifetime lifetime);
 
   const Pattern& pattern() const { return pattern_; }
+  const std::optional<Part>& copy() const { return copy_; }
 
  private:
-  bool is_whole_;
-  Part part_;
+  std::optional<Part> copy_;
   Pattern pattern_;
 };
 

@@ -1,4 +1,4 @@
-// The arithmetic by which Kokkos Kernels' factors differ from the core's.
+// The arithmetic by which Kokkos Kernels' triangular factors differ from ours.
 #pragma once
 
 #include "impl/runtime/backend.hpp"

@@ -1,4 +1,4 @@
-#include "interop/kokkos_kernels/kernels/part.hpp"
+#include "impl/ops/parts/part.hpp"
 
 #include "impl/launch/launch.hpp"
 
@@ -135,6 +135,15 @@ void Part::gather(Space space, ScalarKind scalar, int block, const void* in, voi
              GatherPart<Scalar>{sources(), block, new_ones, static_cast<const Scalar*>(in),
                                 static_cast<Scalar*>(out)});
   });
+}
+
+SquarePart::SquarePart(Space space, const CheckedPattern& a, unsigned entries, Lifetime lifetime)
+    : pattern_(a.pattern()) {
+  // Indices that the check has copied may last only for this call.
+  if ((lifetime == Lifetime::plan && a.bytes() > 0) || !Part::is_whole(space, pattern_, entries)) {
+    pattern_ = copy_.emplace(space, pattern_, entries, lifetime).pattern();
+  }
+  pattern_.cols = pattern_.rows;
 }
 
 }  // namespace reprosparse::impl

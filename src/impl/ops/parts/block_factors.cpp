@@ -1,4 +1,4 @@
-#include "interop/kokkos_kernels/kernels/factors.hpp"
+#include "impl/ops/parts/block_factors.hpp"
 
 #include "impl/launch/launch.hpp"
 #include "impl/numerics/quotient.hpp"
