@@ -51,6 +51,7 @@ TEST_P(SpmvSteps, AGuardedPlanSeesAnyOneChangedIndexAndWritesNothing) {
         inputs,
         inputs.matrix(inputs.lengths(600, 1, round % 3 == 0 ? 300 : 9), 400, Columns::sorted),
         {Mode::transpose}, 1 + round % 5 / 4);
+    problem.options.summation = round % 5 == 2 ? Summation::exact : Summation::ordered;
     problem.alpha = round % 7 == 0 ? 0 : 2;
     problem.beta = round % 2 == 0 ? 0 : 3;
     problem.storage.wide_columns = problem.storage.wide_offsets = round % 8 >= 4;
@@ -69,6 +70,31 @@ TEST_P(SpmvSteps, AGuardedPlanSeesAnyOneChangedIndexAndWritesNothing) {
     in.a.spoil_values();
     EXPECT_FALSE(plan->try_apply(space, in.operands)) << round;
     EXPECT_TRUE(same_bits(in.y.download(), before)) << round;
+  }
+}
+
+TEST_P(SpmvSteps, AGuardedPlanRepeatsItselfOnBandsWithGapsAndLongColumns) {
+  for (int round = 0; round < 12; ++round) {
+    HostMatrix a{round % 2 == 0 ? 1000 : 9000, {}};
+    const Index band = 12 + inputs.below(40);
+    Index first = inputs.below(300);
+    for (Index row = 0; row < 500; ++row) {
+      first = (first + (inputs.below(100) == 0 ? inputs.below(200) : 1)) % (a.cols - band);
+      a.rows.push_back(inputs.row(inputs.below(20), first, band, Columns::repeated));
+    }
+    // A column of exactly a chunk, or of one term more.
+    for (Index row = 0; round % 3 == 0 && row < 256 + round / 6; ++row) {
+      a.rows[row].push_back({a.cols - 1, inputs.value()});
+    }
+    SpmvProblem problem = spmv_problem(inputs, std::move(a), {Mode::conjugate_transpose});
+    const DeviceSpmv in(target, problem);
+    const auto plan = detail::plan_guarded_spmv(space, in.a.raw(), problem.options);
+    for (int call = 0; call < 2; ++call) {
+      problem.a = inputs.revalued(problem.a);
+      in.a.set_values(problem.a);
+      ASSERT_TRUE(plan->try_apply(space, in.operands));
+      EXPECT_TRUE(same_bits(in.y.download(), reference_result(target.scalar, problem))) << round;
+    }
   }
 }
 

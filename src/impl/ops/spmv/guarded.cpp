@@ -7,7 +7,7 @@
 
 #include "impl/checks/checked_pattern.hpp"
 #include "impl/launch/launch.hpp"
-#include "reprosparse/detail/ops/spmv.hpp"
+#include "impl/ops/spmv/host/scatter.hpp"
 
 namespace reprosparse::impl {
 namespace {
@@ -112,6 +112,11 @@ namespace reprosparse::detail {
 
 std::unique_ptr<GuardedSpmv> plan_guarded_spmv(Space space, const Matrix& a,
                                                const SpmvOptions& options) {
+  if (space.backend->is_host()) {
+    if (auto scatter = impl::host::plan_scatter(space, a, options)) {
+      return scatter;
+    }
+  }
   return std::make_unique<impl::GuardedPlan>(space, a, options);
 }
 

@@ -27,22 +27,6 @@ void check_dot(Space space, const detail::DotWithResult& dot, const SpmvOperands
   borrow_scratch(space, dot.scratch, 0);
 }
 
-/// A call with no matrix yet.
-SpmvCall call_on_vectors(const SpmvOperands& in) {
-  SpmvCall call;
-  call.alpha = in.alpha;
-  call.beta = in.beta;
-  call.x = in.x;
-  call.b = in.b.value_or(in.y);
-  call.y = in.y;
-  call.veto = in.veto;
-  if (in.update) {
-    call.update = *in.update;
-    call.update.d.col_stride = call.update.d.cols == 1 ? 0 : call.update.d.col_stride;
-  }
-  return call;
-}
-
 template <class Scalar>
 struct UpdateWithoutMatrix {
   static constexpr const char* label = "ReproSparse::spmv::without_matrix";
@@ -82,6 +66,21 @@ void check_vectors(Space space, const SpmvOperands& in, Mode mode) {
   if (in.dot) {
     check_dot(space, *in.dot, in);
   }
+}
+
+SpmvCall call_on_vectors(const SpmvOperands& in) {
+  SpmvCall call;
+  call.alpha = in.alpha;
+  call.beta = in.beta;
+  call.x = in.x;
+  call.b = in.b.value_or(in.y);
+  call.y = in.y;
+  call.veto = in.veto;
+  if (in.update) {
+    call.update = *in.update;
+    call.update.d.col_stride = call.update.d.cols == 1 ? 0 : call.update.d.col_stride;
+  }
+  return call;
 }
 
 bool needs_matrix(const SpmvOperands& in) {

@@ -12,6 +12,9 @@ using detail::SpmvOperands;
 /// Checks all but A's own arrays.
 void check_vectors(Space space, const SpmvOperands& in, Mode mode);
 
+/// A call with no matrix yet.
+SpmvCall call_on_vectors(const SpmvOperands& in);
+
 /// False if alpha is 0, or there are no vectors.
 bool needs_matrix(const SpmvOperands& in);
 /// For a product that needs no matrix, or whose rows are all empty.

@@ -4,7 +4,7 @@
 // products formed, and its rows summed. Each pass has its own variants (index width and code;
 // scalar and stride; summation), so they add up rather than multiply. The columns of a multivector
 // repeat the last two passes, and A comes from memory once. Real values have short cuts that merge
-// passes: for longer rows, for stencils, for nodes, and for multivectors with contiguous rows.
+// passes: for longer rows, for stencils, for nodes, and for multivectors.
 #pragma once
 
 #include "impl/ops/spmv/host/exact_sums.hpp"
@@ -88,10 +88,10 @@ class SpmvRows {
   using Real = RealOf<Scalar>;
   static constexpr int parts = ScalarTraits<Scalar>::parts;
 
-  bool has_row_major_x() const { return call_.x.cols > 1 && call_.x.col_stride == 1; }
-
   bool has_wide_sums() const {
-    return !is_complex<Scalar> && has_row_major_x() && call_.summation == Summation::ordered;
+    return !is_complex<Scalar> && call_.x.cols > 1 &&
+           (call_.x.col_stride == 1 || call_.x.row_stride == 1) &&
+           call_.summation == Summation::ordered;
   }
 
   /// Calls `use` with the values of these entries: as floats, if the loops can read those in place.

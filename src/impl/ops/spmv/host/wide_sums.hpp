@@ -1,5 +1,5 @@
-// Ordered sums for a multivector whose rows are contiguous. A vector holds one lane of several
-// columns, so each entry of A loads a stretch of x and nothing is gathered.
+// Ordered sums for a multivector. A vector holds one lane of several columns, so each entry of A is
+// read once for all of them. Where x's rows are contiguous, nothing is gathered.
 #pragma once
 
 #include "impl/ops/spmv/host/tile.hpp"
@@ -13,30 +13,42 @@ class WideSums {
       : call_(call), tile_(tile), values_(values), first_row_(first_row) {}
 
   /// Computes y for the first columns, and returns their number. At most one is left.
-  Index run() const { return run_from<LaneSimd<Isa, Real>::width>(0); }
+  Index run() const {
+    return call_.x.col_stride == 1 ? run_from<LaneSimd<Isa, Real>::width, true>(0)
+                                   : run_from<SimdUpTo<Isa, Real, 4>::width, false>(0);
+  }
 
  private:
-  template <int Width>
+  template <int Width, bool IsContiguous>
   Index run_from(Index column) const {
     for (; column + Width <= call_.x.cols; column += Width) {
-      run_columns<Width>(column);
+      run_columns<Width, IsContiguous>(column);
     }
     if constexpr (Width > 2) {
-      return run_from<Width / 2>(column);
+      return run_from<Width / 2, IsContiguous>(column);
     } else {
       return column;
     }
   }
 
-  template <int Width>
+  template <int Width, bool IsContiguous>
   REPROSPARSE_OUT_OF_LINE void run_columns(Index column) const {
     using Reals = Simd<Isa, Real, Width>;
     const Real* x = &Strided<const Real>(call_.x)(0, column);
     const Index stride = call_.x.row_stride;
-    const LastStep<Real> last(call_);
+    const Index step = call_.x.col_stride;
+    const auto row_of_x = [=](Index row) REPROSPARSE_HOT {
+      if constexpr (IsContiguous) {
+        return Reals::load(x + row * stride);
+      } else {
+        return Reals::generate([=](int i) REPROSPARSE_HOT { return (x + i * step)[row]; });
+      }
+    };
+    const int rows = tile_.rows;
+    Real row_sums[tile_rows][Width];
     const Real* values = values_;
     const std::int32_t* columns = tile_.columns;
-    for (int row = 0; row < tile_.rows; ++row) {
+    for (int row = 0; row < rows; ++row) {
       typename Reals::Vector lanes[sum_lanes] = {};
       for (Index k = tile_.offsets[row], end = tile_.offsets[row + 1]; k < end; k += sum_lanes) {
         prefetch<Isa>(values + k, prefetch_bytes);
@@ -45,12 +57,26 @@ class WideSums {
           if (k + lane == end) {
             break;
           }
-          lanes[lane] += values[k + lane] * Reals::load(x + columns[k + lane] * stride);
+          lanes[lane] += values[k + lane] * row_of_x(columns[k + lane]);
         }
       }
       const auto sums = join_lane_vectors<Isa>(lanes);
+      Reals::store(row_sums[row], sums);
+    }
+    const LastStep<Real> last(call_);
+    const Strided<Real> y(call_.y);
+    const Index first_row = first_row_;
+    if (last.only_stores()) {
+      for (int row = 0; row < rows; ++row) {
+        for (int i = 0; i < Width; ++i) {
+          y(first_row + row, column + i) = canonical(row_sums[row][i]);
+        }
+      }
+      return;
+    }
+    for (int row = 0; row < rows; ++row) {
       for (int i = 0; i < Width; ++i) {
-        last(first_row_ + row, column + i, sums[i]);
+        last(first_row + row, column + i, row_sums[row][i]);
       }
     }
   }
