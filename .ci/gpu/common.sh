@@ -60,7 +60,7 @@ write_all_kernels() {
 compile_target() {
   local folder=$work/$1
   local flags=(-std=c++20 -O3 -DNDEBUG -fno-fast-math -ffp-contract=off -fno-strict-aliasing
-    -I"$folder/include" -Isrc -Isrc/impl/launch/gpu -Isrc/interop/kokkos_kernels/include)
+    -I"$folder/include" -Isrc -Isrc/impl/launch/gpu)
   rm -rf "$folder"
   write_headers "$folder/include" "${@:2}"
   write_all_kernels >"$folder/kernels.cpp"
