@@ -34,19 +34,19 @@ struct NoTake {};
 
 template <class Tag, class... Arguments>
 auto result_of_take(int, Tag tag, Arguments&... arguments) -> decltype(take(tag, arguments...));
-template <class... Arguments>
-NoTake result_of_take(long, Arguments&... arguments);
+template <class Tag, class... Arguments>
+NoTake result_of_take(long, Tag tag, Arguments&... arguments);
 
 template <class Stock, class Tag, class... Arguments>
-decltype(auto) dispatch(const char* name, [[maybe_unused]] Tag tag, Arguments&... arguments) {
-  using Result = decltype(result_of_take(0, tag, arguments...));
+decltype(auto) dispatch(const char* name, Tag /*tag*/, Arguments&... arguments) {
+  using Result = decltype(result_of_take(0, Tag{}, arguments...));
   if constexpr (std::is_void_v<Result>) {
-    take(tag, arguments...);
+    take(Tag{}, arguments...);
   } else if constexpr (std::is_same_v<Result, Harmless>) {
     return Stock::run(arguments...);
   } else {
     if constexpr (std::is_same_v<Result, Outcome>) {
-      if (take(tag, arguments...) == Outcome::taken) {
+      if (take(Tag{}, arguments...) == Outcome::taken) {
         return;
       }
     }
