@@ -95,6 +95,14 @@ TEST_P(SpmvSteps, AGuardedPlanRepeatsItselfOnBandsWithGapsAndLongColumns) {
       ASSERT_TRUE(plan->try_apply(space, in.operands));
       EXPECT_TRUE(same_bits(in.y.download(), reference_result(target.scalar, problem))) << round;
     }
+    // A ring of columns would not tell this one from the planned one.
+    std::vector<Index> columns = read_indices(space, in.a.raw().columns);
+    Index& column = columns[inputs.below(length(columns))];
+    column += column < 1024 ? 1024 : -1024;
+    if (column < problem.a.cols) {
+      write_indices(space, in.a.raw().columns, columns);
+      EXPECT_FALSE(plan->try_apply(space, in.operands)) << round;
+    }
   }
 }
 

@@ -129,6 +129,7 @@ void verify_other_blocks(const Target& target) {
   verify_blocks<4, 4, 256>(target, {plain, transposed});
   verify_blocks<5, 5, 205>(target, {block, single_update});
   verify_blocks<6, 6, 43>(target, {residual, right, block_transposed});
+  verify_blocks<2, 3, 600>(target, {misaligned, left});
   verify_blocks<7, 1, 30>(target, {plain, transposed});
   verify_blocks<2, 11, 5>(target, {scaled_update, exactly_transposed});
   verify_blocks<3, 2, 12, Columns::repeated>(target, {plain, transposed});

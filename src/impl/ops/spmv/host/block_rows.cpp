@@ -21,6 +21,10 @@ REPROSPARSE_OUT_OF_LINE void multiply_plainly(const SpmvCall& call, Range block_
 template <class Scalar, class Stored, int Cols>
 REPROSPARSE_HOT inline int sum_some_rows(const SpmvCall& call, Range blocks, int row,
                                          const Scalar* x, Scalar* sums) {
+  if ((blocks.end - blocks.begin) * Cols > chunk_terms) {
+    sums[0] = sum_long_block_row<Scalar, Stored, Cols>(call, blocks, row, x);
+    return 1;
+  }
   if constexpr (!is_complex<Scalar>) {
     const int left = call.blocks.rows - row;
     if (left > 1 && call.value_order.data == nullptr && call.x.row_stride == 1) {
@@ -42,10 +46,6 @@ void multiply_tuned(const SpmvCall& call, Range block_rows) {
   const Strided<const Scalar> x(call.x);
   for (Index i = block_rows.begin; i < block_rows.end; ++i) {
     const Range blocks{call.a.offsets[i], call.a.offsets[i + 1]};
-    if ((blocks.end - blocks.begin) * Cols > chunk_terms) {
-      multiply_plainly<Summation::ordered, Scalar>(call, {i, i + 1});
-      continue;
-    }
     for (Index vector = 0; vector < call.x.cols; ++vector) {
       for (int row = 0; row < call.blocks.rows;) {
         Scalar sums[3];

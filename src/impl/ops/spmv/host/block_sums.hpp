@@ -39,6 +39,41 @@ Scalar sum_block_row(const SpmvCall& call, Range blocks, Index row, const Scalar
   }
 }
 
+/// The same for a longer row. A chunk's worth of blocks holds whole chunks of terms.
+template <class Scalar, class Stored, int Cols>
+REPROSPARSE_OUT_OF_LINE Scalar sum_long_block_row(const SpmvCall& call, Range blocks, Index row,
+                                                  const Scalar* x) {
+  const auto* const first = static_cast<const Stored*>(call.values) + row * call.blocks.row_step();
+  const Indices columns = call.a.columns;
+  const Indices order = call.value_order;
+  const Index entries = call.blocks.entries();
+  const Index step = call.blocks.col_step();
+  const Index stride = call.x.row_stride;
+  const bool conjugate = call.conjugate;
+  ChunkTree<Scalar> tree;
+  Scalar sum{};
+  while (blocks.begin < blocks.end) {
+    Scalar terms[chunk_terms * Cols];
+    Index count = 0;
+    for (const Index end = smaller(blocks.begin + chunk_terms, blocks.end); blocks.begin < end;
+         ++blocks.begin) {
+      const Stored* const values = first + order.or_identity(blocks.begin) * entries;
+      const Scalar* const own_x = x + columns[blocks.begin] * Cols * stride;
+      REPROSPARSE_UNROLL_HOT
+      for (int c = 0; c < Cols; ++c) {
+        terms[count++] = multiply(conjugate_if(conjugate, widened_to<Scalar>(values[c * step])),
+                                  own_x[c * stride]);
+      }
+    }
+    for (Index k = 0; k < count; k += chunk_terms) {
+      const Index end = smaller(k + chunk_terms, count);
+      sum = tree.add(short_sum<Scalar>(k, end, [&](Index i) { return terms[i]; }),
+                     end == count && blocks.begin == blocks.end);
+    }
+  }
+  return sum;
+}
+
 /// For real blocks that are in order, and a contiguous x. It takes `Rows` rows of each block at
 /// once, and their terms in pairs, which every instruction set has vectors for.
 template <class Real, class Stored, int Rows, int Cols>

@@ -4,6 +4,7 @@
 
 #include "impl/ops/spmv/host/compressed_pattern.hpp"
 #include "impl/ops/spmv/host/row_sums.hpp"
+#include "impl/ops/spmv/host/scatter.hpp"
 #include "impl/ops/spmv/host/shared_rows.hpp"
 
 namespace reprosparse::impl::host {
@@ -17,6 +18,9 @@ class SpmvLoops {
   /// The sum of a stretch of a row's products with one column of x.
   virtual Number ordered_sum(const SpmvCall& call, Range entries, Index column) const = 0;
   virtual ExactSum exact_sum(const SpmvCall& call, Range entries, Index column) const = 0;
+  /// Computes one column of y, where the call has the caller's own arrays in place of their
+  /// transpose. Returns false, with y unchanged, if their columns are not the plan's.
+  virtual bool scatter(const SpmvCall& call, const Scatter& plan, Index column) const = 0;
 
  protected:
   ~SpmvLoops() = default;

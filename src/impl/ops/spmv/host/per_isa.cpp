@@ -3,6 +3,7 @@
 #include "impl/ops/spmv/host/loops.hpp"
 #include "impl/launch/host/isa.hpp"
 #include "impl/ops/spmv/host/rows.hpp"
+#include "impl/ops/spmv/host/scatter_sums.hpp"
 // clang-format on
 
 namespace reprosparse::impl::host {
@@ -29,6 +30,11 @@ class SpmvLoopsFor final : public SpmvLoops {
 
   ExactSum exact_sum(const SpmvCall& call, Range entries, Index column) const override {
     return SpmvRows<Isa, Scalar>(call).exact_sum(entries, column);
+  }
+
+  bool scatter(const SpmvCall& call, const Scatter& plan, Index column) const override {
+    return call.is_mixed ? ScatterSums<Isa, Scalar, SingleOf<Scalar>>::run(call, plan, column)
+                         : ScatterSums<Isa, Scalar, Scalar>::run(call, plan, column);
   }
 };
 

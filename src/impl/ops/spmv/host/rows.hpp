@@ -89,9 +89,11 @@ class SpmvRows {
   static constexpr int parts = ScalarTraits<Scalar>::parts;
 
   bool has_wide_sums() const {
-    return !is_complex<Scalar> && call_.x.cols > 1 &&
-           (call_.x.col_stride == 1 || call_.x.row_stride == 1) &&
-           call_.summation == Summation::ordered;
+    if (call_.x.cols == 1 || call_.summation != Summation::ordered || tile_.columns == nullptr) {
+      return false;
+    }
+    return call_.x.col_stride == 1 ||
+           (call_.x.row_stride == 1 && !(Isa::has_fast_gather && tile_.looks_scattered()));
   }
 
   /// Calls `use` with the values of these entries: as floats, if the loops can read those in place.
@@ -113,7 +115,7 @@ class SpmvRows {
       }
     };
     if constexpr (!is_complex<Scalar>) {
-      if (has_wide_sums() && tile_.columns != nullptr) {
+      if (has_wide_sums()) {
         const Scalar* values = tile_values();
         return run_columns(values, WideSums<Isa, Real>(call_, tile_, values, first_row).run());
       }

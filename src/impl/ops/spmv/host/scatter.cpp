@@ -1,8 +1,4 @@
-// One worker meets the terms of each column in the contract's order, so it needs no transpose.
-//
-// The plan gives each entry a place: its column, and the lane of that column's sum. The lanes lie
-// in a ring that holds only the columns under way. Comparing the places with the caller's columns
-// is the guard, so the sums wait in an array of their own until all have been compared.
+// Plans a scatter, and runs its loops.
 #include "impl/ops/spmv/host/scatter.hpp"
 
 #include <algorithm>
@@ -10,201 +6,148 @@
 #include <utility>
 #include <vector>
 
-#include "impl/launch/host/simd.hpp"
+#include "impl/ops/spmv/host/loops.hpp"
 #include "impl/ops/spmv/host/tuning.hpp"
 
 namespace reprosparse::impl::host {
 namespace {
 
-using Place = std::uint32_t;
-
-/// Whether `given[i]` is `kept[i] / Scale`, for each i in a range.
-template <Place Scale>
-bool agree(const IndexArray& given, Range range, const Place* kept) {
-  const auto compare = [&](const auto* indices) {
-    std::decay_t<decltype(*indices)> differences = 0;
-    for (Index i = 0; i < range.end - range.begin; ++i) {
-      differences |= indices[range.begin + i] ^ kept[i] / Scale;
-    }
-    return differences == 0;
-  };
-  return given.wide ? compare(static_cast<const std::uint64_t*>(given.data))
-                    : compare(static_cast<const std::uint32_t*>(given.data));
-}
-
-/// Neighbouring rows.
-struct Stage {
-  Index end_row;
-  /// No later row has a column below this.
-  Index end_column;
-};
-
-class Scatter final : public detail::GuardedSpmv {
+class ScatterPlan final : public detail::GuardedSpmv {
  public:
   /// Returns false if a column is longer than a chunk, or the ring would be too large.
   bool plan(Space space, const Matrix& a, const CheckedPattern& checked, Mode mode) {
     const Pattern& pattern = checked.pattern();
-    const std::size_t value_bytes = size_of(wide_kind(a.scalar));
-    mode_ = mode;
     const Index ring_columns = find_stages(pattern);
     if (ring_columns > larger(pattern.nnz / entries_per_ring_column, least_ring_limit)) {
       return false;
     }
-    ring_mask_ = static_cast<Place>(ring_columns * sum_lanes - 1);
     indices_ =
         allocate<Place>(space, label, pattern.rows + 1 + pattern.nnz + lanes_ahead, Lifetime::plan);
-    Place* const offsets = indices_.as<Place>();
+    auto* const offsets = indices_.as<Place>();
     for (Index row = 0; row <= pattern.rows; ++row) {
       offsets[row] = static_cast<Place>(checked.first_entry() + pattern.offsets[row]);
     }
     Place* const places = offsets + pattern.rows + 1;
     std::vector<std::uint16_t> terms(pattern.cols);
-    std::vector<Index> last_visit(divide_up<Index>(pattern.cols, neighbouring_columns));
+    std::vector<Index> last_visit(divide_up<Index>(pattern.cols, group));
     Index far_entries = 0;
     for (Index k = 0; k < pattern.nnz; ++k) {
       const Index column = pattern.columns[k];
-      far_entries += k - std::exchange(last_visit[column / neighbouring_columns], k) > tile_entries;
       if (terms[column] == chunk_terms) {
         return false;
       }
-      places[k] = static_cast<Place>(column * sum_lanes + terms[column]++ % sum_lanes);
+      const Index lane = terms[column]++ % sum_lanes;
+      places[k] = static_cast<Place>(Scatter::place_of(column & (ring_columns - 1)) + lane * group);
+      far_entries += k - std::exchange(last_visit[column / group], k) > tile_entries ? 1 : 0;
     }
     std::fill_n(places + pattern.nnz, lanes_ahead, 0);
-    is_scattered_ = ring_columns > near_ring_columns && 2 * far_entries > pattern.nnz;
-    const std::size_t ring_bytes = ring_columns * sum_lanes * value_bytes;
-    ring_ = space.backend->allocate(space, label, ring_bytes, Lifetime::plan);
-    std::memset(ring_.memory.get(), 0, ring_bytes);
-    sums_ = space.backend->allocate(space, label, pattern.cols * value_bytes, Lifetime::plan);
+    // A call may bring vectors of double precision for any matrix.
+    const std::size_t bytes = size_of(wide_kind(a.scalar));
+    ring_ = space.backend->allocate(space, label, ring_columns * sum_lanes * bytes, Lifetime::plan);
+    std::memset(ring_.memory.get(), 0, ring_columns * sum_lanes * bytes);
+    sums_ = space.backend->allocate(space, label, (pattern.cols + group) * bytes, Lifetime::plan);
+    mode_ = mode;
+    scatter_ = {stages_.data(),
+                static_cast<Index>(stages_.size()),
+                offsets,
+                places,
+                static_cast<Place>(ring_columns - 1),
+                ring_columns > near_ring_columns && 2 * far_entries > pattern.nnz,
+                ring_.memory.get(),
+                sums_.memory.get()};
     return true;
   }
 
   bool try_apply(Space space, SpmvOperands in) override {
     check_sizes("A", in.a);
     check_vectors(space, in, mode_);
-    const Place* const offsets = indices_.as<Place>();
-    bool is_same = agree<1>(in.a.offsets, {0, in.a.rows + 1}, offsets);
+    if (!has_offsets(in.a)) {
+      return false;
+    }
     if (!needs_matrix(in)) {
-      is_same = is_same && agree<sum_lanes>(in.a.columns, {offsets[0], offsets[in.a.rows]},
-                                            offsets + in.a.rows + 1);
+      const bool is_same = has_columns(in.a);
       if (is_same) {
         update_without_matrix(space, in);
       }
       return is_same;
     }
-    Workers(space, 0).run(label, 1, [&](Index /*task*/, int /*worker*/) {
-      visit_scalar(in.y.scalar, [&](auto zero) {
-        using Scalar = decltype(zero);
-        for (Index vector = 0; is_same && vector < in.y.cols; ++vector) {
-          is_same = in.a.scalar == in.y.scalar ? run<Scalar, Scalar>(in, vector)
-                                               : run<Scalar, SingleOf<Scalar>>(in, vector);
-        }
-      });
+    SpmvCall call = call_on_vectors(in);
+    call.a = pattern_of(in.a);
+    call.values = in.a.values;
+    call.is_mixed = in.a.scalar != in.x.scalar;
+    call.conjugate = conjugates(mode_);
+    const SpmvLoops& loops = spmv_loops(call.y.scalar);
+    bool is_same = true;
+    Workers(space, 0).run(label, call.y.cols, [&](Index vector, int /*worker*/) {
+      is_same = is_same && loops.scatter(call, scatter_, vector);
     });
     return is_same;
   }
 
   std::size_t memory_bytes() const override {
-    return indices_.bytes + ring_.bytes + sums_.bytes + stages_.size() * sizeof(Stage);
+    return indices_.bytes + ring_.bytes + sums_.bytes + stages_.size() * sizeof(Scatter::Stage);
   }
 
  private:
+  using Place = Scatter::Place;
+  static constexpr Index group = Scatter::group;
   static constexpr const char* label = "ReproSparse::spmv::scatter";
 
-  /// Returns the columns that the ring must hold, as a power of two.
+  /// Returns the columns that the ring must hold.
   Index find_stages(const Pattern& a) {
-    std::vector<Range> columns;
     for (Index row = 0; row < a.rows;) {
-      const Index first = a.offsets[row];
+      const Index first_row = row;
       do {
         ++row;
-      } while (row < a.rows && a.offsets[row + 1] - first <= tile_entries);
-      Range own{a.cols, 0};
-      for (Index k = first, end = a.offsets[row]; k < end; ++k) {
-        own = {smaller(own.begin, a.columns[k]), larger(own.end, a.columns[k] + 1)};
+      } while (row < a.rows && a.offsets[row + 1] - a.offsets[first_row] <= tile_entries);
+      Range touched{a.cols + group - 1, 0};
+      for (Index k = a.offsets[first_row], end = a.offsets[row]; k < end; ++k) {
+        touched = {smaller(touched.begin, a.columns[k]), larger(touched.end, a.columns[k] + 1)};
       }
-      stages_.push_back({row, 0});
-      columns.push_back(own);
+      stages_.push_back({{first_row, row}, touched});
     }
-    Index ring = 1;
-    Index lowest = a.cols;
+    Index ring = group;
+    Index end = divide_up(a.cols, group) * group;
     for (std::size_t s = stages_.size(); s-- > 0;) {
-      stages_[s].end_column = lowest;
-      lowest = s == 0 ? 0 : smaller(lowest, columns[s].begin);
-      while (ring < columns[s].end - lowest) {
+      Range& columns = stages_[s].columns;
+      const Index first = s == 0 ? 0 : smaller(end, columns.begin / group * group);
+      while (ring < columns.end - first) {
         ring *= 2;
       }
+      columns = {first, std::exchange(end, first)};
     }
     return ring;
   }
 
-  template <class Scalar, class Stored>
-  REPROSPARSE_OUT_OF_LINE bool run(const SpmvOperands& in, Index vector) const {
-    const Place* const offsets = indices_.as<Place>();
-    const Place* place = offsets + in.a.rows + 1;
-    const auto* value = static_cast<const Stored*>(in.a.values) + offsets[0];
-    const Strided<const Scalar> x(in.x);
-    const bool conjugate = conjugates(mode_);
-    const Place mask = ring_mask_;
-    const bool is_scattered = is_scattered_;
-    Scalar* const ring = ring_.as<Scalar>();
-    auto* const ring_columns = ring_.as<Scalar[sum_lanes]>();
-    Scalar* const sums = sums_.as<Scalar>();
-    Index row = 0;
-    Index column = 0;
-    for (const Stage stage : stages_) {
-      if (!agree<sum_lanes>(in.a.columns, {offsets[row], offsets[stage.end_row]}, place)) {
-        return false;
-      }
-      for (; row < stage.end_row; ++row) {
-        const Scalar factor = x(row, vector);
-        const Index length = offsets[row + 1] - offsets[row];
-        for (Index k = 0; is_scattered && k < length; ++k) {
-          __builtin_prefetch(ring + (place[k + lanes_ahead] & mask), 1);
-        }
-        for (Index k = 0; k < length; k += sum_lanes) {
-          prefetch<void>(value + k, prefetch_bytes);
-          prefetch<void>(place + k, tile_entries * sizeof(Place));
-          REPROSPARSE_UNROLL_HOT
-          for (int i = 0; i < sum_lanes; ++i) {
-            if (k + i == length) {
-              break;
-            }
-            const Scalar entry = conjugate_if(conjugate, widened_to<Scalar>(value[k + i]));
-            Scalar& lane = ring[place[k + i] & mask];
-            lane = add(lane, multiply(entry, factor));
-          }
-        }
-        place += length;
-        value += length;
-      }
-      for (; column < stage.end_column; ++column) {
-        auto& lanes = ring_columns[column & mask / sum_lanes];
-        sums[column] = join_lanes(lanes);
-        std::fill_n(lanes, sum_lanes, Scalar{});
+  bool has_offsets(const Matrix& a) const {
+    const Place* const kept = scatter_.offsets;
+    const auto are_kept = [&](const auto* given) {
+      return std::equal(kept, kept + a.rows + 1, given);
+    };
+    return a.offsets.wide ? are_kept(static_cast<const std::uint64_t*>(a.offsets.data))
+                          : are_kept(static_cast<const Place*>(a.offsets.data));
+  }
+
+  bool has_columns(const Matrix& a) const {
+    const Indices columns(a.columns);
+    const Place* place = scatter_.places;
+    std::uint64_t differences = 0;
+    for (const Scatter::Stage& stage : stages_) {
+      for (Index k = scatter_.offsets[stage.rows.begin]; k < scatter_.offsets[stage.rows.end];
+           ++k) {
+        differences |= Scatter::mismatch<std::uint64_t>(columns[k], *place++, stage.columns.begin,
+                                                        scatter_.mask);
       }
     }
-    const LastStep<Scalar> last(call_on_vectors(in));
-    if (last.only_stores() && in.y.row_stride == 1) {
-      std::transform(sums, sums + column, &Strided<Scalar>(in.y)(0, vector),
-                     [](Scalar sum) { return canonical(sum); });
-      return true;
-    }
-    for (Index j = 0; j < column; ++j) {
-      last(j, vector, sums[j]);
-    }
-    return true;
+    return differences == 0;
   }
 
   Mode mode_ = Mode::transpose;
-  Place ring_mask_ = 0;
-  /// Many entries go to lanes that are in no near cache.
-  bool is_scattered_ = false;
-  std::vector<Stage> stages_;
-  /// The caller's offsets, and then the places.
+  std::vector<Scatter::Stage> stages_;
   Buffer indices_;
-  /// All zeros between calls.
   Buffer ring_;
   Buffer sums_;
+  Scatter scatter_{};
 };
 
 }  // namespace
@@ -217,9 +160,11 @@ std::unique_ptr<detail::GuardedSpmv> plan_scatter(Space space, const Matrix& a,
     return nullptr;
   }
   const CheckedPattern checked(space, "A", a, Depth::columns, Lifetime::call);
-  auto plan = std::make_unique<Scatter>();
-  return checked.pattern().nnz > 0 && plan->plan(space, a, checked, options.mode) ? std::move(plan)
-                                                                                  : nullptr;
+  auto plan = std::make_unique<ScatterPlan>();
+  if (checked.pattern().nnz == 0 || !plan->plan(space, a, checked, options.mode)) {
+    return nullptr;
+  }
+  return plan;
 }
 
 }  // namespace reprosparse::impl::host

@@ -2,6 +2,8 @@
 // source.
 #pragma once
 
+#include <cstdlib>
+
 #include "impl/launch/host/simd.hpp"
 #include "impl/ops/spmv/host/loops.hpp"
 
@@ -72,6 +74,18 @@ class Tile {
       decode_windows(reinterpret_cast<const std::int32_t*>(data));
     }
     std::fill_n(decoded_ + entries, sum_lanes, 0);
+  }
+
+  /// Judges by a few rows. It needs `columns`.
+  bool looks_scattered() const {
+    int far = 0;
+    int samples = 0;
+    for (int row = 0; row + 1 < rows && offsets[row + 1] < entries;
+         row += 1 + rows / 4, ++samples) {
+      far += std::abs(Index{columns[offsets[row + 1]]} - columns[offsets[row]]) >
+             least_scattered_distance;
+    }
+    return 2 * far > samples;
   }
 
  private:

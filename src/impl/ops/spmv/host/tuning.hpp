@@ -25,13 +25,15 @@ constexpr Index least_encoded_entries = 2048;
 constexpr Index least_windowed_entries = 32768;
 /// A plan's tasks hold at most this much work.
 constexpr Index segment_work = 65536;
-/// A scatter's ring has a cache line for each column. These keep it near the matrix's own size.
+/// A scatter's ring has eight values for each column. These keep it near the matrix's own size.
 constexpr Index entries_per_ring_column = 4;
 constexpr Index least_ring_limit = 1024;
 /// In a larger ring, fetching lanes ahead was 1.5 times faster on random columns. On a mesh it lost
 /// a tenth. An entry counts as random if none shortly before it had a neighbouring column.
 constexpr Index near_ring_columns = 8192;
 constexpr int lanes_ahead = 32;
-constexpr int neighbouring_columns = 8;
+/// Where neighbouring rows start further apart than this, gathering each vector of a multivector
+/// was 1.5 times faster than loading all for each entry.
+constexpr int least_scattered_distance = 256;
 
 }  // namespace reprosparse::impl::host
