@@ -60,8 +60,8 @@ void by_chunks(Space space, const SpmvCall& call, const FoundNodes& chunks,
 
 /// Whether a caller's own matrix can have single precision. A plan's copy always can.
 template <class Scalar>
-constexpr bool has_single_matrices = (is_complex<Scalar> ? REPROSPARSE_HAS_COMPLEX_FLOAT
-                                                         : REPROSPARSE_HAS_FLOAT) == 1;
+constexpr bool has_single_matrices = (is_complex<Scalar> && REPROSPARSE_HAS_COMPLEX_FLOAT == 1) ||
+                                     (!is_complex<Scalar> && REPROSPARSE_HAS_FLOAT == 1);
 
 template <class Gpu, class Scalar>
 void one_vector_by_unplanned_rows(Space space, const SpmvCall& call) {

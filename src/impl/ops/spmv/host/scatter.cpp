@@ -18,7 +18,8 @@ class ScatterPlan final : public detail::GuardedSpmv {
   bool plan(Space space, const Matrix& a, const CheckedPattern& checked, Mode mode) {
     const Pattern& pattern = checked.pattern();
     const Index ring_columns = find_stages(pattern);
-    if (ring_columns > larger(pattern.nnz / entries_per_ring_column, least_ring_limit)) {
+    if (ring_columns * parts_of(a.scalar) >
+        larger(pattern.nnz / entries_per_ring_column, least_ring_limit)) {
       return false;
     }
     indices_ =
