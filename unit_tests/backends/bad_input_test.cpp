@@ -64,6 +64,8 @@ TEST_P(BadInput, BrokenOffsetsNameTheRow) {
     EXPECT_TRUE(refused({1, 4, 7, 10}, "one-based"));
     EXPECT_TRUE(refused({10, 10, 10, 10}, "row 0 ends at offset 10"));
     EXPECT_TRUE(refused({0, 3, 2'000'000'000, 9}, "row 1"));
+    // In 32 bits, these rise by less than 2^31 at each step.
+    EXPECT_TRUE(refused({0, 2'000'000'000, -2'000'000'000, 9}, "row 0 ends at offset 2000000000"));
   }
 }
 

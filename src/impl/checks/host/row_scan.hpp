@@ -10,14 +10,16 @@ namespace reprosparse::impl::host {
 template <class Isa, class Offset>
 bool scan_offsets(const Offset* offsets, Range rows, Index capacity, Totals& totals) {
   using Unsigned = std::make_unsigned_t<Offset>;
-  Offset falls = 0;
+  Offset signs = offsets[rows.begin];
   Unsigned longest = 0;
+  REPROSPARSE_UNROLL_HOT
   for (Index row = rows.begin; row < rows.end; ++row) {
-    falls |= offsets[row + 1] < offsets[row];
+    signs |= offsets[row + 1];
     longest = larger<Unsigned>(longest, static_cast<Unsigned>(offsets[row + 1]) - offsets[row]);
   }
   totals.raise(ScanPattern::longest_row, static_cast<Index>(longest));
-  return falls == 0 && offsets[rows.begin] >= 0 && offsets[rows.end] <= capacity;
+  // Between offsets that are not negative, a fall shows as a length with its sign bit set.
+  return signs >= 0 && static_cast<Offset>(longest) >= 0 && offsets[rows.end] <= capacity;
 }
 
 /// Takes back what a `ColumnScan` counted where a row starts.
