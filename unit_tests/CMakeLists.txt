@@ -59,7 +59,7 @@ function(reprosparse_run_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive")
 endfunction()
 
-set(folders backends reference host gpu simulator api ranks arch io generators)
+set(folders backends reference host gpu simulator api arch io generators)
 if(REPROSPARSE_ENABLE_PROGRAM)
   list(APPEND folders cli)
 endif()

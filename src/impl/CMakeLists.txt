@@ -29,4 +29,5 @@ reprosparse_add_kernels(
   ops/transpose
   ops/triangular
   ops/vectors
-  solvers solvers/krylov solvers/multigrid solvers/smoothers)
+  solvers solvers/krylov solvers/multigrid solvers/smoothers
+  distributed)

@@ -1,9 +1,9 @@
 # These tests run on the built back ends here, and again on the lane simulator.
 add_library(reprosparse_suite OBJECT
   bad_input_test.cpp blocks_test.cpp exact_test.cpp known_faults_test.cpp memory_test.cpp
-  multigrid_test.cpp pattern_hash_test.cpp primitives_test.cpp property_test.cpp selftest_test.cpp
-  solve_errors_test.cpp solve_test.cpp spadd_test.cpp spmv_test.cpp sweep_errors_test.cpp
-  sweeps_test.cpp vectors_test.cpp)
+  multigrid_test.cpp pattern_hash_test.cpp primitives_test.cpp property_test.cpp ranks_test.cpp
+  selftest_test.cpp solve_errors_test.cpp solve_test.cpp spadd_test.cpp spmv_test.cpp
+  sweep_errors_test.cpp sweeps_test.cpp vectors_test.cpp)
 reprosparse_test_defaults(reprosparse_suite)
 target_link_libraries(reprosparse_suite PUBLIC reprosparse_suite_support reprosparse_io)
 

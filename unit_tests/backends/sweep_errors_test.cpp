@@ -20,15 +20,17 @@ class SweepErrors : public BackendTest {
     for (const TriangularOptions& options :
          {TriangularOptions{}, TriangularOptions{Triangle::upper},
           TriangularOptions{Triangle::lower, false, Mode::transpose}}) {
-      calls.emplace_back([=](const detail::Matrix& m) {
+      calls.emplace_back([this, options](const detail::Matrix& m) {
         detail::triangular_solve(space, m, b.raw(), x.raw(), options);
       });
-      calls.emplace_back(
-          [=](const detail::Matrix& m) { detail::plan_triangular(space, m, {}, options); });
+      calls.emplace_back([this, options](const detail::Matrix& m) {
+        detail::plan_triangular(space, m, {}, options);
+      });
     }
     for (const Ordering ordering : {Ordering::natural, Ordering::colours}) {
-      calls.emplace_back(
-          [=](const detail::Matrix& m) { detail::plan_gauss_seidel(space, m, {}, {ordering}); });
+      calls.emplace_back([this, ordering](const detail::Matrix& m) {
+        detail::plan_gauss_seidel(space, m, {}, {ordering});
+      });
     }
     return calls;
   }
@@ -36,7 +38,8 @@ class SweepErrors : public BackendTest {
   std::vector<Call> solves_and_factorisations() const {
     std::vector<Call> calls = solves();
     for (const IluOptions& options : {IluOptions{}, IluOptions{3, Ordering::colours}}) {
-      calls.emplace_back([=](const detail::Matrix& m) { detail::plan_ilu(space, m, {}, options); });
+      calls.emplace_back(
+          [this, options](const detail::Matrix& m) { detail::plan_ilu(space, m, {}, options); });
     }
     return calls;
   }

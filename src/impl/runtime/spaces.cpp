@@ -186,11 +186,14 @@ Space default_space() {
 
 std::vector<Space> default_spaces() {
   detail::require_kokkos();
-  std::vector<Space> spaces{default_space<detail::SerialOrHost>(),
-                            default_space<Kokkos::DefaultHostExecutionSpace>(),
-                            default_space<Kokkos::DefaultExecutionSpace>()};
-  const auto alike = [](Space a, Space b) { return a.backend == b.backend; };
-  spaces.erase(std::unique(spaces.begin(), spaces.end(), alike), spaces.end());
+  std::vector<Space> spaces;
+  for (const Space space :
+       {default_space<detail::SerialOrHost>(), default_space<Kokkos::DefaultHostExecutionSpace>(),
+        default_space<Kokkos::DefaultExecutionSpace>()}) {
+    if (spaces.empty() || spaces.back().backend != space.backend) {
+      spaces.push_back(space);
+    }
+  }
   return spaces;
 }
 

@@ -1,12 +1,9 @@
 // `Ranks` where there is one: each operation is the library's own kernel.
-#include "impl/launch/launch.hpp"
 #include "impl/ops/blocks/whole_blocks.hpp"
 #include "impl/ops/jacobi/jacobi_product.hpp"
-#include "impl/ops/spgemm/block_factors.hpp"
-#include "impl/ops/spmv/operands.hpp"
 #include "impl/ops/transpose/transpose.hpp"
 #include "impl/solvers/local_galerkin.hpp"
-#include "impl/solvers/vectors.hpp"
+#include "impl/solvers/local_spmv.hpp"
 
 namespace reprosparse::impl {
 namespace {
@@ -22,55 +19,15 @@ RankMatrix first_result(Space space, AnyProduct& product, const RankMatrix& a, c
   return c;
 }
 
-class LocalSpmv final : public RankSpmv {
- public:
-  LocalSpmv(Space space, const RankMatrix& a) {
-    const SpmvSetup setup{a.scalar, {}, {}, a.stats.longest_row, {}};
-    if (a.pattern.nnz > 0) {
-      kernel_ = with_launcher(space,
-                              [&](auto launcher) { return plan_spmv(launcher, a.pattern, setup); });
-    }
-  }
-
-  void apply(Space space, const SpmvCall& call) override {
-    kernel_ ? kernel_->apply(space, call) : run_unplanned(space, call);
-  }
-  std::size_t memory_bytes() const override { return kernel_ ? kernel_->memory_bytes() : 0; }
-
- private:
-  std::unique_ptr<SpmvKernel> kernel_;
-};
-
-/// `node_couplings`, for a matrix of whole blocks.
-template <class Scalar>
-struct AddBlockSizes {
-  static constexpr const char* label = "ReproSparse::multigrid::block_sizes";
-  const Scalar* values;
-  BlockSize block;
-  Factor out;
-
-  REPROSPARSE_INLINE void operator()(Index node, Index k) const {
-    const auto stored = StoredBlock<const Scalar>::of(
-        values, block, BlockLayout::rows,
-        {out.pattern.offsets[node], out.pattern.offsets[node + 1]}, k);
-    Scalar sum{};
-    for (int r = 0; r < block.rows; ++r) {
-      Scalar of_row{};
-      for (int c = 0; c < block.cols; ++c) {
-        of_row = add(of_row, from_double<Scalar>(size_of_value(stored(r, c))));
-      }
-      sum = add(sum, of_row);
-    }
-    static_cast<Scalar*>(out.values)[k] = sum;
-  }
-};
-
 class OneDevice final : public Ranks {
  public:
   bool is_alone() const override { return true; }
   void add(Space /*space*/, std::int64_t* /*words*/, Index /*count*/) override {}
   Totals join(const Totals& own) override { return own; }
   Index count_before(Index /*count*/) override { return 0; }
+  Unknowns gather(Space /*space*/, const Unknowns& unknowns, Index /*least_rows*/) override {
+    return unknowns;
+  }
   RankMatrix with_ghosts(Space /*space*/, RankMatrix a, const Unknowns& /*domain*/) override {
     return a;
   }
@@ -100,25 +57,14 @@ class OneDevice final : public Ranks {
   RankMatrix node_couplings(Space space, const RankMatrix& a, const Unknowns& rows) override {
     const BlockSize block{rows.per_node, rows.per_node};
     const auto blocks = whole_blocks(space, a.pattern, a.stats, block, Lifetime::call);
-    if (!blocks) {
-      return Ranks::node_couplings(space, a, rows);
-    }
-    RankMatrix couplings{{blocks->view()}};
-    couplings.pattern_storage = *blocks;
-    couplings = couplings.with_values(allocate_values(space, "ReproSparse::multigrid::sizes",
-                                                      blocks->nnz, a.scalar, Lifetime::call),
-                                      a.scalar);
-    visit_scalar(a.scalar, [&](auto zero) {
-      using Scalar = decltype(zero);
-      for_each_entry(space, couplings.pattern,
-                     AddBlockSizes<Scalar>{static_cast<const Scalar*>(a.values), block, couplings});
-    });
-    return couplings;
+    return blocks ? block_couplings(space, a, *blocks, block)
+                  : Ranks::node_couplings(space, a, rows);
   }
 
   std::unique_ptr<RankGalerkin> galerkin(BlockSize nodes) override { return local_galerkin(nodes); }
   std::shared_ptr<RankSpmv> plan(Space space, const RankMatrix& a) override {
-    return std::make_shared<LocalSpmv>(space, a);
+    return std::make_shared<LocalSpmv>(space, a.pattern,
+                                       SpmvSetup{a.scalar, {}, {}, a.stats.longest_row, {}});
   }
 };
 

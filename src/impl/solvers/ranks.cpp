@@ -1,6 +1,7 @@
 #include "impl/solvers/ranks.hpp"
 
 #include "impl/launch/launch.hpp"
+#include "impl/ops/spgemm/block_factors.hpp"
 #include "impl/solvers/vectors.hpp"
 
 namespace reprosparse::impl {
@@ -34,7 +35,45 @@ struct ListNodes {
   }
 };
 
+template <class Scalar>
+struct AddBlockSizes {
+  static constexpr const char* label = "ReproSparse::multigrid::block_sizes";
+  const Scalar* values;
+  BlockSize block;
+  Factor out;
+
+  REPROSPARSE_INLINE void operator()(Index node, Index k) const {
+    const auto stored = StoredBlock<const Scalar>::of(
+        values, block, BlockLayout::rows,
+        {out.pattern.offsets[node], out.pattern.offsets[node + 1]}, k);
+    Scalar sum{};
+    for (int r = 0; r < block.rows; ++r) {
+      Scalar of_row{};
+      for (int c = 0; c < block.cols; ++c) {
+        of_row = add(of_row, from_double<Scalar>(size_of_value(stored(r, c))));
+      }
+      sum = add(sum, of_row);
+    }
+    static_cast<Scalar*>(out.values)[k] = sum;
+  }
+};
+
 }  // namespace
+
+RankMatrix block_couplings(Space space, const RankMatrix& a, const DerivedPattern& blocks,
+                           BlockSize block) {
+  RankMatrix couplings{{blocks.view()}};
+  couplings.pattern_storage = blocks;
+  couplings = couplings.with_values(
+      allocate_values(space, "ReproSparse::multigrid::sizes", blocks.nnz, a.scalar, Lifetime::call),
+      a.scalar);
+  visit_scalar(a.scalar, [&](auto zero) {
+    using Scalar = decltype(zero);
+    for_each_entry(space, couplings.pattern,
+                   AddBlockSizes<Scalar>{static_cast<const Scalar*>(a.values), block, couplings});
+  });
+  return couplings;
+}
 
 RankMatrix Ranks::node_couplings(Space space, const RankMatrix& a, const Unknowns& rows) {
   Unknowns nodes = rows;

@@ -114,11 +114,16 @@ class Ranks {
   virtual ~Ranks() = default;
 
   virtual bool is_alone() const = 0;
+  /// Throws if any rank has failed by now. It precedes a change that all must make, or none.
+  virtual void checkpoint() {}
   /// Replaces integers in the device's memory by their sums over the ranks.
   virtual void add(Space space, std::int64_t* words, Index count) = 0;
   virtual Totals join(const Totals& own) = 0;
   /// The sum of the earlier ranks' counts.
   virtual Index count_before(Index count) = 0;
+  /// Moves nodes to the first of each run of ranks, which then has at least so many rows, or all.
+  /// They keep their order through all ranks in turn.
+  virtual Unknowns gather(Space space, const Unknowns& unknowns, Index least_rows) = 0;
 
   /// For a matrix whose columns count the unknowns of `domain` through all ranks in turn.
   virtual RankMatrix with_ghosts(Space space, RankMatrix a, const Unknowns& domain) = 0;
@@ -136,6 +141,10 @@ class Ranks {
   virtual std::unique_ptr<RankGalerkin> galerkin(BlockSize nodes) = 0;
   virtual std::shared_ptr<RankSpmv> plan(Space space, const RankMatrix& a) = 0;
 };
+
+/// `Ranks::node_couplings` for a matrix of whole blocks, with no ghosts yet.
+RankMatrix block_couplings(Space space, const RankMatrix& a, const DerivedPattern& blocks,
+                           BlockSize block);
 
 /// One rank with all rows.
 Ranks& one_device();

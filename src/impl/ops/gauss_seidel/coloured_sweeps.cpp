@@ -23,22 +23,26 @@ bool try_short_rows(const gpu::Launcher<Gpu>& launcher, const SweepCall& call, R
 }  // namespace
 
 ColouredSweeps::ColouredSweeps(Space space, const Terms& terms, const ColourOrder& order,
-                               const PackingOptions& options, int vectors)
+                               const PackingOptions& options, int vectors, const GhostSlots& ghosts)
     : offsets_(order.offsets),
       mean_terms_(divide_up(terms.count(), terms.rows())),
       longest_row_(terms.longest_row()),
       is_narrow_(terms.sources() <= largest_int32 - chunk_terms),
-      vectors_(space, order.rows.view(), terms.rows(), options.scalar, 2, vectors),
+      vectors_(space, order.rows.view(), terms.rows(), options.scalar, 2, vectors, ghosts),
       packed_(space, terms, order.rows.view(), {vectors_.places()}, options, Lifetime::plan) {}
 
 void ColouredSweeps::run(Space space, const void* values, const Dense& b, const Dense& x,
-                         const Sweeps& sweeps) const {
+                         const Sweeps& sweeps,
+                         const std::function<void(Index colour, void* x)>& share) const {
   const PackedView a = packed_.prepare(space, values);
   const auto colours = static_cast<Index>(offsets_.size()) - 1;
   for (Index first = 0; first < x.cols; first += vectors_.vectors()) {
     const Index count = smaller<Index>(vectors_.vectors(), x.cols - first);
     const Dense own_x = vectors_.load(space, 0, columns_of(x, first, count));
     const Dense own_b = vectors_.load(space, 1, columns_of(b, first, count));
+    const Index parts = parts_of(x.scalar);
+    fill_indices(space, Indices(own_x.data, !is_single(x.scalar)).from(x.rows * parts),
+                 (own_x.rows - x.rows) * parts, 0);
     const SweepCall call{a,
                          {own_x,
                           {},
@@ -52,6 +56,9 @@ void ColouredSweeps::run(Space space, const void* values, const Dense& b, const 
       // Without an omega, a colour that follows itself would get the same bits again.
       if (colour != last || sweeps.omega) {
         relax(space, call, colour);
+        if (share) {
+          share(colour, own_x.data);
+        }
       }
       last = colour;
     };
@@ -70,6 +77,9 @@ void ColouredSweeps::run(Space space, const void* values, const Dense& b, const 
 void ColouredSweeps::relax(Space space, const SweepCall& call, Index colour) const {
   const Range slots{offsets_[colour], offsets_[colour + 1]};
   const Index rows = slots.end - slots.begin;
+  if (rows == 0) {
+    return;
+  }
   visit_scalar(call.vectors.b.scalar, [&](auto zero) {
     using Scalar = decltype(zero);
     const bool is_short = longest_row_ <= chunk_terms && is_narrow_;

@@ -2,6 +2,8 @@
 // each colour is one launch on adjacent rows.
 #pragma once
 
+#include <functional>
+
 #include "impl/ops/graph/graph.hpp"
 #include "impl/ops/sweep/packed_rows.hpp"
 #include "impl/ops/sweep/permuted_vectors.hpp"
@@ -18,11 +20,13 @@ struct Sweeps {
 class ColouredSweeps {
  public:
   ColouredSweeps(Space space, const Terms& terms, const ColourOrder& order,
-                 const PackingOptions& options, int vectors);
+                 const PackingOptions& options, int vectors, const GhostSlots& ghosts = {});
 
   void assign(Space space, const void* values) const { packed_.assign(space, values); }
-  void run(Space space, const void* values, const Dense& b, const Dense& x,
-           const Sweeps& sweeps) const;
+  /// With ghosts, it takes one vector, whose ghosts start at 0. After each colour, `share` gets it
+  /// in the order of the slots.
+  void run(Space space, const void* values, const Dense& b, const Dense& x, const Sweeps& sweeps,
+           const std::function<void(Index colour, void* x)>& share = {}) const;
   std::size_t bytes() const { return vectors_.bytes() + packed_.bytes(); }
 
  private:

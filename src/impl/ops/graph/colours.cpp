@@ -53,13 +53,19 @@ struct ColourRows {
 }  // namespace
 
 RowLabels greedy_colours(Space space, const GraphView& graph) {
-  const Index rows = graph.a.rows;
+  return greedy_colours(space, graph, [](Indices /*colours*/, const Totals& own) { return own; });
+}
+
+RowLabels greedy_colours(Space space, const GraphView& graph,
+                         const std::function<Totals(Indices colours, const Totals& own)>& share) {
+  const Index columns = graph.a.cols;
   constexpr const char* label = "ReproSparse::graph::colours";
-  IndexBuffer before = allocate_indices(space, label, rows, rows, Lifetime::call);
-  IndexBuffer after = allocate_indices(space, label, rows, rows, Lifetime::call);
-  fill_indices(space, before.view(), rows, no_colour);
+  IndexBuffer before = allocate_indices(space, label, columns, columns, Lifetime::call);
+  IndexBuffer after = allocate_indices(space, label, columns, columns, Lifetime::call);
+  fill_indices(space, before.view(), columns, no_colour);
   for (;; std::swap(before, after)) {
-    const Totals totals = reduce(space, rows, ColourRows{graph, before.view(), after.view()});
+    const Totals totals = share(
+        after.view(), reduce(space, graph.a.rows, ColourRows{graph, before.view(), after.view()}));
     if (totals.sums[0] == 0) {
       return {after, static_cast<Index>(totals.maxima[0])};
     }

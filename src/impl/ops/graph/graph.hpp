@@ -3,6 +3,9 @@
 // gives the serial result under any schedule and any partition.
 #pragma once
 
+#include <functional>
+
+#include "impl/launch/bodies.hpp"
 #include "impl/ops/sweep/square.hpp"
 
 namespace reprosparse::impl {
@@ -59,6 +62,10 @@ struct RowLabels {
 
 /// Each row takes the lowest colour that none of its earlier neighbours has.
 RowLabels greedy_colours(Space space, const GraphView& graph);
+/// The same for one rank's rows. After each round, `share` copies the colours of the further
+/// columns from their owners, and joins the ranks' totals.
+RowLabels greedy_colours(Space space, const GraphView& graph,
+                         const std::function<Totals(Indices colours, const Totals& own)>& share);
 /// A row is a member, 1, unless an earlier member is within two steps.
 RowLabels distance2_members(Space space, const GraphView& graph);
 

@@ -1,5 +1,7 @@
 #include "impl/ops/sweep/permuted_vectors.hpp"
 
+#include <utility>
+
 #include "impl/launch/launch.hpp"
 #include "impl/ops/sweep/packed_rows.hpp"
 
@@ -28,6 +30,8 @@ struct PermuteRows {
   }
 };
 
+}  // namespace
+
 void permute_rows(Space space, Indices places, const Dense& permuted, const Dense& x, bool loads) {
   visit_scalar(x.scalar, [&](auto zero) {
     using Scalar = decltype(zero);
@@ -37,17 +41,23 @@ void permute_rows(Space space, Indices places, const Dense& permuted, const Dens
   });
 }
 
-}  // namespace
-
 PermutedVectors::PermutedVectors(Space space, Indices rows, Index count, ScalarKind scalar,
-                                 int sets, int vectors)
-    : places_(inverse_of(space, rows, count, Lifetime::plan)),
-      values_(allocate_values(space, "ReproSparse::permuted_vectors", count * sets * vectors,
+                                 int sets, int vectors, const GhostSlots& ghosts)
+    : length_(count + ghosts.count),
+      places_(inverse_of(space, rows, count, Lifetime::plan)),
+      values_(allocate_values(space, "ReproSparse::permuted_vectors", length_ * sets * vectors,
                               scalar, Lifetime::plan)),
-      vectors_(vectors) {}
+      vectors_(vectors) {
+  if (ghosts.count > 0) {
+    const IndexBuffer own = std::exchange(
+        places_, allocate_indices(space, "ReproSparse::inverse", length_, length_, Lifetime::plan));
+    gather_indices(space, places(), count, own.view());
+    gather_indices(space, places().from(count), ghosts.count, ghosts.slots);
+  }
+}
 
 Dense PermutedVectors::load(Space space, int set, const Dense& x) const {
-  const Dense permuted = columns_of({values_.memory.get(), x.rows, 0, 1, x.rows, x.scalar},
+  const Dense permuted = columns_of({values_.memory.get(), length_, 0, 1, length_, x.scalar},
                                     Index{set} * vectors_, x.cols);
   permute_rows(space, places(), permuted, x, true);
   return permuted;

@@ -108,15 +108,21 @@ struct ApplyInverse {
 
 }  // namespace
 
-DenseInverse::DenseInverse(Space space, Ranks& ranks, const RankMatrix& a, const Unknowns& rows,
+DenseInverse::DenseInverse(Space space, Ranks& all_ranks, const RankMatrix& a, const Unknowns& rows,
                            const double* magnitudes)
-    : size_(rows.all_rows()),
-      first_row_(ranks.count_before(rows.rows())),
+    : ranks_(all_ranks.join({{rows.nodes > 0 ? 1U : 0U}, {}}).sums[0] > 1 ? &all_ranks
+                                                                          : &one_device()),
+      size_(ranks_->is_alone() ? rows.rows() : rows.all_rows()),
+      first_row_(ranks_->count_before(rows.rows())),
       places_(allocate<Index>(space, inverse_label, a.pattern.cols, Lifetime::plan)),
       sources_(allocate<Index>(space, inverse_label, size_, Lifetime::plan)),
       inverse_(allocate_words(space, size_ * size_, size_of(a.scalar), Lifetime::plan)),
-      whole_b_(
-          allocate_words(space, ranks.is_alone() ? 0 : size_, size_of(a.scalar), Lifetime::plan)) {
+      whole_b_(allocate_words(space, ranks_->is_alone() ? 0 : size_, size_of(a.scalar),
+                              Lifetime::plan)) {
+  if (size_ == 0) {
+    return;
+  }
+  Ranks& ranks = *ranks_;
   const Buffer numbers = zeroed_counters(space, inverse_label, size_);
   for_each(space, rows.rows(), ListNumbers{RowNumbers(rows), numbers.as<Index>() + first_row_});
   ranks.add(space, numbers.as<Index>(), size_);
@@ -126,7 +132,9 @@ DenseInverse::DenseInverse(Space space, Ranks& ranks, const RankMatrix& a, const
                           {first_row_, first_row_ + rows.rows()},
                           places_.as<Index>(),
                           sources_.as<Index>()});
-  a.update_ghosts(space, places_.as<Index>());
+  if (!ranks.is_alone()) {
+    a.update_ghosts(space, places_.as<Index>());
+  }
 
   clear_words(space, inverse_);
   const Buffer all_magnitudes = zeroed_counters(space, inverse_label, size_);
@@ -145,13 +153,13 @@ DenseInverse::DenseInverse(Space space, Ranks& ranks, const RankMatrix& a, const
   });
 }
 
-void DenseInverse::apply(Space space, Ranks& ranks, const Dense& b, const Dense& x) const {
+void DenseInverse::apply(Space space, const Dense& b, const Dense& x) const {
   Dense whole = b;
-  if (!ranks.is_alone()) {
+  if (!ranks_->is_alone()) {
     whole = {whole_b_.memory.get(), size_, 1, 1, 0, b.scalar};
     clear_words(space, whole_b_);
     scale(space, 1.0, b, transpose_of(columns_of(transpose_of(whole), first_row_, b.rows)));
-    ranks.add(space, whole_b_.as<Index>(), words_of(whole_b_));
+    ranks_->add(space, whole_b_.as<Index>(), words_of(whole_b_));
   }
   visit_scalar(b.scalar, [&](auto zero) {
     using Scalar = decltype(zero);

@@ -1,5 +1,5 @@
-// The solve on the coarsest level. Every rank inverts the whole matrix, in the order of its global
-// numbers.
+// The solve on the coarsest level, in the order of its global numbers. If its rows lie on several
+// ranks, each inverts the whole matrix.
 #pragma once
 
 #include "impl/solvers/ranks.hpp"
@@ -13,15 +13,17 @@ class DenseInverse {
   static constexpr int most_rows = 160;
 
   /// `magnitudes` are those of `Diagonal`.
-  DenseInverse(Space space, Ranks& ranks, const RankMatrix& a, const Unknowns& rows,
+  DenseInverse(Space space, Ranks& all_ranks, const RankMatrix& a, const Unknowns& rows,
                const double* magnitudes);
 
-  void apply(Space space, Ranks& ranks, const Dense& b, const Dense& x) const;
+  void apply(Space space, const Dense& b, const Dense& x) const;
   std::size_t bytes() const {
     return places_.bytes + sources_.bytes + inverse_.bytes + whole_b_.bytes;
   }
 
  private:
+  /// One device's, where a single rank has all rows. The others then have a size of 0.
+  Ranks* ranks_;
   Index size_;
   /// Among the rows of all ranks in turn.
   Index first_row_;

@@ -72,7 +72,9 @@ class Multigrid final : public RankPreconditioner {
   }
 
   void update_values(Space space, const RankMatrix& a) override {
-    levels_ = make_levels(space, {a, rows_});
+    std::vector<Level> levels = make_levels(space, {a, rows_});
+    ranks_.checkpoint();
+    levels_ = std::move(levels);
   }
 
   void apply(Space space, const Dense& b, const Dense& x) override { cycle(space, 0, b, x); }
@@ -163,7 +165,7 @@ class Multigrid final : public RankPreconditioner {
   void cycle(Space space, std::size_t depth, const Dense& b, const Dense& result) const {
     const Level& level = levels_[depth];
     if (level.inverse) {
-      return level.inverse->apply(space, ranks_, b, result);
+      return level.inverse->apply(space, b, result);
     }
     // The two smoothings swap these an odd number of times.
     Dense x = level.vectors[0];

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "impl/launch/launch.hpp"
+#include "impl/solvers/multigrid/dense_inverse.hpp"
 #include "impl/solvers/precision.hpp"
 
 namespace reprosparse::impl {
@@ -73,6 +74,10 @@ std::optional<Transfer> Transfer::from(Space space, Ranks& ranks, LevelSystem& f
   if (coarse.all_nodes == 0 || 5 * coarse.all_rows() > 4 * rows.all_rows()) {
     return std::nullopt;
   }
+  // A rank gets R's rows with the aggregates, and those of the first R reach all of A's.
+  if (fine.is_coarse) {
+    coarse = ranks.gather(space, coarse, DenseInverse::most_rows);
+  }
   const ScalarKind scalar = fine.a.scalar;
   Tentative tentative = tentative_prolongator(space, ranks, aggregates, rows, fine.modes, scalar,
                                               jacobi ? Lifetime::call : Lifetime::plan);
@@ -97,7 +102,8 @@ LevelSystem Transfer::coarsen(Space space, Ranks& ranks, LevelSystem& fine) {
   LevelSystem coarse{{},
                      coarse_,
                      restricted_magnitudes(space, r_, fine.a.scalar, std::move(fine.magnitudes)),
-                     fine.modes};
+                     fine.modes,
+                     true};
   coarse.a = galerkin_->compute(space, r_, fine.a, p_);
   // The product's workspace is the peak of the set-up, so these wait until it has gone.
   if (!p_.spmv) {

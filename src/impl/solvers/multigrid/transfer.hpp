@@ -16,6 +16,7 @@ struct LevelSystem {
   /// Those of `Diagonal`.
   Buffer magnitudes = {};
   Modes modes = {};
+  bool is_coarse = false;
 };
 
 class Transfer {

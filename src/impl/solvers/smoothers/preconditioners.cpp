@@ -16,7 +16,9 @@ class JacobiPreconditioner final : public RankPreconditioner {
   void update_values(Space space, const RankMatrix& a) override {
     const Diagonal diagonal(space, a);
     diagonal.check(space, ranks_, rows_);
-    inverse_ = diagonal.inverse(space);
+    Vectors inverse = diagonal.inverse(space);
+    ranks_.checkpoint();
+    inverse_ = std::move(inverse);
   }
   void apply(Space space, const Dense& b, const Dense& x) override {
     scale(space, 1.0, inverse_, b, x);
@@ -43,8 +45,10 @@ class ChebyshevPreconditioner final : public RankPreconditioner {
     diagonal.check(space, ranks_, rows_);
     const Vectors inverse = diagonal.damped_inverse(space, Lifetime::plan);
     // A polynomial of degree k resolves eigenvalues down to about 1 / k^2 of the largest.
-    polynomial_ = {inverse, estimate_spectrum(space, ranks_, a, rows_, inverse, false).top,
-                   4.0 * degree_ * degree_, degree_};
+    Chebyshev polynomial(inverse, estimate_spectrum(space, ranks_, a, rows_, inverse, false).top,
+                         4.0 * degree_ * degree_, degree_);
+    ranks_.checkpoint();
+    polynomial_ = std::move(polynomial);
     a_ = a;
   }
 

@@ -1,0 +1,237 @@
+#include "impl/distributed/columns.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+#include <utility>
+
+#include "impl/launch/launch.hpp"
+#include "impl/ops/sweep/packed_rows.hpp"
+#include "impl/runtime/host_indices.hpp"
+
+namespace reprosparse::impl {
+namespace {
+
+struct WriteOwnNumbers {
+  static constexpr const char* label = "ReproSparse::distributed::numbers";
+  OwnNumbers own;
+  Indices out;
+
+  REPROSPARSE_INLINE void operator()(Index i) const {
+    out.set(i, own.joined == own.split
+                   ? own.source.or_identity(i)
+                   : own.source.or_identity(i / own.split * own.joined) / own.joined * own.split +
+                         i % own.split);
+  }
+};
+
+/// The sum counts the numbers that are below the one before. The maximum is the largest.
+struct CountFallingNumbers {
+  static constexpr const char* label = "ReproSparse::distributed::compare_numbers";
+  Indices numbers;
+
+  REPROSPARSE_INLINE void operator()(Index i, Totals& totals) const {
+    totals.sums[0] += i > 0 && numbers[i] < numbers[i - 1] ? 1 : 0;
+    totals.raise(0, numbers[i]);
+  }
+};
+
+/// Threads may store the same 1.
+struct MarkColumns {
+  static constexpr const char* label = "ReproSparse::distributed::mark_columns";
+  Indices columns;
+  std::int32_t* marks;
+
+  REPROSPARSE_INLINE void operator()(Index k) const { marks[columns[k]] = 1; }
+};
+
+struct ComesFirst {
+  bool operator()(const Address& a, const Address& b) const {
+    return std::tie(a.owner, a.number) < std::tie(b.owner, b.number);
+  }
+};
+
+bool is_identity(const Locals& table) {
+  for (std::size_t i = 0; i < table.size(); ++i) {
+    if (table[i] != static_cast<Index>(i)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+ColumnMap::ColumnMap(Space space, NetworkPointer network, const OwnNumbers& own,
+                     std::vector<Address> ghosts)
+    : network_(std::move(network)),
+      own_(own.count),
+      ghosts_(std::move(ghosts)),
+      numbers_{allocate<Index>(space, distributed_label, size(), Lifetime::plan), true} {
+  if (size() > largest_int32) {
+    fail("a rank has ", size(), " columns; the limit is ", largest_int32);
+  }
+  for_each(space, own_, WriteOwnNumbers{own, numbers()});
+  if (!ghosts_.empty()) {
+    std::vector<Index> others(ghosts_.size());
+    std::transform(ghosts_.begin(), ghosts_.end(), others.begin(),
+                   [](const Address& ghost) { return ghost.number; });
+    space.backend->upload(space, numbers().from(own_).data, others.data(),
+                          others.size() * sizeof(Index));
+  }
+}
+
+ColumnMapPointer ColumnMap::of(Space space, const NetworkPointer& network, const Unknowns& own) {
+  return std::make_shared<ColumnMap>(space, network,
+                                     OwnNumbers{own.rows(), own.numbers.view(), 1, own.per_node});
+}
+
+ColumnMapPointer ColumnMap::with_ghosts(Space space, std::vector<Address> ghosts, int joined,
+                                        int split) const {
+  return std::make_shared<ColumnMap>(space, network_,
+                                     OwnNumbers{own_ / joined * split, numbers(), joined, split},
+                                     std::move(ghosts));
+}
+
+const Halo& ColumnMap::halo(Space space) const {
+  if (!halo_) {
+    Halo made(space, network_, ghosts_);
+    // If any rank has failed by now, none keeps its halo.
+    network_->checkpoint();
+    halo_ = std::move(made);
+  }
+  return *halo_;
+}
+
+ColumnRanking ColumnMap::ranking(Space space, Lifetime lifetime) const {
+  const Totals found = reduce(space, size(), CountFallingNumbers{numbers()});
+  if (found.sums[0] == 0) {
+    return {};
+  }
+  const IndexBuffer order =
+      sort(space, numbers(), size(), static_cast<Index>(found.maxima[0]) + 1, lifetime).order;
+  return {order, inverse_of(space, order.view(), size(), lifetime)};
+}
+
+WiderMap ColumnMap::with(Space space, const std::vector<Address>& addresses) const {
+  const int me = network_->rank();
+  std::vector<Address> all = ghosts_;
+  std::copy_if(addresses.begin(), addresses.end(), std::back_inserter(all),
+               [me](const Address& address) { return address.owner != me; });
+  const auto first_new = all.begin() + static_cast<std::ptrdiff_t>(ghosts_.size());
+  if (!std::is_sorted(first_new, all.end(), ComesFirst())) {
+    std::sort(first_new, all.end(), ComesFirst());
+  }
+  std::inplace_merge(all.begin(), first_new, all.end(), ComesFirst());
+  all.erase(std::unique(all.begin(), all.end(),
+                        [](const Address& a, const Address& b) { return a.number == b.number; }),
+            all.end());
+
+  std::size_t next = 0;
+  const auto column_of = [&](const Address& address) {
+    if (address.owner == me) {
+      return address.place;
+    }
+    if (next == all.size() || all[next].number != address.number) {
+      next = std::lower_bound(all.begin(), all.end(), address, ComesFirst()) - all.begin();
+    }
+    return static_cast<std::int32_t>(own_ + next++);
+  };
+  WiderMap wider{{}, Locals(addresses.size()), {}};
+  std::transform(addresses.begin(), addresses.end(), wider.added.begin(), column_of);
+  if (!ghosts_.empty() && column_of(ghosts_.back()) != size() - 1) {
+    wider.moved.resize(size());
+    std::iota(wider.moved.begin(), wider.moved.begin() + own_, 0);
+    std::transform(ghosts_.begin(), ghosts_.end(), wider.moved.begin() + own_, column_of);
+  }
+  wider.map = with_ghosts(space, std::move(all));
+  return wider;
+}
+
+ColumnMapPointer ColumnMap::narrowed(Space space, const Pattern& a, Indices column_at,
+                                     Indices out) const {
+  std::vector<Address> kept;
+  IndexBuffer table;
+  if (!ghosts_.empty()) {
+    const Buffer marks = zeroed_items(space, size(), sizeof(std::int32_t));
+    for_each(space, a.nnz, MarkColumns{a.columns, marks.as<std::int32_t>()});
+    const HostIndices is_named(space, {marks.memory.get(), false}, size());
+    const HostIndices old(space, column_at, column_at.data != nullptr ? size() : 0);
+    Locals columns(size());
+    for (Index j = 0; j < size(); ++j) {
+      const Index column = column_at.data != nullptr ? old[j] : j;
+      columns[column] = static_cast<std::int32_t>(column < own_ ? column : is_named[j]);
+    }
+    for (Index column = own_; column < size(); ++column) {
+      if (std::exchange(columns[column], own_ + kept.size()) != 0) {
+        kept.push_back(ghosts_[column - own_]);
+      }
+    }
+    table = on_device(space, columns, Lifetime::call);
+    if (column_at.data != nullptr) {
+      table = gathered(space, table.view(), column_at, size(), size(), Lifetime::call);
+    }
+  }
+  if (const Indices lookup = table.view_or(column_at); lookup.data != nullptr) {
+    gather_indices(space, out, a.nnz, lookup, a.columns);
+  } else if (out.data != a.columns.data) {
+    gather_indices(space, out, a.nnz, a.columns);
+  }
+  return with_ghosts(space, std::move(kept));
+}
+
+ColumnMapPointer ColumnMap::of_nodes(Space space, int per_node) const {
+  if (ghosts_.size() % per_node != 0) {
+    return nullptr;
+  }
+  std::vector<Address> nodes;
+  for (std::size_t k = 0; k < ghosts_.size(); k += per_node) {
+    const Address& first = ghosts_[k];
+    // An owner has whole nodes, and its numbers rise here.
+    if (first.number % per_node != 0 ||
+        ghosts_[k + per_node - 1].number != first.number + per_node - 1) {
+      return nullptr;
+    }
+    nodes.push_back({first.number / per_node, first.owner, first.place / per_node});
+  }
+  return with_ghosts(space, std::move(nodes), per_node);
+}
+
+ColumnMapPointer ColumnMap::of_unknowns(Space space, int per_node) const {
+  std::vector<Address> unknowns;
+  for (const Address& node : ghosts_) {
+    for (int j = 0; j < per_node; ++j) {
+      unknowns.push_back({node.number * per_node + j, node.owner, node.place * per_node + j});
+    }
+  }
+  return with_ghosts(space, std::move(unknowns), 1, per_node);
+}
+
+Placement::Placement(Space space, const NetworkPointer& network, const detail::Overlap& overlap)
+    : count(overlap.leading + static_cast<Index>(overlap.rest.size())) {
+  const IndexBuffer own = on_device(space, overlap.own, Lifetime::call);
+  map = std::make_shared<ColumnMap>(space, network,
+                                    OwnNumbers{static_cast<Index>(overlap.own.size()), own.view()});
+  WiderMap wider = map->with(space, overlap.rest);
+  map = std::move(wider.map);
+  if (!overlap.rest.empty()) {
+    columns.resize(overlap.leading);
+    std::iota(columns.begin(), columns.end(), 0);
+    columns.insert(columns.end(), wider.added.begin(), wider.added.end());
+  }
+  if (is_identity(columns)) {
+    columns = Locals();
+  }
+}
+
+void renumber_columns(Space space, Pattern& a, DerivedPattern& storage, const Locals& table,
+                      Index cols, Lifetime lifetime) {
+  a.cols = cols;
+  if (!table.empty()) {
+    storage.columns = gathered(space, on_device(space, table, Lifetime::call).view(), a.columns,
+                               a.nnz, cols, lifetime);
+    a.columns = storage.columns.view();
+  }
+}
+
+}  // namespace reprosparse::impl

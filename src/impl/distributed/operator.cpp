@@ -1,0 +1,206 @@
+// Products with vectors, which read the caller's values where they lie, and so are never stale.
+//
+// One pass covers all own rows. A second then corrects the few that the first cannot get right:
+// those that the caller stores out of global order, or those with values from other ranks.
+#include <array>
+#include <functional>
+#include <optional>
+
+#include "impl/distributed/owned_rows.hpp"
+#include "impl/launch/launch.hpp"
+#include "impl/ops/sweep/permuted_vectors.hpp"
+#include "impl/runtime/owned.hpp"
+#include "impl/solvers/local_spmv.hpp"
+#include "impl/solvers/vectors.hpp"
+
+namespace reprosparse::impl {
+namespace {
+
+/// Rows with more than this share of the entries are not worth summing twice.
+constexpr Index least_entries_per_corrected = 3;
+
+struct ForgetArrivals {
+  static constexpr const char* label = "ReproSparse::distributed::forget_arrivals";
+  Indices order;
+  Index own_values;
+
+  REPROSPARSE_INLINE void operator()(Index k) const {
+    if (order[k] >= own_values) {
+      order.set(k, 0);
+    }
+  }
+};
+
+/// Some rows, with their plan.
+class SpmvPass {
+ public:
+  /// If it `gathers`, each call copies its values together first.
+  SpmvPass(Space space, const OrderedPattern& rows, ScalarKind scalar, Summation summation,
+           bool gathers)
+      : rows_(rows),
+        values_(
+            allocate_items(space, gathers ? rows.pattern.nnz : 0, size_of(scalar), Lifetime::plan)),
+        spmv_(space, rows.pattern,
+              {scalar,
+               {Mode::normal, summation},
+               {},
+               rows.pattern.nnz > 0 ? pattern_stats(space, rows.pattern).longest_row : 0,
+               gathers ? Indices{} : rows.order()}) {}
+
+  void apply(Space space, SpmvCall call, const ItemSources& values, const Dense& y) {
+    call.a = rows_.pattern;
+    call.b = call.y = y;
+    call.values = values_.memory ? values_.memory.get() : values.own;
+    if (values_.memory) {
+      move_items(space, values_.memory.get(), {}, values, rows_.order(), call.a.nnz,
+                 size_of(y.scalar));
+    } else {
+      call.value_order = rows_.order();
+    }
+    spmv_.apply(space, call);
+  }
+
+ private:
+  OrderedPattern rows_;
+  Buffer values_;
+  LocalSpmv spmv_;
+};
+
+/// A or its transpose.
+class OperatorSide {
+ public:
+  OperatorSide(Space space, const PlacedPattern& a, bool transposed, ScalarKind scalar,
+               Summation summation)
+      : scalar_(scalar), owned_(space, a, transposed, Lifetime::plan) {
+    owned_.map()->halo(space);
+    owned_.reserve(space, scalar);
+    const OrderedPattern& rows = owned_.rows();
+    const auto is_few = [&](Index entries) {
+      return entries * least_entries_per_corrected <= rows.pattern.nnz;
+    };
+    bool gathers = owned_.arrivals() > 0;
+    if (const auto& unsorted = owned_.unsorted(); unsorted && is_few(unsorted->entries())) {
+      corrected_ = unsorted->rows();
+      correction_.emplace(space, unsorted->sorted(), scalar, summation, false);
+    } else if (gathers) {
+      const RowList mixed =
+          rows_outside(space, rows.pattern, rows.order(), {0, owned_.own_values()}, Lifetime::plan);
+      const OrderedPattern part =
+          select_rows(space, rows, mixed.rows.view(), mixed.count, Lifetime::plan);
+      if (is_few(part.pattern.nnz)) {
+        corrected_ = mixed;
+        correction_.emplace(space, part, scalar, summation, true);
+        for_each(space, rows.pattern.nnz, ForgetArrivals{rows.order(), owned_.own_values()});
+        gathers = false;
+      }
+    } else {
+      owned_.sort(space);
+    }
+    all_.emplace(space, rows, scalar, summation, gathers);
+    space.backend->fence(space);
+  }
+
+  void reserve(Space space, Index vectors) {
+    const std::size_t bytes = vectors * size_of(scalar_);
+    reserve_items(space, x_, owned_.map()->size(), bytes);
+    reserve_items(space, corrected_y_, corrected_.count, bytes);
+    owned_.map()->halo(space).exchange().reserve(space, bytes);
+  }
+
+  void apply(Space space, SpmvCall call, const void* own_values) {
+    const ColumnMap& map = *owned_.map();
+    const Dense y = call.y;
+    const auto by_rows = [&](const Buffer& buffer, Index rows) {
+      return Dense{buffer.memory.get(), rows, y.cols, y.cols, 1, scalar_};
+    };
+    const bool is_copied =
+        map.size() > map.own() || y.cols > 1 || call.x.row_stride != 1 || may_overlap(call.x, y);
+    if (is_copied) {
+      y.cols > 1 || call.x.row_stride != 1
+          ? scale(space, 1.0, call.x, by_rows(x_, map.own()))
+          : copy_items(space, x_.memory.get(), call.x.data, map.own(), size_of(scalar_));
+      call.x = by_rows(x_, map.size());
+    }
+    map.update(space, call.x.data, y.cols * size_of(scalar_));
+    const ItemSources values = owned_.fetch(space, own_values, scalar_);
+
+    const Dense right = by_rows(corrected_y_, corrected_.count);
+    if (correction_) {
+      permute_rows(space, corrected_.rows.view(), y, right, false);
+      correction_->apply(space, call, values, right);
+    }
+    all_->apply(space, call, values, y);
+    permute_rows(space, corrected_.rows.view(), y, right, true);
+  }
+
+ private:
+  /// For one column each.
+  static bool may_overlap(const Dense& x, const Dense& y) {
+    const auto end = [](const Dense& v) { return item_at(v.data, span_of(v), size_of(v.scalar)); };
+    return std::less<>()(x.data, end(y)) && std::less<>()(y.data, end(x));
+  }
+
+  ScalarKind scalar_;
+  OwnedRows owned_;
+  std::optional<SpmvPass> all_;
+  std::optional<SpmvPass> correction_;
+  RowList corrected_;
+  /// Each holds its vectors row by row, so that one message carries all.
+  Buffer x_;
+  Buffer corrected_y_;
+};
+
+class OperatorOverRanks final : public detail::RankOperatorState {
+ public:
+  OperatorOverRanks(Space space, const NetworkPointer& network, const detail::RankOperand& a,
+                    Summation summation)
+      : summation_(summation), rows_(space, network, a.rows), columns_(space, network, a.columns) {
+    plan(space, a.local, false);
+  }
+
+  bool has_transpose() const override { return sides_[1] != nullptr; }
+  void plan_transpose(Space space, const Matrix& a) override { plan(space, a, true); }
+  void reserve(Space space, bool transposed, Index vectors) override {
+    sides_[transposed ? 1 : 0]->reserve(space, vectors);
+  }
+
+  void apply(Space space, Mode mode, const Number& alpha, const Matrix& a, const Dense& x,
+             const Number& beta, const Dense& y) override {
+    SpmvCall call;
+    call.conjugate = conjugates(mode);
+    call.summation = summation_;
+    call.alpha = alpha;
+    call.beta = beta;
+    call.x = x;
+    call.y = y;
+    if (y.cols > 0) {
+      sides_[transposes(mode) ? 1 : 0]->apply(space, call, a.values);
+    }
+  }
+
+ private:
+  void plan(Space space, const Matrix& a, bool transposed) {
+    auto side = std::make_unique<OperatorSide>(space, PlacedPattern{pattern_of(a), rows_, columns_},
+                                               transposed, a.scalar, summation_);
+    // All ranks have the side, or none.
+    rows_.map->network()->checkpoint();
+    sides_[transposed ? 1 : 0] = std::move(side);
+  }
+
+  Summation summation_;
+  Placement rows_;
+  Placement columns_;
+  std::array<std::unique_ptr<OperatorSide>, 2> sides_;
+};
+
+}  // namespace
+}  // namespace reprosparse::impl
+
+namespace reprosparse::detail {
+
+std::unique_ptr<RankOperatorState> plan_rank_operator(Space space, const NetworkPointer& network,
+                                                      const RankOperand& a, Summation summation) {
+  return std::make_unique<impl::OperatorOverRanks>(space, network, a, summation);
+}
+
+}  // namespace reprosparse::detail

@@ -1,0 +1,64 @@
+// Brings each row of a matrix, or of its transpose, whole to the rank that owns it.
+//
+// Adding up partial sums from several ranks, as a transposed Tpetra product does, makes the result
+// depend on the partition. So entries travel instead, and each row is summed in one place. Rows
+// that are at home stay in the caller's arrays.
+#pragma once
+
+#include <optional>
+
+#include "impl/distributed/rows.hpp"
+
+namespace reprosparse::impl {
+
+/// A rank's pattern, with what its rows and columns stand for.
+struct PlacedPattern {
+  Pattern pattern;
+  const Placement& rows;
+  const Placement& columns;
+};
+
+class OwnedRows {
+ public:
+  /// Collective. Throws if two ranks store the same entry.
+  OwnedRows(Space space, const PlacedPattern& a, bool transposed, Lifetime lifetime);
+
+  /// Its order counts the caller's values, and then those that arrive.
+  const OrderedPattern& rows() const { return rows_; }
+  const ColumnMapPointer& map() const { return map_; }
+  Index own_values() const { return own_values_; }
+  Index arrivals() const { return exchange_ ? exchange_->received() : 0; }
+
+  /// The rows that are not yet in global column order, if there are any.
+  const std::optional<RowSort>& unsorted() const { return unsorted_; }
+  /// Puts them in that order, in a copy if need be.
+  void sort(Space space);
+
+  /// Afterwards the rows no longer need the caller's arrays of indices.
+  void keep_pattern(Space space);
+
+  /// Lets `fetch` run with no allocation.
+  void reserve(Space space, ScalarKind scalar) const;
+  /// Collective. Returns what the order refers to.
+  ItemSources fetch(Space space, const void* values, ScalarKind scalar) const;
+  /// Collective. The values in the order of the rows: the caller's, or a copy in `room`.
+  void* values(Space space, const void* own, ScalarKind scalar, Buffer& room,
+               Lifetime lifetime) const;
+
+ private:
+  void list_values(Space space);
+  void deliver(Space space, const ColumnMap& row_map);
+  void require_one_holder(Space space, const ColumnMap& row_map, bool transposed) const;
+
+  Lifetime lifetime_;
+  Index own_values_;
+  OrderedPattern rows_;
+  ColumnMapPointer map_;
+  std::optional<RowSort> unsorted_;
+  /// Absent on all ranks, or on none.
+  std::optional<Exchange> exchange_;
+  IndexBuffer sent_;
+  mutable Buffer inbox_;
+};
+
+}  // namespace reprosparse::impl

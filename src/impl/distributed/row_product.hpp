@@ -1,0 +1,84 @@
+// Products of matrices whose rows lie on several ranks.
+//
+// The rows of B that A's ghosts name are appended to the own ones. B's columns are then numbered by
+// rising global number, so its rows are sorted, and one device's kernel gives C's in global order.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "impl/distributed/rows.hpp"
+#include "impl/ops/spgemm/block_product.hpp"
+
+namespace reprosparse::impl {
+
+/// Own rows in global column order. With blocks, the values lie as in `BlockLayout::rows`.
+struct RankPattern {
+  Pattern pattern;
+  ColumnMapPointer map;
+  BlockSize block = {};
+  bool conjugate = false;
+  /// Owns the arrays, unless they outlive every use.
+  DerivedPattern storage = {};
+};
+
+/// B, with a row for each of A's columns.
+class RightFactor {
+ public:
+  /// Collective.
+  RightFactor(Space space, const ColumnMap& of_a, const RankPattern& b, Lifetime lifetime);
+
+  const Pattern& pattern() const { return rows_.pattern; }
+  std::size_t bytes() const { return rows_.storage.bytes() + sent_.buffer.bytes; }
+  /// Collective. The values are B's own, or a copy in `room`, for this call.
+  Factor with_values(Space space, const void* own, ScalarKind scalar, Buffer& room) const;
+  /// Writes a product's columns to `out` as those of the map that it returns.
+  ColumnMapPointer localise(Space space, const Pattern& c, Indices out) const {
+    return map_->narrowed(space, c, column_at_.view(), out);
+  }
+
+ private:
+  Index own_entries_;
+  Index block_entries_;
+  OrderedPattern rows_;
+  ColumnMapPointer map_;
+  IndexBuffer column_at_;
+  Exchange exchange_;
+  IndexBuffer sent_;
+};
+
+/// Gives a result of this shape, which counts blocks, its arrays.
+using ResultRoom = std::function<Factor(const Shape&)>;
+
+/// The product of two factors, or R * (A * P) of three.
+class RowProduct {
+ public:
+  /// Collective. It computes the first result.
+  RowProduct(Space space, const std::vector<RankPattern>& factors,
+             const std::vector<const void*>& values, const Product::Terms& terms,
+             const ResultRoom& room);
+
+  /// It borrows the arrays of the room.
+  const RankPattern& result() const { return steps_.back().result; }
+  /// Collective, for `Lifetime::plan`.
+  void refresh(Space space, const std::vector<const void*>& values, void* out);
+  std::size_t memory_bytes() const;
+
+ private:
+  /// One factor times the product of those to its right.
+  struct Step {
+    RankPattern left;
+    RightFactor right;
+    BlockProduct product;
+    /// The result in the columns of `right`.
+    DerivedPattern ranked = {};
+    RankPattern result = {};
+  };
+
+  Buffer room_for(Space space, const Step& step) const;
+
+  ScalarKind scalar_;
+  std::vector<Step> steps_;
+};
+
+}  // namespace reprosparse::impl

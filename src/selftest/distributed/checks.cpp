@@ -1,0 +1,81 @@
+// Operations over ranks, with threads for the ranks.
+#include "selftest/checks.hpp"
+
+#include "selftest/distributed/problems.hpp"
+#include "selftest/reference.hpp"
+#include "selftest/solvers/systems.hpp"
+
+namespace reprosparse::checking {
+namespace {
+
+constexpr Partition in_blocks{2};
+constexpr Partition scattered{3, true};
+constexpr Partition split_with_a_gap{4, false, true};
+
+void verify_operators_over_ranks(const Target& target) {
+  Inputs inputs(target.scalar, 91);
+  const HostMatrix band = inputs.stencil(90, {-4, -1, 0, 1, 3});
+  for (const Partition& partition : {in_blocks, scattered, split_with_a_gap}) {
+    for (const Mode mode : {Mode::normal, Mode::conjugate_transpose}) {
+      SpmvProblem problem = spmv_problem(inputs, band, {mode}, partition.ranks == 3 ? 2 : 1);
+      problem.beta = inputs.value();
+      verify(target, partition, problem);
+    }
+  }
+}
+
+void verify_products_over_ranks(const Target& target) {
+  Inputs inputs(target.scalar, 92);
+  const HostMatrix a = inputs.random_matrix(30, 30, 6, Columns::sorted);
+  const HostMatrix p = inputs.random_matrix(30, 9, 3, Columns::sorted);
+  verify(target, split_with_a_gap, ChainProblem{{a, p}, {Mode::normal, Mode::conjugate}});
+  verify(target, scattered,
+         ChainProblem{{p, a, p}, {Mode::conjugate_transpose, Mode::normal, Mode::normal}});
+}
+
+void verify_elements_over_ranks(const Target& target) {
+  Inputs inputs(target.scalar, 93);
+  verify(target, scattered, element_problem(inputs, 40, 30, 4));
+}
+
+void verify_solves_over_ranks(const Target& target) {
+  Inputs inputs(target.scalar, 94);
+  SolveProblem solid = truss_system(inputs, target.scalar, 5, 4, 3);
+  solid.earlier = truss_system(inputs, target.scalar, 5, 4, 3).a;
+  solid.preconditioner = detail::MultigridSetup{};
+  solid.options.max_iterations = 1;
+  verify(target, in_blocks, solid);
+  SolveProblem flat = diffusion_system(inputs, target.scalar, {7, 6});
+  flat.preconditioner = GaussSeidelOptions{Ordering::colours};
+  flat.options.max_iterations = 1;
+  flat.options.fingerprints = true;
+  verify(target, scattered, flat);
+}
+
+void verify_draws(const Target& target) {
+  const Reference rules(target.scalar);
+  const std::vector<Index> numbers{7, 0, 3};
+  Vectors expected(2);
+  for (Index j = 0; j < 2; ++j) {
+    for (const Index number : numbers) {
+      HostMatrix zero{j + 6, std::vector<Row>(number + 1)};
+      zero.rows[number] = {{j + 5, 0}};
+      expected[j].emplace_back(static_cast<double>(rules.fingerprint(zero) >> 40) * 0x1p-23 - 1);
+    }
+  }
+  const DeviceVectors x(target, Vectors(2, Vector(3)));
+  detail::fill_randomly(target.space, x.raw(), numbers, 5);
+  require_same("random numbers", x.download(), expected);
+}
+
+}  // namespace
+
+void add_distributed_checks(Checks& checks) {
+  checks.push_back({"ranks/spmv", verify_operators_over_ranks});
+  checks.push_back({"ranks/products", verify_products_over_ranks, false});
+  checks.push_back({"ranks/assembly", verify_elements_over_ranks});
+  checks.push_back({"ranks/solves", verify_solves_over_ranks});
+  checks.push_back({"ranks/random", verify_draws});
+}
+
+}  // namespace reprosparse::checking

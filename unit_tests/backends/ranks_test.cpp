@@ -1,0 +1,211 @@
+// Operations over ranks give the bits of one device, however the rows are dealt.
+#include "selftest/distributed/problems.hpp"
+#include "selftest/distributed/thread_ranks.hpp"
+#include "selftest/solvers/systems.hpp"
+#include "support/backend_test.hpp"
+#include "support/metered_backend.hpp"
+
+namespace reprosparse::test {
+namespace {
+
+ON_EACH_BACKEND_AND_TYPE(OverRanks);
+ON_EACH_BACKEND(RanksThatFail);
+
+Partition draw_partition(Inputs& inputs) {
+  return {static_cast<int>(1 + inputs.below(7)), inputs.below(2) == 0, inputs.below(4) == 0};
+}
+
+int rounds_over_ranks(Load load) { return load == Load::simulated || load == Load::light ? 3 : 25; }
+
+TEST_P(OverRanks, AnyProductWithVectorsHasTheBitsOfOneDevice) {
+  Inputs special(target.scalar, 1, Values::special);
+  for (int round = 0; round < rounds_over_ranks(load()); ++round) {
+    Inputs& from = round % 5 == 4 ? special : inputs;
+    const Index rows = 1 + from.below(150);
+    const HostMatrix a = round % 2 == 0
+                             ? from.stencil(rows, {-3, 0, 1, 2})
+                             : from.random_matrix(rows, 10 + from.below(90), 9, Columns::sorted);
+    SpmvProblem problem = spmv_problem(
+        from, a, {all_modes[from.below(4)], all_summations[from.below(2)]}, 1 + from.below(3));
+    problem.alpha = round % 7 == 6 ? 0 : from.value();
+    problem.beta = round % 3 == 0 ? 0 : from.value();
+    EXPECT_TRUE(succeeds([&] { verify(target, draw_partition(from), problem); })) << round;
+  }
+}
+
+TEST_P(OverRanks, AnyProductOfMatricesHasTheBitsOfOneDevice) {
+  for (int round = 0; round < rounds_over_ranks(load()); ++round) {
+    ChainProblem problem;
+    Index rows = 1 + inputs.below(40);
+    for (int k = 0; k < 2 + round % 2; ++k) {
+      const Index cols = 1 + inputs.below(40);
+      const Mode mode = problem.modes.emplace_back(all_modes[inputs.below(4)]);
+      const auto [height, width] =
+          impl::transposes(mode) ? std::pair(cols, rows) : std::pair(rows, cols);
+      problem.factors.push_back(inputs.random_matrix(
+          height, width, inputs.below(std::min<Index>(width, 20) + 1), Columns::sorted));
+      rows = cols;
+    }
+    EXPECT_TRUE(succeeds([&] { verify(target, draw_partition(inputs), problem); })) << round;
+  }
+}
+
+TEST_P(OverRanks, AnyElementsAreSummedExactly) {
+  for (int round = 0; round < rounds_over_ranks(load()); ++round) {
+    Inputs from(target.scalar, round, static_cast<Values>(round % 3));
+    const ElementProblem problem = element_problem(
+        from, 1 + from.below(60), round == 1 ? 0 : from.below(50), 1 + from.below(6));
+    EXPECT_TRUE(succeeds([&] { verify(target, draw_partition(from), problem); })) << round;
+  }
+}
+
+TEST_P(OverRanks, EachSolverAndSmootherHasTheBitsOfOneDevice) {
+  if (load() == Load::simulated || load() == Load::light) {
+    GTEST_SKIP() << "the self-test has a small case";
+  }
+  SolveProblem problem = diffusion_system(inputs, target.scalar, {13, 9, 1, true, 0.5});
+  // A pattern that is not symmetric.
+  constrain(problem, 40, false);
+  problem.first_guess = inputs.vector(problem.a.cols);
+  const std::optional<detail::PreconditionerSetup> methods[] = {
+      std::nullopt, JacobiOptions{}, ChebyshevOptions{}, GaussSeidelOptions{Ordering::colours},
+      detail::MultigridSetup{}};
+  for (const auto& method : methods) {
+    for (const Solver solver : all_solvers) {
+      problem.preconditioner = method;
+      problem.options = {solver, 0.0, 4, 3};
+      const Partition partition = draw_partition(inputs);
+      EXPECT_TRUE(succeeds([&] { verify(target, partition, problem); }))
+          << "method " << &method - methods << " on " << partition.ranks << " ranks";
+    }
+  }
+}
+
+TEST_P(OverRanks, EachHierarchyHasTheBitsOfOneDevice) {
+  if (load() == Load::simulated || load() == Load::light) {
+    GTEST_SKIP() << "the self-test has a small case";
+  }
+  const auto scalar = [&] {
+    SolveProblem problem = diffusion_system(inputs, target.scalar, {60, 45, 0x1p-6});
+    constrain(problem, 55, true);
+    constrain(problem, 300, false);
+    return problem;
+  };
+  std::vector<SolveProblem> problems{scalar(), truss_system(inputs, target.scalar, 28, 25, 1),
+                                     truss_system(inputs, target.scalar, 10, 9, 1),
+                                     diffusion_system(inputs, target.scalar, {15, 12, 1, true, 8})};
+  problems[0].earlier = scalar().a;
+  // Its nodes lack whole blocks.
+  constrain(problems[2], 31, true);
+  problems[3].near_null_space = inputs.vectors(problems[3].a.cols, 2);
+  for (std::size_t k = 0; k < problems.size(); ++k) {
+    problems[k].preconditioner = detail::MultigridSetup{{{}, 0.15, 2, k != 2}};
+    problems[k].options = {Solver::gmres, 0.0, 2};
+    for (const Partition& partition : {Partition{7}, Partition{3, true, k == 2}}) {
+      std::vector<LevelSize> levels;
+      EXPECT_TRUE(succeeds([&] { levels = verify(target, partition, problems[k]); })) << k;
+      // The third level is the first that is gathered.
+      EXPECT_GE(levels.size(), k < 2 ? 3U : 2U);
+    }
+  }
+}
+
+/// A solve, after an update of its preconditioner, that any allocation or call of A may fail in.
+class FailingSolve {
+ public:
+  FailingSolve(const Target& target, const SolveProblem& problem,
+               const detail::NetworkPointer& network)
+      : network_(network),
+        owners_({network->size()}, problem.a.cols),
+        setup_(*problem.preconditioner),
+        a_(target, {network->size()}, network->rank(), problem.a, owners_, owners_),
+        b_(target, owners_.share(network->rank(), {problem.b})),
+        x_(target, {Vector(owners_.of(network->rank()).size())}),
+        one_(to_number(target.scalar, 1)) {}
+
+  void run(
+      Space space, const std::function<void()>& after_product = [] {}) {
+    network_->together([&] {
+      const auto op = detail::plan_rank_operator(space, network_, a_.operand, Summation::ordered);
+      op->reserve(space, false, 1);
+      const auto m = detail::plan_rank_preconditioner(space, network_, a_.operand, setup_);
+      m->update_values(space, a_.operand.local);
+      const auto product = [&](const auto& x, const auto& y) {
+        op->apply(space, Mode::normal, one_, a_.operand.local, x, {}, y);
+        after_product();
+      };
+      detail::solve_over_ranks(
+          space, network_,
+          {product, [&](const auto& x, const auto& y) { m->apply(space, x, y); }, b_.raw(),
+           x_.raw()},
+          {Solver::gmres, 0.0, 3, 1});
+    });
+  }
+
+  bool is_untouched() const {
+    const Vectors x = x_.download();
+    return same_bits(x, {Vector(x[0].size())});
+  }
+
+ private:
+  detail::NetworkPointer network_;
+  Owners owners_;
+  detail::PreconditionerSetup setup_;
+  DealtMatrix a_;
+  DeviceVectors b_;
+  DeviceVectors x_;
+  detail::Number one_;
+};
+
+TEST_P(RanksThatFail, AllHearOfAnyAllocationThatFails) {
+  if (load() == Load::simulated || load() == Load::light) {
+    GTEST_SKIP() << "it repeats a set-up hundreds of times";
+  }
+  SolveProblem problem = diffusion_system(inputs, target.scalar, {15, 12});
+  for (const detail::PreconditionerSetup& method :
+       {detail::PreconditionerSetup(detail::MultigridSetup{}),
+        {GaussSeidelOptions{Ordering::colours}}}) {
+    problem.preconditioner = method;
+    const MeteredBackend backend(space);
+    std::vector<int> failures(2);
+    on_ranks(space, 2, [&](const detail::NetworkPointer& network) {
+      FailingSolve solve(target, problem, network);
+      for (int& failed = failures[network->rank()];; ++failed) {
+        if (network->rank() == 1) {
+          backend.meter().refuse = backend.meter().allocations + failed;
+        }
+        try {
+          return solve.run(network->rank() == 1 ? backend.space() : space);
+        } catch (const OutOfMemory&) {
+          EXPECT_TRUE(solve.is_untouched());
+        } catch (const Error& error) {
+          // A request for no bytes was refused.
+          EXPECT_EQ(backend.meter().refused_bytes, 0U) << error.what();
+        }
+      }
+    });
+    EXPECT_GT(failures[0], 50);
+    EXPECT_EQ(failures[0], failures[1]);
+  }
+}
+
+TEST_P(RanksThatFail, AllHearOfAnOperatorThatThrowsOnOne) {
+  SolveProblem problem = diffusion_system(inputs, target.scalar, {5, 4});
+  problem.preconditioner = JacobiOptions{};
+  on_ranks(space, 3, [&](const detail::NetworkPointer& network) {
+    FailingSolve solve(target, problem, network);
+    int calls = 0;
+    const auto fail_late = [&] {
+      if (network->rank() == 1 && ++calls == 4) {
+        throw std::runtime_error("no licence");
+      }
+    };
+    EXPECT_TRUE(refuses([&] { solve.run(space, fail_late); }, {"rank 1: no licence"}));
+    EXPECT_TRUE(solve.is_untouched());
+    solve.run(space);
+    EXPECT_FALSE(solve.is_untouched());
+  });
+}
+
+}  // namespace
+}  // namespace reprosparse::test
