@@ -20,6 +20,10 @@ reprosparse_option_needing(REPROSPARSE_ENABLE_PERF_TESTS "Build the benchmarks"
   benchmark::benchmark benchmark 1.7)
 option(REPROSPARSE_ENABLE_KOKKOS_KERNELS "Build ReproSparse::KokkosKernelsTPL" OFF)
 option(REPROSPARSE_ENABLE_TPETRA "Build ReproSparse::Tpetra" OFF)
+option(REPROSPARSE_ENABLE_TPETRA_OVERRIDE "Build ReproSparse::TpetraOverride" OFF)
+if(REPROSPARSE_ENABLE_TPETRA_OVERRIDE)
+  set(REPROSPARSE_ENABLE_TPETRA ON)
+endif()
 # The core depends on Kokkos alone, so the Matrix Market files' zlib is optional.
 if(NOT DEFINED REPROSPARSE_ENABLE_IO)
   find_package(ZLIB QUIET)

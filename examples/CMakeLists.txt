@@ -9,7 +9,7 @@ endif()
 project(ReproSparseExamples LANGUAGES CXX)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
-find_package(ReproSparse REQUIRED OPTIONAL_COMPONENTS IO KokkosKernelsTPL Tpetra)
+find_package(ReproSparse REQUIRED OPTIONAL_COMPONENTS IO KokkosKernelsTPL Tpetra TpetraOverride)
 enable_testing()
 
 include(CheckCXXCompilerFlag)
@@ -77,4 +77,5 @@ expect_output(conjugate_gradient_fast_math "${solution}")
 
 if(TARGET ReproSparse::Tpetra)
   add_subdirectory(tpetra_solve)
+  add_subdirectory(tpetra_fem)
 endif()

@@ -1,4 +1,4 @@
-reprosparse_add_plain_sources(arch runtime/arch.cpp)
+reprosparse_add_plain_sources(arch runtime/arch.cpp runtime/ledger.cpp)
 reprosparse_add_kokkos_sources(spaces runtime/spaces.cpp DEFINITIONS
   REPROSPARSE_LAUNCHER_GPU=$<STREQUAL:${REPROSPARSE_LAUNCHER},gpu>
   REPROSPARSE_LAUNCHER_KOKKOS=$<STREQUAL:${REPROSPARSE_LAUNCHER},kokkos>)

@@ -102,7 +102,7 @@ TEST_F(TpetraError, FactorsMustFitTogether) {
   expect_error("the left factor has 60 columns but the right factor has 59 rows",
                [&] { tpetra::spgemm(*a, *distribute(no_entries(59, 4), Layout::contiguous)); });
   const MapPtr from_one = Teuchos::rcp(new Map(60, 1, world()));
-  expect_error("index 0 is missing",
+  expect_error("index 60 is missing",
                [&] { tpetra::spgemm(*a, *distribute(whole, from_one, from_one, from_one)); });
 }
 
@@ -138,7 +138,7 @@ TEST_F(TpetraError, RunningOutOfMemoryKeepsItsTypeAndSize) {
   const std::size_t too_many = std::size_t{1} << 58;
   std::size_t reported = 0;
   try {
-    detail::together(*world(), [&] {
+    detail::network_of(*a)->together([&] {
       detail::allocate<Kokkos::View<char*, Exec>>("ReproSparse::test::huge",
                                                   on_last_rank() ? too_many : 1);
     });

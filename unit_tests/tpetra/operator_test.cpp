@@ -125,19 +125,36 @@ TEST_P(TpetraOperator, TakesNewValuesForBothDirections) {
   EXPECT_EQ(applied(*op, {Teuchos::TRANS}), applied_on_one_node(whole, {Teuchos::TRANS}));
 }
 
-TEST_P(TpetraOperator, IsOneMatrixInEveryModeUntilItIsUpdated) {
-  const Whole before = generators::generate("uniform:100:20");
-  Whole after = before;
-  const auto a = distribute(after, GetParam());
+TEST_P(TpetraOperator, NeverComputesOnStaleValues) {
+  for (const char* name : {"uniform:100:20", "poisson7:9"}) {
+    Whole whole = generators::generate(name);
+    const auto a = distribute(whole, GetParam());
+    const auto op = make_operator(a);
+    // The second round changes the values after the transpose has been planned.
+    for (int round = 0; round < 2; ++round) {
+      change_values(whole, *a);
+      for (const auto mode : {Teuchos::NO_TRANS, Teuchos::TRANS}) {
+        EXPECT_EQ(applied(*op, {mode}), applied_on_one_node(whole, {mode}));
+      }
+    }
+  }
+}
+
+TEST_P(TpetraOperator, FollowsAMatrixThatGetsANewPattern) {
+  Whole whole = generators::generate("uniform:100:20");
+  const auto a = distribute(whole, GetParam());
   const auto op = make_operator(a);
-  change_values(after, *a);
-  for (const auto mode : {Teuchos::NO_TRANS, Teuchos::TRANS}) {
-    EXPECT_EQ(applied(*op, {mode}), applied_on_one_node(before, {mode}));
+  Operator<double> unchecked(a, {Summation::ordered, false});
+  Tpetra::removeCrsMatrixZeros(*a, 0.5);
+  EXPECT_LT(a->getGlobalNumEntries(), whole.values.size());
+  const std::uint64_t fresh = applied(Operator<double>(a));
+  EXPECT_EQ(applied(*op), fresh);
+  // A rank with no rows sees no change, and would go on alone.
+  if (GetParam() == Layout::contiguous) {
+    EXPECT_THROW(applied(unchecked), Error);
   }
-  op->update_values();
-  for (const auto mode : {Teuchos::NO_TRANS, Teuchos::TRANS}) {
-    EXPECT_EQ(applied(*op, {mode}), applied_on_one_node(after, {mode}));
-  }
+  unchecked.update_values();
+  EXPECT_EQ(applied(unchecked), fresh);
 }
 
 TEST(TpetraIndices, MayStartAtOneOrBeyondThirtyTwoBits) {

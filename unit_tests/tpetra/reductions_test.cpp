@@ -77,6 +77,9 @@ TEST(ReplicatedVectors, CountOnce) {
 }
 
 TEST(Allreduces, AreOneForEachReductionAndAtMostOneForAnApply) {
+  if (world()->getSize() == 1) {
+    GTEST_SKIP() << "needs two ranks";
+  }
   const auto a = distribute(generators::generate("poisson7:4"), Layout::scattered);
   const Operator<double> checked(a);
   const Operator<double> unchecked(a, {Summation::ordered, false});

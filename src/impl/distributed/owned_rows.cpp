@@ -9,7 +9,8 @@
 namespace reprosparse::impl {
 namespace {
 
-/// The maximum is the last entry that has the column of the one before, but another holder.
+/// The maximum counts from the end to the first entry that has the column of the one before, but
+/// another holder.
 struct FindSharedEntry {
   static constexpr const char* label = "ReproSparse::distributed::find_shared_entry";
   Pattern a;
@@ -24,7 +25,7 @@ struct FindSharedEntry {
   REPROSPARSE_INLINE void operator()(Index k, Totals& totals) const {
     if (k > 0 && a.columns[k] == a.columns[k - 1] && holder(k) != holder(k - 1) &&
         a.offsets[a.row_of(k)] != k) {
-      totals.raise(0, k);
+      totals.raise(0, a.nnz - k);
     }
   }
 };
@@ -134,10 +135,12 @@ void OwnedRows::require_one_holder(Space space, const ColumnMap& row_map, bool t
   const IndexBuffer device_starts = on_device(space, starts, Lifetime::call);
   const Pattern& a = rows_.pattern;
   const auto senders = static_cast<Index>(starts.size()) - 1;
-  const auto k = static_cast<Index>(
-      reduce(space, a.nnz, FindSharedEntry{a, rows_.order(), device_starts.view(), senders})
-          .maxima[0]);
-  if (k == 0) {
+  const Index k =
+      a.nnz -
+      static_cast<Index>(
+          reduce(space, a.nnz, FindSharedEntry{a, rows_.order(), device_starts.view(), senders})
+              .maxima[0]);
+  if (k == a.nnz) {
     return;
   }
   const auto holder = [&](Index entry) {

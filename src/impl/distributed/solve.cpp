@@ -43,8 +43,8 @@ bool agree_on(Network& network, const SolveOptions& options, bool has_preconditi
 
 namespace reprosparse::detail {
 
-SolveResult solve_over_ranks(Space space, const NetworkPointer& network, const RankSystem& system,
-                             SolveOptions options) {
+std::vector<SolveResult> solve_over_ranks(Space space, const NetworkPointer& network,
+                                          const RankSystem& system, SolveOptions options) {
   const impl::FloatEnvironment environment;
   const impl::FloatModes& modes = environment.before();
   if (impl::agree_on(*network, options, system.preconditioner != nullptr)) {
@@ -58,22 +58,28 @@ SolveResult solve_over_ranks(Space space, const NetworkPointer& network, const R
   impl::NetworkRanks ranks(network);
   impl::CallersMap a(*network, system.a, modes);
   impl::CallersMap preconditioner(*network, system.preconditioner, modes);
+  const auto fingerprint = [&](const Dense& iterate) {
+    std::uint64_t share = 0;
+    const std::exception_ptr failure =
+        attempt([&] { share = fingerprint_share(space, iterate, system.numbers); });
+    return network->sum({static_cast<std::int64_t>(share)}, failure)[0];
+  };
   // An error leaves the caller's x as it was.
-  const impl::Vectors x(space, "ReproSparse::solve::vectors", system.x.rows, 1, system.x.scalar,
-                        Lifetime::call);
-  impl::scale(space, 1.0, system.x, x);
-  SolveResult result = impl::solve_in_passes(
-      {space, ranks, a, system.preconditioner ? &preconditioner : nullptr, x.rows, x.scalar},
-      system.b, x, options, [&](const Dense& iterate) {
-        std::uint64_t share = 0;
-        const std::exception_ptr failure =
-            attempt([&] { share = fingerprint_share(space, iterate, system.numbers); });
-        return network->sum({static_cast<std::int64_t>(share)}, failure)[0];
-      });
-  network->agree(nullptr);
+  const impl::Vectors x(space, "ReproSparse::solve::vectors", system.x.rows, system.x.cols,
+                        system.x.scalar, Lifetime::call);
+  impl::scale(space, system.from_zero ? 0.0 : 1.0, system.x, x);
+  network->end_checkpoints();
+  std::vector<SolveResult> results;
+  for (std::int64_t j = 0; j < x.cols; ++j) {
+    network->together([&] {
+      results.push_back(impl::solve_in_passes(
+          {space, ranks, a, system.preconditioner ? &preconditioner : nullptr, x.rows, x.scalar},
+          impl::columns_of(system.b, j, 1), x[j], options, fingerprint));
+    });
+  }
   impl::scale(space, 1.0, x, system.x);
   space.backend->fence(space);
-  return result;
+  return results;
 }
 
 }  // namespace reprosparse::detail

@@ -1,17 +1,15 @@
 #include "reprosparse/kokkos_kernels/runtime.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cctype>
-#include <cstdio>
 #include <cstdlib>
-#include <functional>
-#include <mutex>
-#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
-#include "reprosparse/config.hpp"
+#include "impl/runtime/ledger.hpp"
 #include "reprosparse/error.hpp"
 
 namespace reprosparse::kokkos_kernels {
@@ -28,31 +26,18 @@ constexpr std::array<std::pair<const char*, std::uint64_t Counters::*>, 8> produ
     {"spgemm_jacobi", &Counters::spgemm_jacobi},
 }};
 
-struct Ledger {
-  std::mutex mutex;
-  /// Searched with no copy of the name.
-  std::map<std::string, std::uint64_t, std::less<>> taken;
-  Calls bypassed;
-  std::set<std::string> warned;
-};
-
 /// Never destroyed, since an application's static objects may make calls as they go.
-Ledger& ledger() {
-  static auto* const only = new Ledger;
+impl::Ledger& ledger() {
+  static auto* const only = new impl::Ledger(
+      " is left to Kokkos Kernels, so its bits may vary. ReproSparse does not cover the call, or "
+      "not with these types or options");
   return *only;
 }
 
 thread_local int open_bypasses = 0;
 
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
-bool is_on(const char* name) { return !environment(name).empty() && environment(name) != "0"; }
-
 Summation read_summation() {
-  const std::string_view value = environment("REPROSPARSE_SUMMATION");
+  const std::string_view value = impl::environment("REPROSPARSE_SUMMATION");
   if (value.empty() || value == "ordered") {
     return Summation::ordered;
   }
@@ -64,61 +49,18 @@ Summation read_summation() {
 }
 
 void report() {
-  if (!is_on("REPROSPARSE_VERBOSE")) {
-    return;
-  }
-  std::string lines;
-  const auto list = [&](const std::string& name, std::uint64_t calls) {
-    lines += "\n  " + name + ": " + std::to_string(calls);
-  };
-  Calls taken = taken_calls();
-  for (const auto& product : products) {
-    if (const auto found = taken.extract(product.first)) {
-      list(found.key(), found.mapped());
-    }
-  }
-  for (const auto& [name, calls] : taken) {
-    list(name, calls);
-  }
-  for (const auto& [name, calls] : bypassed_calls()) {
-    list("bypassed " + name, calls);
-  }
-  std::string text = "ReproSparse " REPROSPARSE_VERSION " behind Kokkos Kernels";
-  if (environment("REPROSPARSE_SUMMATION") == "exact") {
-    text += ", exact summation";
-  }
-  text += lines.empty() ? ": no calls\n" : ":" + lines + "\n";
-  // One write, so that the reports of MPI ranks do not interleave.
-  std::fputs(text.c_str(), stderr);
-}
-
-void report_bypass(const char* name) {
-  const std::lock_guard lock(ledger().mutex);
-  ++ledger().bypassed[name];
-  const bool is_strict = is_on("REPROSPARSE_STRICT");
-  if (!is_strict && !ledger().warned.insert(name).second) {
-    return;
-  }
-  const std::string cause = std::string(name) +
-                            " is left to Kokkos Kernels, so its bits may vary. ReproSparse does "
-                            "not cover the call, or not with these types or options";
-  if (is_strict) {
-    throw Error("REPROSPARSE_STRICT: " + cause);
-  }
-  std::fputs(("ReproSparse warning: " + cause + ".\n").c_str(), stderr);
+  std::vector<const char*> first(products.size());
+  std::transform(products.begin(), products.end(), first.begin(),
+                 [](const auto& product) { return product.first; });
+  const bool is_exact = impl::environment("REPROSPARSE_SUMMATION") == "exact";
+  ledger().report(is_exact ? "behind Kokkos Kernels, exact summation" : "behind Kokkos Kernels",
+                  first);
 }
 
 }  // namespace
 
-Calls taken_calls() {
-  const std::lock_guard lock(ledger().mutex);
-  return {ledger().taken.begin(), ledger().taken.end()};
-}
-
-Calls bypassed_calls() {
-  const std::lock_guard lock(ledger().mutex);
-  return ledger().bypassed;
-}
+Calls taken_calls() { return ledger().taken(); }
+Calls bypassed_calls() { return ledger().bypassed(); }
 
 Counters counters() {
   Counters result;
@@ -132,24 +74,15 @@ Counters counters() {
   return result;
 }
 
-void reset_counters() {
-  const std::lock_guard lock(ledger().mutex);
-  ledger().taken.clear();
-  ledger().bypassed.clear();
-}
+void reset_counters() { ledger().reset(); }
 
 namespace detail {
 
-void count(const char* name) {
-  const std::lock_guard lock(ledger().mutex);
-  auto& taken = ledger().taken;
-  const auto found = taken.find(std::string_view(name));
-  ++(found != taken.end() ? found->second : taken[name]);
-}
+void count(const char* name) { ledger().count(name); }
 
 Bypass::Bypass(const char* name) {
   if (open_bypasses == 0) {
-    report_bypass(name);
+    ledger().bypass(name);
   }
   ++open_bypasses;
 }

@@ -3,7 +3,7 @@ find_package(Tpetra REQUIRED HINTS "${Kokkos_DIR}/../Tpetra")
 find_package(Belos REQUIRED HINTS "${Kokkos_DIR}/../Belos")
 include(TpetraSetup.cmake)
 
-add_library(reprosparse_tpetra collective.cpp route.cpp)
+add_library(reprosparse_tpetra mpi_transport.cpp parameters.cpp)
 reprosparse_target_defaults(reprosparse_tpetra)
 reprosparse_export(reprosparse_tpetra Tpetra)
 target_link_libraries(reprosparse_tpetra PUBLIC

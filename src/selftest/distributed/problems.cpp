@@ -270,6 +270,7 @@ std::vector<LevelSize> verify(const Target& target, const Partition& partition,
                               {},
                               b.raw(),
                               x.raw(),
+                              false,
                               owners.of(rank)};
     std::unique_ptr<detail::RankPreconditionerState> m;
     if (problem.preconditioner) {
@@ -286,7 +287,7 @@ std::vector<LevelSize> verify(const Target& target, const Partition& partition,
     call_together(target, network, [&] {
       op = detail::plan_rank_operator(space, network, a.operand, Summation::ordered);
       op->reserve(space, false, 1);
-      result = detail::solve_over_ranks(space, network, system, options);
+      result = detail::solve_over_ranks(space, network, system, options)[0];
     });
     require_same("the history of a solve over ranks",
                  {Vector(result.history.begin(), result.history.end())},

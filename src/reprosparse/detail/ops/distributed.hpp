@@ -132,12 +132,15 @@ struct RankSystem {
   RankMap preconditioner;
   Dense b;
   Dense x;
+  /// x is not read.
+  bool from_zero = false;
   /// As `Overlap::own`. Only `SolveOptions::fingerprints` needs them.
   std::vector<std::int64_t> numbers = {};
 };
 
-SolveResult solve_over_ranks(Space space, const NetworkPointer& network, const RankSystem& system,
-                             SolveOptions options);
+/// Each column is solved on its own.
+std::vector<SolveResult> solve_over_ranks(Space space, const NetworkPointer& network,
+                                          const RankSystem& system, SolveOptions options);
 
 // These two are not collective. `numbers` has a global number for each row of x, on the host.
 

@@ -15,18 +15,11 @@
 namespace reprosparse::tpetra {
 namespace detail {
 
-template <class Object>
-using multivector_of =
-    Tpetra::MultiVector<typename Object::scalar_type, typename Object::local_ordinal_type,
-                        typename Object::global_ordinal_type, typename Object::node_type>;
-
 template <class MultiVector>
 class BelosOperator : public Belos::Operator<typename MultiVector::scalar_type> {
  public:
   using Vector = BelosVector<MultiVector>;
-  using Wrapped =
-      Tpetra::Operator<typename MultiVector::scalar_type, typename MultiVector::local_ordinal_type,
-                       typename MultiVector::global_ordinal_type, typename MultiVector::node_type>;
+  using Wrapped = like<Tpetra::Operator, MultiVector>;
 
   explicit BelosOperator(Teuchos::RCP<const Wrapped> op) : op_(std::move(op)) {}
 
@@ -48,7 +41,7 @@ class BelosOperator : public Belos::Operator<typename MultiVector::scalar_type> 
 /// A Tpetra vector or multivector for Belos. It shares x's entries, and is const if x is.
 template <class Vector>
 auto belos_vector(const Teuchos::RCP<Vector>& x) {
-  using MultiVector = detail::multivector_of<Vector>;
+  using MultiVector = detail::like<Tpetra::MultiVector, Vector>;
   using Base = Belos::MultiVec<typename Vector::scalar_type>;
   if (x.is_null()) {
     throw Error("the vector is null");
@@ -65,7 +58,7 @@ Teuchos::RCP<const Belos::Operator<typename Op::scalar_type>> belos_operator(
   if (op.is_null()) {
     throw Error("the operator is null");
   }
-  return Teuchos::rcp(new detail::BelosOperator<detail::multivector_of<Op>>(op));
+  return Teuchos::rcp(new detail::BelosOperator<detail::like<Tpetra::MultiVector, Op>>(op));
 }
 
 }  // namespace reprosparse::tpetra

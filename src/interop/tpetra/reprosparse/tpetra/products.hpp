@@ -6,11 +6,9 @@
 #pragma once
 
 #include <Tpetra_CrsMatrix.hpp>
-#include <cstdint>
-#include <string>
 
 #include "reprosparse/spgemm.hpp"
-#include "reprosparse/tpetra/detail/local_rows.hpp"
+#include "reprosparse/tpetra/detail/chain.hpp"
 
 namespace reprosparse::tpetra {
 
@@ -20,89 +18,17 @@ class SpgemmPlan {
   using Crs = detail::crs_of<Matrix>;
 
  public:
-  SpgemmPlan(const Crs& a, const Crs& b, const SpgemmOptions& options = {}) : comm_(a.getComm()) {
-    check(a, b, options);
-    const bool a_transposed = detail::transposes(options.mode_a);
-    const bool b_transposed = detail::transposes(options.mode_b);
-    const auto range = detail::range_map(a, a_transposed);
-    const auto domain = detail::range_map(b, !b_transposed);
-    // Only the order of A's entries reaches the bits. B's is the one that Tpetra wants of C.
-    a_ = Rows(a, a_transposed, *range, detail::ColumnOrder::global);
-    b_ = Rows(b, b_transposed, *a_.column_map(), detail::ColumnOrder::local);
-
-    SpgemmOptions local = options;
-    local.mode_a = detail::without_transpose(options.mode_a);
-    local.mode_b = detail::without_transpose(options.mode_b);
-    typename Crs::local_graph_device_type pattern;
-    typename Crs::local_matrix_device_type::values_type values;
-    detail::together(*comm_, [&] {
-      plan_ = reprosparse::SpgemmPlan(Exec(), a_.matrix(), b_.matrix(), local);
-      c_ = plan_.numeric(Exec(), a_.matrix(), b_.matrix());
-      // Tpetra gets copies: it refuses host access while anyone else holds its device Views.
-      pattern = decltype(pattern)(copy_of(c_.columns), copy_of(c_.offsets));
-      values = copy_of(c_.values);
-    });
-    using Graph = typename Crs::crs_graph_type;
-    const Teuchos::RCP<const Graph> graph =
-        Teuchos::rcp(new Graph(pattern, range, b_.column_map(), domain, range));
-    result_ = Teuchos::rcp(new Crs(graph, values));
-    result_->fillComplete(domain, range);
-  }
+  SpgemmPlan(const Crs& a, const Crs& b, const SpgemmOptions& options = {})
+      : chain_({&a, &b}, options, detail::core::Lifetime::plan) {}
 
   /// The product: fill complete, and with its rows distributed by op(A)'s range map.
-  const Teuchos::RCP<Crs>& result() const { return result_; }
+  const Teuchos::RCP<Crs>& result() const { return chain_.result(); }
 
   /// Recomputes the values of `result()` from matrices with the planned patterns.
-  void numeric(const Crs& a, const Crs& b) {
-    detail::together(*comm_, [&] {
-      a_.require_pattern(a);
-      b_.require_pattern(b);
-    });
-    a_.copy_values(a);
-    b_.copy_values(b);
-    detail::together(*comm_, [&] { plan_.numeric(Exec(), a_.matrix(), b_.matrix(), c_); });
-    Kokkos::deep_copy(result_->getLocalValuesDevice(Tpetra::Access::OverwriteAll), c_.values);
-  }
+  void numeric(const Crs& a, const Crs& b) { chain_.refresh({&a, &b}); }
 
  private:
-  using Exec = typename Crs::execution_space;
-  using Rows = detail::LocalRows<Crs>;
-
-  void check(const Crs& a, const Crs& b, const SpgemmOptions& options) const {
-    const auto same_ranks = [&] {
-      if (b.getComm()->getSize() != comm_->getSize() ||
-          b.getComm()->getRank() != comm_->getRank()) {
-        throw Error("the factors live on different communicators");
-      }
-    };
-    detail::agree(*comm_, detail::attempt(same_ranks),
-                  {{"mode_a", static_cast<std::int64_t>(options.mode_a)},
-                   {"mode_b", static_cast<std::int64_t>(options.mode_b)}});
-    detail::require_operand(a);
-    detail::require_operand(b);
-    const auto columns =
-        detail::range_map(a, !detail::transposes(options.mode_a))->getGlobalNumElements();
-    const auto rows =
-        detail::range_map(b, detail::transposes(options.mode_b))->getGlobalNumElements();
-    if (columns != rows) {
-      throw Error("the left factor has " + std::to_string(columns) +
-                  " columns but the right factor has " + std::to_string(rows) + " rows");
-    }
-  }
-
-  template <class View>
-  static View copy_of(const View& view) {
-    auto copy = detail::allocate<View>("ReproSparse::tpetra::result", view.extent(0));
-    Kokkos::deep_copy(copy, view);
-    return copy;
-  }
-
-  Teuchos::RCP<const detail::Comm> comm_;
-  Rows a_;
-  Rows b_;
-  reprosparse::SpgemmPlan plan_;
-  typename Rows::Local c_;
-  Teuchos::RCP<Crs> result_;
+  detail::Chain<Crs> chain_;
 };
 
 /// Repeated products op(R) * (A * P), with op from `options.mode_a`. For P^T * A * P, pass P as R
@@ -113,36 +39,15 @@ class GalerkinPlan {
 
  public:
   GalerkinPlan(const Crs& r, const Crs& a, const Crs& p, const SpgemmOptions& options = {})
-      : ap_(a, p, inner_options(a, options)), rap_(r, *ap_.result(), halve_budget(options)) {}
+      : chain_({&r, &a, &p}, options, detail::core::Lifetime::plan) {}
 
-  const Teuchos::RCP<Crs>& result() const { return rap_.result(); }
+  const Teuchos::RCP<Crs>& result() const { return chain_.result(); }
 
   /// Recomputes the values of `result()` from matrices with the planned patterns.
-  void numeric(const Crs& r, const Crs& a, const Crs& p) {
-    ap_.numeric(a, p);
-    rap_.numeric(r, *ap_.result());
-  }
+  void numeric(const Crs& r, const Crs& a, const Crs& p) { chain_.refresh({&r, &a, &p}); }
 
  private:
-  static SpgemmOptions halve_budget(SpgemmOptions options) {
-    if (options.memory_budget) {
-      *options.memory_budget /= 2;
-    }
-    return options;
-  }
-
-  static SpgemmOptions inner_options(const Crs& a, SpgemmOptions options) {
-    detail::together(*a.getComm(), [&] {
-      if (options.mode_b != Mode::normal) {
-        throw Error("a Galerkin product takes no mode_b");
-      }
-    });
-    options.mode_a = Mode::normal;
-    return halve_budget(options);
-  }
-
-  SpgemmPlan<Crs> ap_;
-  SpgemmPlan<Crs> rap_;
+  detail::Chain<Crs> chain_;
 };
 
 template <class A, class B>
@@ -156,7 +61,7 @@ GalerkinPlan(const R&, const A&, const P&, const SpgemmOptions& = {})
 template <class A>
 Teuchos::RCP<detail::crs_of<A>> spgemm(const A& a, const detail::crs_of<A>& b,
                                        const SpgemmOptions& options = {}) {
-  return SpgemmPlan<detail::crs_of<A>>(a, b, options).result();
+  return detail::Chain<detail::crs_of<A>>({&a, &b}, options, detail::core::Lifetime::call).result();
 }
 
 /// Returns op(R) * (A * P).
@@ -164,7 +69,8 @@ template <class R>
 Teuchos::RCP<detail::crs_of<R>> galerkin(const R& r, const detail::crs_of<R>& a,
                                          const detail::crs_of<R>& p,
                                          const SpgemmOptions& options = {}) {
-  return GalerkinPlan<detail::crs_of<R>>(r, a, p, options).result();
+  return detail::Chain<detail::crs_of<R>>({&r, &a, &p}, options, detail::core::Lifetime::call)
+      .result();
 }
 
 }  // namespace reprosparse::tpetra

@@ -12,18 +12,25 @@
 
 #include "reprosparse/inspect.hpp"
 #include "reprosparse/reductions.hpp"
-#include "reprosparse/tpetra/detail/collective.hpp"
 #include "reprosparse/tpetra/detail/columns.hpp"
-#include "reprosparse/tpetra/detail/pattern.hpp"
+#include "reprosparse/tpetra/detail/operands.hpp"
 
 namespace reprosparse::tpetra {
 namespace detail {
 
-/// Every rank holds all of a replicated object, and only the first counts.
-template <class Map>
-bool counts_here(const Map& map) {
-  return map.isDistributed() || map.getComm()->getRank() == 0;
-}
+/// The ranks that a reduction runs over.
+struct Scope {
+  NetworkPointer network;
+  bool counts_here;
+  /// If not, operands need only have the same length.
+  bool compares_maps = true;
+
+  /// Every rank holds all of a replicated object, and only the first counts.
+  template <class Map>
+  static Scope of(const Map& map) {
+    return {network_of(map), map.isDistributed() || map.getComm()->getRank() == 0};
+  }
+};
 
 using reprosparse::detail::Reduction;
 
@@ -32,9 +39,8 @@ enum class Pairing { alike, all };
 
 /// The sums over all ranks of a reduction's terms. Only a dot reads y.
 template <class MultiVector>
-auto exact_sums(Reduction kind, const MultiVector& x, const MultiVector& y,
+auto exact_sums(const Scope& scope, Reduction kind, const MultiVector& x, const MultiVector& y,
                 Pairing pairing = Pairing::alike) {
-  namespace core = reprosparse::detail;
   using Exec = typename MultiVector::execution_space;
   using Sum = ExactSum<typename MultiVector::impl_scalar_type>;
   constexpr std::size_t words_each = core::exact_sum_words;
@@ -42,11 +48,14 @@ auto exact_sums(Reduction kind, const MultiVector& x, const MultiVector& y,
   std::vector<Sum> sums(pairing == Pairing::all ? width * y.getNumVectors() : width);
   std::vector<std::int64_t> words(sums.size() * words_each);
   const auto add_up = [&] {
-    require_map(y, "y", *x.getMap(), "x's map");
+    if (scope.compares_maps) {
+      require_map(y, "y", *x.getMap(), "x's map");
+    }
+    require_count("y's local length", y.getLocalLength(), x.getLocalLength());
     if (pairing == Pairing::alike) {
       require_count("the number of y's columns", y.getNumVectors(), width);
     }
-    if (!counts_here(*x.getMap())) {
+    if (!scope.counts_here) {
       return;
     }
     const Exec exec;
@@ -67,7 +76,7 @@ auto exact_sums(Reduction kind, const MultiVector& x, const MultiVector& y,
     }
   };
   const std::exception_ptr failure = attempt(add_up);
-  words = sum_over_ranks(*x.getMap()->getComm(), failure, std::move(words));
+  words = scope.network->sum(std::move(words), failure);
   for (std::size_t k = 0; k < sums.size(); ++k) {
     std::copy_n(words.data() + k * words_each, words_each, sums[k].words.begin());
   }
@@ -77,8 +86,8 @@ auto exact_sums(Reduction kind, const MultiVector& x, const MultiVector& y,
 /// Columns of x whose squares leave the range are summed again, scaled by their largest part on any
 /// rank. Returns those parts, and 0 for the other columns.
 template <class MultiVector, class Sum>
-std::vector<std::int64_t> rescale(const MultiVector& x, std::vector<Sum>& squares) {
-  namespace core = reprosparse::detail;
+std::vector<std::int64_t> rescale(const Scope& scope, const MultiVector& x,
+                                  std::vector<Sum>& squares) {
   using Exec = typename MultiVector::execution_space;
   std::vector<std::size_t> columns;
   for (std::size_t j = 0; j < squares.size(); ++j) {
@@ -91,18 +100,17 @@ std::vector<std::int64_t> rescale(const MultiVector& x, std::vector<Sum>& square
     return attempt([&] {
       const Exec exec;
       const auto local = x.getLocalViewDevice(Tpetra::Access::ReadOnly);
-      for (std::size_t k = 0; k < columns.size() && counts_here(*x.getMap()); ++k) {
+      for (std::size_t k = 0; k < columns.size() && scope.counts_here; ++k) {
         work(k, core::space_of(exec), core::raw_dense<Exec>(column(x, local, columns[k])));
       }
     });
   };
-  const Comm& comm = *x.getMap()->getComm();
   std::vector<std::int64_t> largest(squares.size());
   if (!columns.empty()) {
     const std::exception_ptr failure = on_own_part([&](std::size_t k, auto space, auto part) {
       largest[columns[k]] = core::largest_part(space, part);
     });
-    largest = max_over_ranks(comm, failure, std::move(largest));
+    largest = scope.network->maximum(std::move(largest), failure);
   }
   const auto is_zero = [&](std::size_t j) { return largest[j] == 0; };
   columns.erase(std::remove_if(columns.begin(), columns.end(), is_zero), columns.end());
@@ -113,7 +121,7 @@ std::vector<std::int64_t> rescale(const MultiVector& x, std::vector<Sum>& square
       core::partial_sums(space, Reduction::norm2, part, part, &words[k * words_each],
                          largest[columns[k]]);
     });
-    words = sum_over_ranks(comm, failure, std::move(words));
+    words = scope.network->sum(std::move(words), failure);
     for (std::size_t k = 0; k < columns.size(); ++k) {
       std::copy_n(&words[k * words_each], words_each, squares[columns[k]].words.begin());
     }
@@ -121,13 +129,28 @@ std::vector<std::int64_t> rescale(const MultiVector& x, std::vector<Sum>& square
   return largest;
 }
 
+template <class MultiVector>
+auto roots_of_squares(const Scope& scope, const MultiVector& x) {
+  using Real = typename MultiVector::mag_type;
+  constexpr auto kind = core::scalar_kind<typename MultiVector::impl_scalar_type>();
+  auto squares = exact_sums(scope, Reduction::norm2, x, x);
+  const std::vector<std::int64_t> largest = rescale(scope, x, squares);
+  std::vector<Real> result(squares.size());
+  for (std::size_t j = 0; j < squares.size(); ++j) {
+    result[j] =
+        core::from_number<Real>(core::root_of_exact_sum(squares[j].words.data(), kind, largest[j]));
+  }
+  return result;
+}
+
 /// The sum over the ranks of what `share()` returns.
 template <class Map, class Share>
 std::uint64_t joined_fingerprint(const Map& map, const Share& share) {
   std::uint64_t mine = 0;
   const std::exception_ptr failure = attempt([&] { mine = share(); });
-  const auto word = static_cast<std::int64_t>(counts_here(map) ? mine : 0);
-  return static_cast<std::uint64_t>(sum_over_ranks(*map.getComm(), failure, {word})[0]);
+  const Scope scope = Scope::of(map);
+  const auto word = static_cast<std::int64_t>(scope.counts_here ? mine : 0);
+  return static_cast<std::uint64_t>(scope.network->sum({word}, failure)[0]);
 }
 
 }  // namespace detail
@@ -137,7 +160,8 @@ template <class Scalar, class... Rest>
 std::vector<Scalar> dots(const Tpetra::MultiVector<Scalar, Rest...>& x,
                          const Tpetra::MultiVector<Scalar, Rest...>& y) {
   std::vector<Scalar> result;
-  for (const auto& sum : detail::exact_sums(detail::Reduction::dot, x, y)) {
+  for (const auto& sum :
+       detail::exact_sums(detail::Scope::of(*x.getMap()), detail::Reduction::dot, x, y)) {
     result.emplace_back(sum.value());
   }
   return result;
@@ -146,18 +170,7 @@ std::vector<Scalar> dots(const Tpetra::MultiVector<Scalar, Rest...>& x,
 /// For each column, the square root of its dot with itself, rescaled as by `reprosparse::norm2`.
 template <class... Types>
 auto norms2(const Tpetra::MultiVector<Types...>& x) {
-  namespace core = reprosparse::detail;
-  using Real = typename Tpetra::MultiVector<Types...>::mag_type;
-  constexpr auto kind =
-      core::scalar_kind<typename Tpetra::MultiVector<Types...>::impl_scalar_type>();
-  auto squares = detail::exact_sums(detail::Reduction::norm2, x, x);
-  const std::vector<std::int64_t> largest = detail::rescale(x, squares);
-  std::vector<Real> result(squares.size());
-  for (std::size_t j = 0; j < squares.size(); ++j) {
-    result[j] =
-        core::from_number<Real>(core::root_of_exact_sum(squares[j].words.data(), kind, largest[j]));
-  }
-  return result;
+  return detail::roots_of_squares(detail::Scope::of(*x.getMap()), x);
 }
 
 template <class Scalar, class... Rest>
@@ -175,17 +188,9 @@ template <class... Types>
 std::uint64_t fingerprint(const Tpetra::MultiVector<Types...>& x) {
   const auto map = x.getMap();
   return detail::joined_fingerprint(*map, [&] {
-    const std::vector<std::int64_t> rows = detail::global_indices(*map);
-    const auto local = x.getLocalViewHost(Tpetra::Access::ReadOnly);
-    std::uint64_t sum = 0;
-    for (std::size_t j = 0; j < x.getNumVectors(); ++j) {
-      const auto values = detail::column(x, local, j);
-      for (std::size_t i = 0; i < rows.size(); ++i) {
-        sum += fingerprint_entry(rows[i] - map->getIndexBase(), static_cast<std::int64_t>(j),
-                                 values(i));
-      }
-    }
-    return sum;
+    const typename Tpetra::MultiVector<Types...>::execution_space exec;
+    return detail::core::fingerprint_share(detail::core::space_of(exec), detail::Input(x).dense(),
+                                           detail::own_numbers(*map));
   });
 }
 

@@ -19,6 +19,16 @@
 
 namespace reprosparse::tpetra::detail {
 
+/// Entries in [-1, 1) that depend on the rows' numbers and on the columns drawn so far.
+template <class MultiVector>
+void randomise(MultiVector& x, const std::vector<std::int64_t>& numbers, std::int64_t& draws) {
+  const typename MultiVector::execution_space exec;
+  Output<MultiVector> out(x);
+  core::fill_randomly(core::space_of(exec), out.dense(), numbers, draws);
+  out.finish();
+  draws += out.dense().cols;
+}
+
 template <class MultiVector>
 class BelosVector : public Belos::MultiVec<typename MultiVector::scalar_type> {
  public:
@@ -90,7 +100,8 @@ class BelosVector : public Belos::MultiVec<typename MultiVector::scalar_type> {
 
   /// B = alpha * A^H * this
   void MvTransMv(Scalar alpha, const Base& a, Dense& b) const override {
-    const auto sums = exact_sums(Reduction::dot, unwrap(a), *x_, Pairing::all);
+    const auto sums =
+        exact_sums(Scope::of(*unwrap(a).getMap()), Reduction::dot, unwrap(a), *x_, Pairing::all);
     const int rows = a.GetNumberVecs();
     require_count("the number of B's rows", b.numRows(), rows);
     require_count("the number of B's columns", b.numCols(), GetNumberVecs());
@@ -132,19 +143,7 @@ class BelosVector : public Belos::MultiVec<typename MultiVector::scalar_type> {
     }
   }
 
-  /// Entries in [-1, 1) that depend on the global row and on the columns drawn so far.
-  void MvRandom() override {
-    const std::vector<std::int64_t> rows = global_indices(*x_->getMap());
-    const auto out = x_->getLocalViewHost(Tpetra::Access::ReadWrite);
-    for (std::size_t j = 0; j < x_->getNumVectors(); ++j, ++*draws_) {
-      const auto values = column(*x_, out, j);
-      for (std::size_t i = 0; i < rows.size(); ++i) {
-        // 24 bits, so that nothing is rounded in any type.
-        const auto bits = static_cast<int>(fingerprint_entry(rows[i], *draws_, Value(0)) >> 40);
-        values(i) = static_cast<Real>(bits - (1 << 23)) * static_cast<Real>(0x1p-23);
-      }
-    }
-  }
+  void MvRandom() override { randomise(*x_, global_indices(*x_->getMap()), *draws_); }
 
   void MvInit(Scalar alpha) override { x_->putScalar(alpha); }
 
@@ -189,7 +188,7 @@ class BelosVector : public Belos::MultiVec<typename MultiVector::scalar_type> {
 
   std::vector<Real> norms1() const {
     std::vector<Real> norms;
-    for (const auto& sum : exact_sums(Reduction::norm1, *x_, *x_)) {
+    for (const auto& sum : exact_sums(Scope::of(*x_->getMap()), Reduction::norm1, *x_, *x_)) {
       norms.push_back(Teuchos::ScalarTraits<Scalar>::real(Scalar(sum.value())));
     }
     return norms;
@@ -206,7 +205,7 @@ class BelosVector : public Belos::MultiVec<typename MultiVector::scalar_type> {
       }
     });
     std::vector<Real> norms;
-    for (const std::int64_t bits : max_over_ranks(*x_->getMap()->getComm(), failure, largest)) {
+    for (const std::int64_t bits : network_of(*x_->getMap())->maximum(largest, failure)) {
       norms.push_back(Kokkos::bit_cast<Real>(static_cast<Bits>(bits)));
     }
     return norms;

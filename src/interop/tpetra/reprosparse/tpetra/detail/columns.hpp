@@ -3,8 +3,12 @@
 
 #include <Tpetra_MultiVector.hpp>
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
+#include <type_traits>
 
+#include "reprosparse/detail/unwrap.hpp"
 #include "reprosparse/error.hpp"
 
 namespace reprosparse::tpetra::detail {
@@ -29,6 +33,61 @@ void for_each_block(const MultiVector& x, const View& local, const Visit& visit)
     visit(j, Kokkos::subview(local, rows, Kokkos::make_pair(stored, stored + width)));
   }
 }
+
+/// All columns of a multivector with a constant stride, given one of its local Views.
+template <class MultiVector, class View>
+reprosparse::detail::Dense dense_of(const MultiVector& x, const View& local) {
+  using Value = typename MultiVector::impl_scalar_type;
+  // Coordinates may be of a real type that was not built.
+  auto scalar = reprosparse::detail::real_kind<Value>();
+  if constexpr (!std::is_floating_point_v<Value>) {
+    scalar = reprosparse::detail::scalar_kind<Value>();
+  }
+  return {const_cast<Value*>(local.data()),
+          static_cast<std::int64_t>(x.getLocalLength()),
+          static_cast<std::int64_t>(x.getNumVectors()),
+          1,
+          static_cast<std::int64_t>(local.stride(1)),
+          scalar};
+}
+
+/// A multivector's entries on the device. It copies them only if the columns are scattered.
+template <class MultiVector>
+class Input {
+ public:
+  explicit Input(const MultiVector& x) {
+    const MultiVector& packed = x.isConstantStride() ? x : copy_.emplace(x, Teuchos::Copy);
+    dense_ = dense_of(packed, packed.getLocalViewDevice(Tpetra::Access::ReadOnly));
+  }
+
+  const reprosparse::detail::Dense& dense() const { return dense_; }
+
+ private:
+  std::optional<MultiVector> copy_;
+  reprosparse::detail::Dense dense_;
+};
+
+/// The same for entries that change. `finish` copies them back.
+template <class MultiVector>
+class Output {
+ public:
+  explicit Output(MultiVector& y) : y_(y) {
+    MultiVector& packed = y.isConstantStride() ? y : copy_.emplace(y, Teuchos::Copy);
+    dense_ = dense_of(packed, packed.getLocalViewDevice(Tpetra::Access::ReadWrite));
+  }
+
+  const reprosparse::detail::Dense& dense() const { return dense_; }
+  void finish() {
+    if (copy_) {
+      Tpetra::deep_copy(y_, *copy_);
+    }
+  }
+
+ private:
+  MultiVector& y_;
+  std::optional<MultiVector> copy_;
+  reprosparse::detail::Dense dense_;
+};
 
 /// Throws, on this rank, unless x has the rows of `map`.
 template <class MultiVector, class Map>

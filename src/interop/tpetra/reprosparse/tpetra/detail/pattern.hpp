@@ -2,8 +2,10 @@
 #pragma once
 
 #include <Tpetra_CrsMatrix.hpp>
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <vector>
 
 #include "reprosparse/error.hpp"
@@ -17,32 +19,29 @@ void require_fill_complete(const Crs& a) {
   }
 }
 
+/// This rank's, less `base`.
 template <class Map>
-std::vector<std::int64_t> global_indices(const Map& map) {
+std::vector<std::int64_t> global_indices(const Map& map, std::int64_t base = 0) {
   std::vector<std::int64_t> ids(map.getLocalNumElements());
-  for (std::size_t i = 0; i < ids.size(); ++i) {
-    ids[i] = map.getGlobalElement(static_cast<typename Map::local_ordinal_type>(i));
+  if (map.isContiguous()) {
+    std::iota(ids.begin(), ids.end(), ids.empty() ? 0 : map.getMinGlobalIndex() - base);
+  } else {
+    const auto list = map.getLocalElementList();
+    std::transform(list.begin(), list.end(), ids.begin(), [base](auto id) { return id - base; });
   }
   return ids;
 }
 
-/// Calls `visit(entry, row, column)` for a host's CSR arrays, in stored order.
-template <class Offsets, class Columns, class Visit>
-void for_each_entry(std::size_t rows, const Offsets& offsets, const Columns& columns,
-                    const Visit& visit) {
-  for (std::size_t row = 0; row < rows; ++row) {
-    const auto end = static_cast<std::size_t>(offsets(row + 1));
-    for (auto entry = static_cast<std::size_t>(offsets(row)); entry < end; ++entry) {
-      visit(entry, row, static_cast<std::size_t>(columns(entry)));
-    }
-  }
-}
-
-/// The same for this rank's part of a matrix, in local indices.
+/// Calls `visit(entry, local row, local column)` for this rank's entries, in stored order.
 template <class Crs, class Visit>
 void for_each_entry(const Crs& a, const Visit& visit) {
   const auto graph = a.getCrsGraph()->getLocalGraphHost();
-  for_each_entry(a.getLocalNumRows(), graph.row_map, graph.entries, visit);
+  for (std::size_t row = 0, rows = a.getLocalNumRows(); row < rows; ++row) {
+    const auto end = static_cast<std::size_t>(graph.row_map(row + 1));
+    for (auto entry = static_cast<std::size_t>(graph.row_map(row)); entry < end; ++entry) {
+      visit(entry, row, static_cast<std::size_t>(graph.entries(entry)));
+    }
+  }
 }
 
 /// Remembers a rank's part of a pattern.
@@ -71,12 +70,11 @@ class KnownPattern {
     const std::vector<std::int64_t> rows = global_indices(*a.getRowMap());
     const std::vector<std::int64_t> columns = global_indices(*a.getColMap());
     std::uint64_t state = 0;
-    const auto absorb = [&state](std::int64_t index) {
-      state = (state ^ (state >> 29) ^ static_cast<std::uint64_t>(index)) * 0x9e3779b97f4a7c15 + 1;
-    };
-    for_each_entry(a, [&](std::size_t /*entry*/, std::size_t row, std::size_t column) {
-      absorb(rows[row]);
-      absorb(columns[column]);
+    // No term waits for another.
+    for_each_entry(a, [&](std::uint64_t entry, std::size_t row, std::size_t column) {
+      constexpr std::uint64_t odd = 0x9e3779b97f4a7c15;
+      const std::uint64_t term = ((entry * odd + rows[row]) * odd + columns[column]) * odd;
+      state += (term ^ (term >> 29)) * (term | 1);
     });
     return state;
   }

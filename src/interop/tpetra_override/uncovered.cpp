@@ -1,0 +1,139 @@
+// Calls that Trilinos keeps, and whose bits depend on the partition. Each is reported.
+#include <Amesos2_KLU2.hpp>
+#include <Ifpack2_AdditiveSchwarz.hpp>
+#include <Ifpack2_BlockRelaxation.hpp>
+#include <Ifpack2_Experimental_RBILUK.hpp>
+#include <Ifpack2_Hiptmair.hpp>
+#include <Ifpack2_ILUT.hpp>
+#include <Ifpack2_LocalSparseTriangularSolver.hpp>
+#include <Ifpack2_MDF.hpp>
+#include <Ifpack2_RILUK.hpp>
+#include <Ifpack2_Relaxation.hpp>
+#include <TpetraExt_MatrixMatrix.hpp>
+#include <Tpetra_BlockCrsMatrix.hpp>
+#include <Tpetra_Details_iallreduce.hpp>
+#include <optional>
+
+#include "interop/tpetra_override/override.hpp"
+
+namespace reprosparse::tpetra_override {
+namespace {
+
+using RowMatrix = Tpetra::RowMatrix<double>;
+using Transfer = Tpetra::Details::Transfer<Local, Global, Node>;
+
+/// `name` is null for a call that needs no report.
+template <class Function, class... Arguments>
+decltype(auto) report_and_call(const char* name, Function stock, Arguments&&... arguments) {
+  std::optional<Stock> reported;
+  if (name != nullptr) {
+    reported.emplace(name);
+  }
+  return stock(std::forward<Arguments>(arguments)...);
+}
+
+bool adds(Tpetra::CombineMode mode) { return mode == Tpetra::ADD || mode == Tpetra::ADD_ASSIGN; }
+
+}  // namespace
+}  // namespace reprosparse::tpetra_override
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments name classes
+#define REPROSPARSE_REPORT_COMPUTE(Class)                                         \
+  template <>                                                                     \
+  void Class<reprosparse::tpetra_override::RowMatrix>::compute() {                \
+    using namespace reprosparse::tpetra_override;                                 \
+    static const auto stock = original<void, decltype(this)>(#Class "::compute"); \
+    report_and_call(#Class, stock, this);                                         \
+  }
+
+#define REPROSPARSE_REPORT_ADDING_TRANSFER(Packet, name)                                         \
+  template <>                                                                                    \
+  void Tpetra::DistObject<Packet, Local, Global, Node>::beginTransfer(                           \
+      const SrcDistObject& source, const Transfer& transfer, const char* kind,                   \
+      const ReverseOption direction, const CombineMode mode, const bool is_restricted) {         \
+    static const auto stock =                                                                    \
+        original<void, decltype(this), const SrcDistObject&, const Transfer&, const char*,       \
+                 ReverseOption, CombineMode, bool>("Tpetra::DistObject::beginTransfer",          \
+                                                   "DistObject<" #Packet ",");                   \
+    report_and_call(adds(mode) ? name : nullptr, stock, this, source, transfer, kind, direction, \
+                    mode, is_restricted);                                                        \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+REPROSPARSE_REPORT_COMPUTE(Ifpack2::AdditiveSchwarz)
+REPROSPARSE_REPORT_COMPUTE(Ifpack2::BlockRelaxation)
+REPROSPARSE_REPORT_COMPUTE(Ifpack2::Experimental::RBILUK)
+REPROSPARSE_REPORT_COMPUTE(Ifpack2::Hiptmair)
+REPROSPARSE_REPORT_COMPUTE(Ifpack2::ILUT)
+REPROSPARSE_REPORT_COMPUTE(Ifpack2::LocalSparseTriangularSolver)
+REPROSPARSE_REPORT_COMPUTE(Ifpack2::MDF)
+REPROSPARSE_REPORT_COMPUTE(Ifpack2::RILUK)
+
+template <>
+void Ifpack2::Relaxation<reprosparse::tpetra_override::RowMatrix>::compute() {
+  using namespace reprosparse::tpetra_override;
+  static const auto stock = original<void, decltype(this)>("Ifpack2::Relaxation::compute");
+  const bool is_entrywise =
+      (PrecType_ == Details::JACOBI || PrecType_ == Details::RICHARDSON) && !DoL1Method_;
+  report_and_call(is_entrywise ? nullptr : "Ifpack2::Relaxation, other than plain Jacobi,", stock,
+                  this);
+}
+
+template <>
+Amesos2::Solver<Tpetra::CrsMatrix<double>, Tpetra::MultiVector<double>>& Amesos2::SolverCore<
+    Amesos2::KLU2, Tpetra::CrsMatrix<double>, Tpetra::MultiVector<double>>::numericFactorization() {
+  using namespace reprosparse::tpetra_override;
+  static const auto stock =
+      original<super_type&, decltype(this)>("Amesos2::SolverCore::numericFactorization");
+  return report_and_call("Amesos2's KLU2", stock, this);
+}
+
+namespace Tpetra {
+
+using namespace reprosparse::tpetra_override;
+
+REPROSPARSE_REPORT_ADDING_TRANSFER(double, "An Import or Export of vectors with ADD")
+REPROSPARSE_REPORT_ADDING_TRANSFER(
+    char, "An Import or Export of a matrix with ADD, as of non-local rows,")
+
+template <>
+void MultiVector<double>::reduce() {
+  static const auto stock = original<void, MultiVector*>("Tpetra::MultiVector::reduce");
+  report_and_call("MultiVector::reduce", stock, this);
+}
+
+template <>
+void BlockCrsMatrix<double, Local, Global, Node>::apply(const mv_type& x, mv_type& y,
+                                                        Teuchos::ETransp mode, double alpha,
+                                                        double beta) const {
+  static const auto stock =
+      original<void, decltype(this), const mv_type&, mv_type&, Teuchos::ETransp, double, double>(
+          "Tpetra::BlockCrsMatrix::apply");
+  report_and_call("BlockCrsMatrix::apply", stock, this, x, y, mode, alpha, beta);
+}
+
+template <>
+void MatrixMatrix::Jacobi(double omega, const Vector<double>& inverse_diagonal, const Crs& a,
+                          const Crs& b, Crs& c, bool completes, const std::string& label,
+                          const Teuchos::RCP<Teuchos::ParameterList>& parameters) {
+  static const auto stock =
+      original<void, double, const Vector<double>&, const Crs&, const Crs&, Crs&, bool,
+               const std::string&, const Teuchos::RCP<Teuchos::ParameterList>&>(
+          "Tpetra::MatrixMatrix::Jacobi");
+  report_and_call("MatrixMatrix::Jacobi", stock, omega, inverse_diagonal, a, b, c, completes, label,
+                  parameters);
+}
+
+// `idot` is a template that its callers compile. This is the part that they do not.
+MPI_Request Details::Impl::iallreduceRaw(const void* own, void* all, const int count,
+                                         MPI_Datatype type, const Teuchos::EReductionType operation,
+                                         MPI_Comm comm) {
+  static const auto stock =
+      original<MPI_Request, const void*, void*, int, MPI_Datatype, Teuchos::EReductionType,
+               MPI_Comm>("Tpetra::Details::Impl::iallreduceRaw");
+  const bool rounds = type == MPI_DOUBLE && operation == Teuchos::REDUCE_SUM;
+  return report_and_call(rounds ? "Tpetra::idot, as in Belos' pipelined solvers," : nullptr, stock,
+                         own, all, count, type, operation, comm);
+}
+
+}  // namespace Tpetra
