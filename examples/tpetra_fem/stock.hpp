@@ -121,7 +121,7 @@ inline int solve_with_belos(const char* method, const System& system,
                             const Teuchos::RCP<MultiVector>& x, int most_iterations = 1000) {
   const auto problem =
       Teuchos::rcp(new Belos::LinearProblem<double, MultiVector, Operator>(system.a, x, system.b));
-  problem->setLeftPrec(preconditioner);
+  problem->setRightPrec(preconditioner);
   problem->setProblem();
   const auto list = Teuchos::parameterList();
   list->set("Convergence Tolerance", 1e-8).set("Maximum Iterations", most_iterations);

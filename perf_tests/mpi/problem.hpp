@@ -78,6 +78,25 @@ class Grid {
     return a;
   }
 
+  /// A column of ones for each cube of 3^3 points, owned by the rank that has its first point.
+  Teuchos::RCP<const Crs> aggregates() const {
+    const auto cubes = [&](int axis) { return (size_[axis] + 2) / 3; };
+    auto t = Teuchos::rcp(new Crs(map_, 1));
+    std::vector<Global> own;
+    for (const Point& p : points_) {
+      const Global cube = (p[0] / 3 * cubes(1) + p[1] / 3) * cubes(2) + p[2] / 3;
+      const double one = 1;
+      t->insertGlobalValues(row_of(p), 1, &one, &cube);
+      if (p[0] % 3 + p[1] % 3 + p[2] % 3 == 0) {
+        own.push_back(cube);
+      }
+    }
+    t->fillComplete(Teuchos::rcp(new Map(cubes(0) * cubes(1) * cubes(2), own.data(),
+                                         static_cast<int>(own.size()), 0, map_->getComm())),
+                    map_);
+    return t;
+  }
+
   /// Entries in [-1, 1).
   Teuchos::RCP<MultiVector> vector() const {
     auto x = Teuchos::rcp(new MultiVector(map_, 1));

@@ -5,17 +5,16 @@
 #include <BelosSolverFactory_Tpetra.hpp>
 #include <Teuchos_CommandLineProcessor.hpp>
 #include <TpetraExt_MatrixMatrix.hpp>
+#include <TpetraExt_TripleMatrixMultiply.hpp>
 #include <Tpetra_Core.hpp>
 #include <cinttypes>
 #include <cstdio>
-#include <ctime>
 #include <functional>
-#include <limits>
 #include <string>
 
+#include "measure.hpp"
 #include "problem.hpp"
 #include "reprosparse/tpetra.hpp"
-#include "traffic.hpp"
 
 namespace reprosparse::perf {
 namespace {
@@ -30,13 +29,6 @@ struct Settings {
   bool weak = false;
   bool cpu_time = false;
   std::string filter;
-};
-
-/// One library's way to do a case.
-struct Contender {
-  std::function<void()> run;
-  /// The fingerprint of what `run` last computed.
-  std::function<std::uint64_t()> result;
 };
 
 class Bench {
@@ -65,6 +57,7 @@ class Bench {
     solve("cg_with_setup", "Block CG", true);
     solve("gmres_with_setup", "GMRES", true);
     products();
+    galerkin();
   }
 
  private:
@@ -157,55 +150,45 @@ class Bench {
     }
   }
 
-  double now() const {
-    return settings_.cpu_time ? static_cast<double>(std::clock()) / CLOCKS_PER_SEC : MPI_Wtime();
-  }
-
-  template <class Number>
-  Number largest(Number mine) const {
-    Number all{};
-    Teuchos::reduceAll(*a_->getComm(), Teuchos::REDUCE_MAX, 1, &mine, &all);
-    return all;
-  }
-
-  /// The time of the slowest rank.
-  double seconds(const Contender& contender) const {
-    a_->getComm()->barrier();
-    const double start = now();
-    contender.run();
-    Kokkos::fence();
-    return largest(now() - start);
-  }
-
-  /// What the busiest rank sends in one run, after a run to warm up.
-  Traffic traffic_of(const Contender& contender) const {
-    contender.run();
-    take_traffic();
-    contender.run();
-    const Traffic mine = take_traffic();
-    return {largest(mine.messages), largest(mine.message_bytes), largest(mine.allreduces),
-            largest(mine.allreduce_bytes)};
-  }
-
-  /// The two take turns and each keeps its best time, so other load on the machine favours neither.
-  void compare(const char* name, const Contender& stock, const Contender& ours) const {
-    const Traffic stock_traffic = traffic_of(stock);
-    const std::uint64_t stock_result = stock.result();
-    const Traffic traffic = traffic_of(ours);
-    const std::uint64_t our_result = ours.result();
-    double stock_best = std::numeric_limits<double>::infinity();
-    double our_best = stock_best;
-    for (int repeat = 0; repeat < settings_.repeats; ++repeat) {
-      stock_best = std::min(stock_best, seconds(stock));
-      our_best = std::min(our_best, seconds(ours));
+  void galerkin() {
+    if (!wanted("galerkin")) {
+      return;
     }
+    const auto p = tpetra::spgemm(*a_, *grid_.aggregates());
+    Teuchos::RCP<Crs> c;
+    const auto result = [&] { return tpetra::fingerprint(*c); };
+    const auto in_two_steps = [&] {
+      Crs ap(a_->getRowMap(), 0);
+      Tpetra::MatrixMatrix::Multiply(*a_, false, *p, false, ap);
+      c = Teuchos::rcp(new Crs(p->getDomainMap(), 0));
+      Tpetra::MatrixMatrix::Multiply(*p, true, ap, false, *c);
+    };
+    const auto fused = [&] {
+      c = Teuchos::rcp(new Crs(p->getDomainMap(), 0));
+      Tpetra::TripleMatrixMultiply::MultiplyRAP(*p, true, *a_, false, *p, false, *c);
+    };
+    const auto ours = [&] {
+      c = tpetra::galerkin(*p, *a_, *p, {Mode::transpose, Mode::normal, {}});
+    };
+    const auto all = measure({{in_two_steps, result}, {fused, result}, {ours, result}},
+                             settings_.repeats, settings_.cpu_time);
+    print("galerkin", all[all[0].seconds < all[1].seconds ? 0 : 1], all[2]);
+  }
+
+  void compare(const char* name, const Contender& stock, const Contender& ours) const {
+    const auto both = measure({stock, ours}, settings_.repeats, settings_.cpu_time);
+    print(name, both[0], both[1]);
+  }
+
+  void print(const char* name, const Measurement& stock, const Measurement& ours) const {
+    const Traffic& traffic = ours.traffic;
     if (a_->getComm()->getRank() == 0) {
       std::printf("%s\t%d\t%zu\t%.3e\t%.3e\t%.2f\t%" PRId64 "\t%" PRId64 "\t%" PRId64 "\t%" PRId64
                   "\t%" PRId64 "\t%016" PRIx64 "\t%016" PRIx64 "\n",
                   name, a_->getComm()->getSize(), static_cast<std::size_t>(a_->getGlobalNumRows()),
-                  stock_best, our_best, our_best / stock_best, traffic.messages,
+                  stock.seconds, ours.seconds, ours.seconds / stock.seconds, traffic.messages,
                   traffic.message_bytes, traffic.allreduces, traffic.allreduce_bytes,
-                  stock_traffic.allreduces, stock_result, our_result);
+                  stock.traffic.allreduces, stock.result, ours.result);
       std::fflush(stdout);
     }
   }

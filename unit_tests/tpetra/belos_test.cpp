@@ -15,29 +15,11 @@ INSTANTIATE_TEST_SUITE_P(Maps, BelosSolve, layouts(), name_of);
 using BelosUpdate = EachLayout;
 INSTANTIATE_TEST_SUITE_P(Maps, BelosUpdate, layouts(), name_of);
 
-/// Iterations, and the solution's fingerprint.
-using Outcome = std::pair<int, std::uint64_t>;
-
 struct Method {
   const char* solver;
   bool jacobi = false;
   int right_hand_sides = 1;
 };
-
-/// A 7-point operator with a varying diagonal. `wind` makes it non-symmetric.
-Whole diffusion(double wind) {
-  Whole a = generators::generate("poisson7:6");
-  for (int row = 0; row < a.rows; ++row) {
-    for (int k = a.offsets[row]; k < a.offsets[row + 1]; ++k) {
-      if (a.columns[k] == row) {
-        a.values[k] += 0.7 * (row % 5);
-      } else {
-        a.values[k] += a.columns[k] < row ? -wind : wind;
-      }
-    }
-  }
-  return a;
-}
 
 Teuchos::RCP<const Tpetra::Operator<double>> jacobi_of(const Teuchos::RCP<const Crs>& a) {
   auto jacobi = Teuchos::rcp(new Ifpack2::Relaxation<Tpetra::RowMatrix<double>>(a));

@@ -8,6 +8,7 @@
 #include <Teuchos_DefaultMpiComm.hpp>
 #include <Tpetra_Core.hpp>
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -155,6 +156,47 @@ inline void change_values(Whole& whole, Crs& a) {
   a.resumeFill();
   a.scale(0.3);
   a.fillComplete(domain, range);
+}
+
+/// A number of either sign, between 2^-100 and 2^100, that depends on its arguments alone.
+inline double wide_number(Global i, Global j, int seed) {
+  const std::uint64_t bits = fingerprint_entry(i, j, static_cast<double>(seed));
+  return std::ldexp(static_cast<double>(static_cast<std::int64_t>(bits)),
+                    static_cast<int>(bits % 200) - 163);
+}
+
+/// A 7-point operator with a varying diagonal. `wind` makes it non-symmetric.
+inline Whole diffusion(double wind, int side = 6) {
+  Whole a = generators::generate("poisson7:" + std::to_string(side));
+  for (int row = 0; row < a.rows; ++row) {
+    for (int k = a.offsets[row]; k < a.offsets[row + 1]; ++k) {
+      if (a.columns[k] == row) {
+        a.values[k] += 0.7 * (row % 5);
+      } else {
+        a.values[k] += a.columns[k] < row ? -wind : wind;
+      }
+    }
+  }
+  return a;
+}
+
+/// Iterations, and the solution's fingerprint.
+using Outcome = std::pair<int, std::uint64_t>;
+
+template <class Thrown = Error, class Work>
+void expect_error(const std::string& cause, const Work& work) {
+  // A matcher would run the work a second time to explain a failure, and on one rank only.
+  std::string message = "nothing was thrown";
+  try {
+    work();
+  } catch (const Thrown& error) {
+    message = error.what();
+  }
+  EXPECT_THAT(message, testing::HasSubstr(cause));
+}
+
+inline std::string from_last_rank(const std::string& cause) {
+  return "rank " + std::to_string(world()->getSize() - 1) + ": " + cause;
 }
 
 }  // namespace reprosparse::tpetra::testbed

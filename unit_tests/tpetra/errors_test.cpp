@@ -4,22 +4,6 @@
 namespace reprosparse::tpetra::testbed {
 namespace {
 
-template <class Work>
-void expect_error(const std::string& cause, const Work& work) {
-  // A matcher would run the work a second time to explain a failure, and on one rank only.
-  std::string message = "nothing was thrown";
-  try {
-    work();
-  } catch (const Error& error) {
-    message = error.what();
-  }
-  EXPECT_THAT(message, testing::HasSubstr(cause));
-}
-
-std::string from_last_rank(const std::string& cause) {
-  return "rank " + std::to_string(world()->getSize() - 1) + ": " + cause;
-}
-
 class TpetraError : public testing::Test {
  protected:
   Whole whole = generators::generate("uniform:60:5");

@@ -112,8 +112,7 @@ void end_assembly(const char* name, const FillState& state, const Map& map, cons
     stock();
   }
   if (network->agree(nullptr, {}, {}, open->sums.was_overwritten())) {
-    const Stock reported(
-        "a write other than by sumInto between beginAssembly and endAssembly (use beginModify)");
+    const Stock reported("Assembly with writes other than sumInto (move them after beginModify)");
   }
 }
 

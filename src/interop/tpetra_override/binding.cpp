@@ -15,6 +15,7 @@
 #include <typeinfo>
 
 #include "interop/tpetra_override/override.hpp"
+#include "reprosparse/tpetra_override.hpp"
 
 namespace reprosparse::tpetra_override {
 namespace {
@@ -146,6 +147,10 @@ impl::Ledger& ledger() {
       "the call, or not with these options");
   return *only;
 }
+
+Calls taken_calls() { return ledger().taken(); }
+Calls bypassed_calls() { return ledger().bypassed(); }
+void reset_counters() { ledger().reset(); }
 
 int& Stock::depth() {
   thread_local int open = 0;

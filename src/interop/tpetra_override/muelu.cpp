@@ -161,7 +161,7 @@ std::string key_of(const Interpreter* interpreter) {
   return "ReproSparse " + std::to_string(reinterpret_cast<std::uintptr_t>(interpreter));
 }
 
-constexpr const char* other_methods = "MueLu, unless it is smoothed aggregation with Chebyshev,";
+constexpr const char* other_methods = "MueLu (not smoothed aggregation with Chebyshev)";
 
 }  // namespace
 }  // namespace reprosparse::tpetra_override
@@ -192,7 +192,7 @@ void ours::Interpreter::SetupHierarchy(ours::Hierarchy& hierarchy) const {
       ours::ledger().count("MueLu set-up");
       return finest.Set<Teuchos::RCP<ours::SmootherBase>>("PreSmoother", multigrid);
     }
-    name = "MueLu, on a matrix that ReproSparse's multigrid refuses,";
+    name = "MueLu (on a matrix that our multigrid refuses)";
   }
   const ours::Stock reported(name);
   stock(this, hierarchy);
@@ -218,6 +218,6 @@ void ours::Hierarchy::Setup(const MueLu::FactoryManagerBase& manager, int first,
   static const auto stock =
       ours::original<void, ours::Hierarchy*, const MueLu::FactoryManagerBase&, int, int>(
           "MueLu::Hierarchy::Setup");
-  const ours::Stock reported("A MueLu hierarchy from factories");
+  const ours::Stock reported("MueLu (a hierarchy from factories)");
   stock(this, manager, first, levels);
 }

@@ -75,8 +75,7 @@ void Ifpack2::Relaxation<reprosparse::tpetra_override::RowMatrix>::compute() {
   static const auto stock = original<void, decltype(this)>("Ifpack2::Relaxation::compute");
   const bool is_entrywise =
       (PrecType_ == Details::JACOBI || PrecType_ == Details::RICHARDSON) && !DoL1Method_;
-  report_and_call(is_entrywise ? nullptr : "Ifpack2::Relaxation, other than plain Jacobi,", stock,
-                  this);
+  report_and_call(is_entrywise ? nullptr : "Ifpack2::Relaxation (not plain Jacobi)", stock, this);
 }
 
 template <>
@@ -85,16 +84,16 @@ Amesos2::Solver<Tpetra::CrsMatrix<double>, Tpetra::MultiVector<double>>& Amesos2
   using namespace reprosparse::tpetra_override;
   static const auto stock =
       original<super_type&, decltype(this)>("Amesos2::SolverCore::numericFactorization");
-  return report_and_call("Amesos2's KLU2", stock, this);
+  return report_and_call("Amesos2::KLU2", stock, this);
 }
 
 namespace Tpetra {
 
 using namespace reprosparse::tpetra_override;
 
-REPROSPARSE_REPORT_ADDING_TRANSFER(double, "An Import or Export of vectors with ADD")
-REPROSPARSE_REPORT_ADDING_TRANSFER(
-    char, "An Import or Export of a matrix with ADD, as of non-local rows,")
+REPROSPARSE_REPORT_ADDING_TRANSFER(double, "Import or Export with ADD (vectors)")
+REPROSPARSE_REPORT_ADDING_TRANSFER(char,
+                                   "Import or Export with ADD (a matrix, or its non-local rows)")
 
 template <>
 void MultiVector<double>::reduce() {
@@ -132,8 +131,8 @@ MPI_Request Details::Impl::iallreduceRaw(const void* own, void* all, const int c
       original<MPI_Request, const void*, void*, int, MPI_Datatype, Teuchos::EReductionType,
                MPI_Comm>("Tpetra::Details::Impl::iallreduceRaw");
   const bool rounds = type == MPI_DOUBLE && operation == Teuchos::REDUCE_SUM;
-  return report_and_call(rounds ? "Tpetra::idot, as in Belos' pipelined solvers," : nullptr, stock,
-                         own, all, count, type, operation, comm);
+  return report_and_call(rounds ? "Tpetra::idot (as in pipelined solvers)" : nullptr, stock, own,
+                         all, count, type, operation, comm);
 }
 
 }  // namespace Tpetra
