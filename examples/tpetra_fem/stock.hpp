@@ -110,6 +110,10 @@ inline Teuchos::ParameterList muelu_parameters(const Mesh& mesh) {
   Teuchos::ParameterList list;
   list.set("verbosity", "none").set("number of equations", mesh.per_node());
   list.set("smoother: type", "CHEBYSHEV").sublist("smoother: params").set("chebyshev: degree", 2);
+  // The default estimate of the largest eigenvalue is too low for elasticity, and CG breaks down.
+  if (mesh.per_node() > 1) {
+    list.sublist("smoother: params").set("eigen-analysis: type", "cg");
+  }
   list.set("nullspace: calculate rotations", mesh.per_node() > 1);
   list.sublist("user data").set("Coordinates", mesh.coordinates());
   return list;

@@ -144,9 +144,9 @@ class FemBench {
     const auto times = measure({{set_up}, solving(1000)}, settings_.repeats);
     print("set_up", method, times[0]);
     print("solve", method, times[1], iterations);
+    const double each = times[1].seconds / iterations;
     const auto steps = measure({solving(2), solving(1)}, 1);
-    print("iteration", method,
-          {times[1].seconds / iterations, steps[0].traffic - steps[1].traffic, 0});
+    print("iteration", method, {each, steps[0].traffic - steps[1].traffic, 0});
   }
 
   void stock_multigrid(const std::string& name, const Teuchos::ParameterList& list) const {

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "impl/distributed/owned_rows.hpp"
+#include "impl/distributed/value_hash.hpp"
 #include "impl/launch/launch.hpp"
 #include "impl/ops/sweep/permuted_vectors.hpp"
 #include "impl/runtime/owned.hpp"
@@ -31,38 +32,64 @@ struct ForgetArrivals {
   }
 };
 
+/// How a pass reads values that do not lie in the order of its rows.
+enum class Reading {
+  /// Through the order. None come from other ranks.
+  in_place,
+  /// From a copy, which each call makes anew.
+  copied,
+  /// From a copy, which is made anew when the values' hash has changed. On a host, a transposed
+  /// product through the order took five times as long.
+  cached
+};
+
 /// Some rows, with their plan.
 class SpmvPass {
  public:
-  /// If it `gathers`, each call copies its values together first.
   SpmvPass(Space space, const OrderedPattern& rows, ScalarKind scalar, Summation summation,
-           bool gathers)
+           Reading reading)
       : rows_(rows),
-        values_(
-            allocate_items(space, gathers ? rows.pattern.nnz : 0, size_of(scalar), Lifetime::plan)),
+        reading_(reading),
+        values_(allocate_items(space, reading == Reading::in_place ? 0 : rows.pattern.nnz,
+                               size_of(scalar), Lifetime::plan)),
         spmv_(space, rows.pattern,
               {scalar,
                {Mode::normal, summation},
                {},
                rows.pattern.nnz > 0 ? pattern_stats(space, rows.pattern).longest_row : 0,
-               gathers ? Indices{} : rows.order()}) {}
+               reading == Reading::in_place ? rows.order() : Indices{}}) {}
 
-  void apply(Space space, SpmvCall call, const ItemSources& values, const Dense& y) {
+  /// So many `arrivals` follow the own values.
+  void apply(Space space, SpmvCall call, const ItemSources& values, Index arrivals,
+             const Dense& y) {
     call.a = rows_.pattern;
     call.b = call.y = y;
-    call.values = values_.memory ? values_.memory.get() : values.own;
-    if (values_.memory) {
-      move_items(space, values_.memory.get(), {}, values, rows_.order(), call.a.nnz,
-                 size_of(y.scalar));
-    } else {
+    const std::size_t bytes = size_of(y.scalar);
+    if (reading_ == Reading::in_place) {
+      call.values = values.own;
       call.value_order = rows_.order();
+      return spmv_.apply(space, call);
     }
+    std::optional<Hashes> hashes;
+    if (reading_ == Reading::cached) {
+      hashes = {hash_of_values(space, values.own, values.own_count * bytes),
+                hash_of_values(space, values.arrived, arrivals * bytes)};
+    }
+    if (!hashes || hashes != hashes_) {
+      move_items(space, values_.memory.get(), {}, values, rows_.order(), call.a.nnz, bytes);
+      hashes_ = hashes;
+    }
+    call.values = values_.memory.get();
     spmv_.apply(space, call);
   }
 
  private:
+  using Hashes = std::array<std::uint64_t, 2>;
+
   OrderedPattern rows_;
+  Reading reading_;
   Buffer values_;
+  std::optional<Hashes> hashes_;
   LocalSpmv spmv_;
 };
 
@@ -78,25 +105,27 @@ class OperatorSide {
     const auto is_few = [&](Index entries) {
       return entries * least_entries_per_corrected <= rows.pattern.nnz;
     };
-    bool gathers = owned_.arrivals() > 0;
+    const bool is_host = space.backend->is_host();
+    Reading reading = owned_.arrivals() > 0 ? Reading::copied : Reading::in_place;
     if (const auto& unsorted = owned_.unsorted(); unsorted && is_few(unsorted->entries())) {
       corrected_ = unsorted->rows();
-      correction_.emplace(space, unsorted->sorted(), scalar, summation, false);
-    } else if (gathers) {
+      correction_.emplace(space, unsorted->sorted(), scalar, summation, Reading::in_place);
+    } else if (reading == Reading::in_place) {
+      owned_.sort(space);
+    } else if (!is_host) {
       const RowList mixed =
           rows_outside(space, rows.pattern, rows.order(), {0, owned_.own_values()}, Lifetime::plan);
       const OrderedPattern part =
           select_rows(space, rows, mixed.rows.view(), mixed.count, Lifetime::plan);
       if (is_few(part.pattern.nnz)) {
         corrected_ = mixed;
-        correction_.emplace(space, part, scalar, summation, true);
+        correction_.emplace(space, part, scalar, summation, Reading::copied);
         for_each(space, rows.pattern.nnz, ForgetArrivals{rows.order(), owned_.own_values()});
-        gathers = false;
+        reading = Reading::in_place;
       }
-    } else {
-      owned_.sort(space);
     }
-    all_.emplace(space, rows, scalar, summation, gathers);
+    all_.emplace(space, rows, scalar, summation,
+                 is_host && rows.order().data != nullptr ? Reading::cached : reading);
     space.backend->fence(space);
   }
 
@@ -127,9 +156,9 @@ class OperatorSide {
     const Dense right = by_rows(corrected_y_, corrected_.count);
     if (correction_) {
       permute_rows(space, corrected_.rows.view(), y, right, false);
-      correction_->apply(space, call, values, right);
+      correction_->apply(space, call, values, owned_.arrivals(), right);
     }
-    all_->apply(space, call, values, y);
+    all_->apply(space, call, values, owned_.arrivals(), y);
     permute_rows(space, corrected_.rows.view(), y, right, true);
   }
 

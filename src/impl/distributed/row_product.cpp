@@ -74,10 +74,11 @@ Factor RightFactor::with_values(Space space, const void* own, ScalarKind scalar,
 }
 
 RowProduct::RowProduct(Space space, const std::vector<RankPattern>& factors,
-                       const std::vector<const void*>& values, const Product::Terms& terms,
+                       const std::vector<const void*>& values, Product::Terms terms,
                        const ResultRoom& room)
     : scalar_(terms.scalar) {
   const bool repeats = terms.lifetime == Lifetime::plan;
+  terms.fills_at_once = true;
   steps_.reserve(factors.size());
   RankPattern b = factors.back();
   const void* b_values = values.back();

@@ -55,8 +55,7 @@ class RowProduct {
  public:
   /// Collective. It computes the first result.
   RowProduct(Space space, const std::vector<RankPattern>& factors,
-             const std::vector<const void*>& values, const Product::Terms& terms,
-             const ResultRoom& room);
+             const std::vector<const void*>& values, Product::Terms terms, const ResultRoom& room);
 
   /// It borrows the arrays of the room.
   const RankPattern& result() const { return steps_.back().result; }

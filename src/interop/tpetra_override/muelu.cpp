@@ -190,6 +190,7 @@ void ours::Interpreter::SetupHierarchy(ours::Hierarchy& hierarchy) const {
     const auto multigrid = Teuchos::rcp(new ours::WholeMultigrid(**request));
     if (ours::is_accepted([&] { multigrid->set_up(finest); })) {
       ours::ledger().count("MueLu set-up");
+      ours::Hierarchy::SetDefaultVerbLevel(verbosity_);
       return finest.Set<Teuchos::RCP<ours::SmootherBase>>("PreSmoother", multigrid);
     }
     name = "MueLu (on a matrix that our multigrid refuses)";

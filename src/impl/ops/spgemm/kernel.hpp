@@ -37,6 +37,8 @@ struct SpgemmSetup {
   Index similar_a_rows = 0;
   /// The caller's limit on what is kept to go faster.
   std::optional<std::size_t> budget = {};
+  /// `fill` follows within the same call, though a plan is kept.
+  bool fills_at_once = false;
 };
 
 /// A back end's symbolic phase. `fill` and `refresh` allocate all they need before they write.

@@ -73,8 +73,15 @@ Product::Product(Space space, const Operand& a, const Operand& b, const Terms& t
       fail("B has entries in ", renumbered_->count, " columns; the limit is ", largest_int32);
     }
   }
-  const SpgemmSetup setup{scalar_,   b_stats.has_repeats, a_stats.longest_row,  b_stats.longest_row,
-                          lifetime_, a.smooths,           a_stats.similar_rows, budget_};
+  const SpgemmSetup setup{scalar_,
+                          b_stats.has_repeats,
+                          a_stats.longest_row,
+                          b_stats.longest_row,
+                          lifetime_,
+                          a.smooths,
+                          a_stats.similar_rows,
+                          budget_,
+                          terms.fills_at_once};
   kernel_ = with_launcher(space, [&](auto launcher) {
     return plan_spgemm(launcher, kernel_a(a.pattern), kernel_b(b.pattern), setup);
   });

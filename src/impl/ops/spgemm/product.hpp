@@ -46,6 +46,8 @@ class Product {
     std::optional<std::size_t> budget;
     /// Whether the first repetition may make a record, which takes as long as several products.
     bool records = true;
+    /// See `SpgemmSetup`.
+    bool fills_at_once = false;
   };
 
   /// The symbolic phase.

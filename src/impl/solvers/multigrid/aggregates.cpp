@@ -132,9 +132,10 @@ struct JoinAggregates {
     Index place;
 
     REPROSPARSE_INLINE void join(const Partial& other) {
-      if (other.rank > rank || (other.rank == rank && other.place > place)) {
-        *this = other;
-      }
+      // A CPU cannot foresee the outcome, so these must not branch.
+      const Index tied = other.rank == rank ? larger(place, other.place) : place;
+      place = other.rank > rank ? other.place : tied;
+      rank = larger(rank, other.rank);
     }
   };
 
@@ -145,8 +146,8 @@ struct JoinAggregates {
 
     REPROSPARSE_INLINE Partial term(Index k) const {
       const Claim priority = of.before.priorities[of.graph.columns[k]];
-      return {priority == closed ? 0 : bits_of(size_of_value(of.values[k])) >> 32 << 32 | priority,
-              k};
+      const std::uint64_t rank = bits_of(size_of_value(of.values[k])) >> 32 << 32 | priority;
+      return {rank * (priority == closed ? 0 : 1), k};
     }
     REPROSPARSE_INLINE void store(const Partial& best) const {
       const Index like = best.rank > 0 ? of.graph.columns[best.place] : node;

@@ -113,7 +113,9 @@ struct WeighRows {
       const Index column = of.a.columns[k];
       const double size = size_of_value(of.values[k]);
       if (of.is_coupled != nullptr) {
-        of.strong_columns.set(k, size >= least_strong && size > 0 ? column : i);
+        // A product, since a CPU cannot foresee which couplings are strong.
+        const Index is_strong = Index{size >= least_strong} & Index{size > 0};
+        of.strong_columns.set(k, i + is_strong * (column - i));
       }
       const double scaled = multiply(multiply(size, scale), of.scales[column]);
       return {static_cast<std::int32_t>(scaled < largest_term ? scaled : largest_term)};

@@ -66,7 +66,7 @@ class HostSpgemm final : public SpgemmKernel {
     }
     SpgemmTask task = task_for({setup.scalar, a, b, {a.rows, b.cols, 0, offsets_.view(), {}}});
     task.shapes = shapes.as<RowShape>();
-    if (bundle_width_ > 0 && setup.lifetime == Lifetime::call) {
+    if (bundle_width_ > 0 && (setup.lifetime == Lifetime::call || setup.fills_at_once)) {
       allocate_tapes(space, task, setup.budget);
     }
     const Index most_products = capped_product(setup.longest_a_row + added, setup.longest_b_row);

@@ -156,15 +156,16 @@ class SpmvRows {
     if constexpr (!is_complex<Scalar>) {
       const StencilSums<Isa, Real> stencil(header, data);
       if (can_fuse(entries.end) && stencil.pays_off()) {
-        const Scalar* values = values_of(entries);
-        for (Index column = 0; column < call_.y.cols; ++column) {
-          const Real* x = &Strided<const Real>(call_.x)(0, column);
-          if (!stencil.run(call_.summation, values, x, sums_[0])) {
-            tile_.decode(call_.a, first_row, entries.begin, header, data);
-            sum_rows(values, column);
+        with_values(entries, [&](const auto* values) {
+          for (Index column = 0; column < call_.y.cols; ++column) {
+            const Real* x = &Strided<const Real>(call_.x)(0, column);
+            if (!stencil.run(call_.summation, values, x, sums_[0])) {
+              tile_.decode(call_.a, first_row, entries.begin, header, data);
+              sum_rows(values, column);
+            }
+            store(first_row, column, header.rows);
           }
-          store(first_row, column, header.rows);
-        }
+        });
         return true;
       }
     }

@@ -26,7 +26,8 @@ class StencilSums {
   }
 
   /// Returns false if it cannot prove an exact sum. Reads up to `sum_lanes` values past the tile's.
-  bool run(Summation summation, const Real* values, const Real* x, Real* sums) const {
+  template <class Stored>
+  bool run(Summation summation, const Stored* values, const Real* x, Real* sums) const {
     if (summation == Summation::ordered) {
       return run_with<Ordered>(values, x, sums);
     }
@@ -86,8 +87,8 @@ class StencilSums {
 
   static bool is_stencil(const RowRun& run) { return run.step == 1 && run.rows >= width; }
 
-  template <template <class> class Sum>
-  REPROSPARSE_OUT_OF_LINE bool run_with(const Real* values, const Real* x, Real* sums) const {
+  template <template <class> class Sum, class Stored>
+  REPROSPARSE_OUT_OF_LINE bool run_with(const Stored* values, const Real* x, Real* sums) const {
     const auto* shapes = reinterpret_cast<const std::int32_t*>(runs_ + header_.runs);
     bool proved = true;
     for (int r = 0; r < header_.runs; ++r) {
@@ -117,24 +118,24 @@ class StencilSums {
     return proved;
   }
 
-  template <class Sum>
-  REPROSPARSE_HOT static void add_row(const Real* values, Index length, const std::int32_t* shape,
+  template <class Stored, class Sum>
+  REPROSPARSE_HOT static void add_row(const Stored* values, Index length, const std::int32_t* shape,
                                       const Real* x, Sum& sum) {
     for (Index k = 0; k < length; k += sum_lanes) {
       prefetch<Isa>(values + k, prefetch_bytes);
       REPROSPARSE_UNROLL_HOT
       for (int lane = 0; lane < sum_lanes; ++lane) {
         if (k + lane < length) {
-          sum.add(lane, multiply(values[k + lane], x[shape[k + lane]]));
+          sum.add(lane, multiply(Real{values[k + lane]}, x[shape[k + lane]]));
         }
       }
     }
   }
 
-  template <class Sum>
-  REPROSPARSE_HOT static void add_rows(const Real* values, Index length, const std::int32_t* shape,
-                                       const Real* x, Sum& sum) {
-    constexpr int line = cache_line_bytes / sizeof(Real);
+  template <class Stored, class Sum>
+  REPROSPARSE_HOT static void add_rows(const Stored* values, Index length,
+                                       const std::int32_t* shape, const Real* x, Sum& sum) {
+    constexpr int line = cache_line_bytes / sizeof(Stored);
     for (Index k = 0; k < length; k += sum_lanes) {
       for (int i = 0; i < sum_lanes * width; i += line) {
         prefetch<Isa>(values + k * width + i, prefetch_bytes);
@@ -149,13 +150,14 @@ class StencilSums {
   }
 
   /// Adds `width` terms of `width` rows, from `first_lane` on and below `end_lane`.
-  template <class Sum>
-  REPROSPARSE_HOT static void add_block(const Real* values, Index length, const std::int32_t* shape,
-                                        Index end_lane, const Real* x, int first_lane, Sum& sum) {
+  template <class Stored, class Sum>
+  REPROSPARSE_HOT static void add_block(const Stored* values, Index length,
+                                        const std::int32_t* shape, Index end_lane, const Real* x,
+                                        int first_lane, Sum& sum) {
     Vector block[width];
     REPROSPARSE_UNROLL_HOT
     for (int row = 0; row < width; ++row) {
-      block[row] = Reals::load(values + row * length + first_lane);
+      block[row] = Reals::convert(values + row * length + first_lane);
     }
     Reals::transpose(block);
     REPROSPARSE_UNROLL_HOT

@@ -67,15 +67,22 @@ class KnownPattern {
 
  private:
   static std::uint64_t hash(const Crs& a) {
+    const auto mixed = [](std::uint64_t word) {
+      word = (word ^ word >> 29) * 0xbf58476d1ce4e5b9 + 1;
+      return (word ^ word >> 32) * 0x94d049bb133111eb;
+    };
     const std::vector<std::int64_t> rows = global_indices(*a.getRowMap());
-    const std::vector<std::int64_t> columns = global_indices(*a.getColMap());
+    std::vector<std::int64_t> keys = global_indices(*a.getColMap());
+    std::transform(keys.begin(), keys.end(), keys.begin(), mixed);
+    const auto graph = a.getCrsGraph()->getLocalGraphHost();
     std::uint64_t state = 0;
-    // No term waits for another.
-    for_each_entry(a, [&](std::uint64_t entry, std::size_t row, std::size_t column) {
-      constexpr std::uint64_t odd = 0x9e3779b97f4a7c15;
-      const std::uint64_t term = ((entry * odd + rows[row]) * odd + columns[column]) * odd;
-      state += (term ^ (term >> 29)) * (term | 1);
-    });
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      std::uint64_t sum = 0;
+      for (std::uint64_t k = graph.row_map(row), end = graph.row_map(row + 1); k < end; ++k) {
+        sum += (2 * k + 1) * keys[graph.entries(k)];
+      }
+      state += sum == 0 ? 0 : mixed(sum + mixed(rows[row]));
+    }
     return state;
   }
 

@@ -1,0 +1,62 @@
+// Each block is hashed by NH (Black, Halevi, Krawczyk, Krovetz and Rogaway, 1999), a sum of
+// products that the compiler vectorises. A changed block keeps its sum about once in 2^32 times,
+// and a change goes unnoticed only if that happens in every block that it touches.
+#include "impl/distributed/value_hash.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+
+#include "impl/checks/pattern_hash.hpp"
+#include "impl/launch/host/workers.hpp"
+
+namespace reprosparse::impl {
+namespace {
+
+constexpr int hashed_words = 128;
+constexpr Index hashed_bytes = hashed_words * sizeof(std::uint64_t);
+
+struct HashKeys {
+  std::uint64_t of[hashed_words] = {};
+
+  constexpr HashKeys() {
+    for (int k = 0; k < hashed_words; ++k) {
+      of[k] = hash_share(k, 0);
+    }
+  }
+};
+
+std::uint64_t share_of_block(Index block, const char* bytes) {
+  static constexpr HashKeys keys;
+  std::uint64_t sum = 0;
+  for (int k = 0; k < hashed_words; ++k) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, bytes + k * sizeof(word), sizeof(word));
+    word += keys.of[k];
+    sum += (word & 0xffffffff) * (word >> 32);
+  }
+  return hash_share(block, sum);
+}
+
+}  // namespace
+
+std::uint64_t hash_of_values(Space space, const void* values, std::size_t bytes) {
+  const auto* const first = static_cast<const char*>(values);
+  const auto blocks = static_cast<Index>(bytes) / hashed_bytes;
+  char rest[hashed_bytes] = {};
+  std::copy(first + blocks * hashed_bytes, first + bytes, rest);
+  std::atomic<std::uint64_t> hash{share_of_block(blocks, rest)};
+  const host::Workers workers(space, blocks * hashed_words);
+  workers.run("ReproSparse::distributed::hash_values", workers.count(),
+              [&](Index task, int /*worker*/) {
+                std::uint64_t own = 0;
+                for (auto [block, end] = host::share_of(blocks, workers.count(), task); block < end;
+                     ++block) {
+                  own += share_of_block(block, first + block * hashed_bytes);
+                }
+                hash += own;
+              });
+  return hash;
+}
+
+}  // namespace reprosparse::impl
