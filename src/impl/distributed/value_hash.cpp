@@ -1,6 +1,5 @@
-// Each block is hashed by NH (Black, Halevi, Krawczyk, Krovetz and Rogaway, 1999), a sum of
-// products that the compiler vectorises. A changed block keeps its sum about once in 2^32 times,
-// and a change goes unnoticed only if that happens in every block that it touches.
+// Each block is hashed by NH (Black, Halevi, Krawczyk, Krovetz and Rogaway, 1999), which takes one
+// product for two words. A change goes unnoticed about once in 2^64 times.
 #include "impl/distributed/value_hash.hpp"
 
 #include <algorithm>
@@ -28,14 +27,17 @@ struct HashKeys {
 
 std::uint64_t share_of_block(Index block, const char* bytes) {
   static constexpr HashKeys keys;
-  std::uint64_t sum = 0;
-  for (int k = 0; k < hashed_words; ++k) {
+  const auto keyed = [bytes](int k) {
     std::uint64_t word = 0;
     std::memcpy(&word, bytes + k * sizeof(word), sizeof(word));
-    word += keys.of[k];
-    sum += (word & 0xffffffff) * (word >> 32);
+    return word + keys.of[k];
+  };
+  __uint128_t sum = 0;
+  for (int k = 0; k < hashed_words; k += 2) {
+    sum += __uint128_t{keyed(k)} * keyed(k + 1);
   }
-  return hash_share(block, sum);
+  return hash_share(2 * block, static_cast<std::uint64_t>(sum)) +
+         hash_share(2 * block + 1, static_cast<std::uint64_t>(sum >> 64));
 }
 
 }  // namespace

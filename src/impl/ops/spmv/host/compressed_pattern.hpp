@@ -65,7 +65,9 @@ struct Encoding {
   bool with_windows;
 };
 
-/// Writes the code of these rows, unless `code` is null, and returns its size.
+/// The most that the code of these rows can take, a multiple of 4.
+std::size_t room_for_code(const Pattern& a, Range rows, const Encoding& encoding);
+/// Writes the code of these rows, and returns its size.
 std::size_t encode_rows(const Pattern& a, Range rows, const Encoding& encoding, std::byte* code);
 
 }  // namespace reprosparse::impl::host

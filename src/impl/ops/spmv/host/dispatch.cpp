@@ -1,6 +1,8 @@
 // Deals an SpMV's rows to the workers, with or without a plan.
+#include <algorithm>
 #include <cstring>
 #include <memory>
+#include <vector>
 
 #include "impl/ops/spmv/host/block_rows.hpp"
 #include "impl/ops/spmv/host/loops.hpp"
@@ -44,20 +46,28 @@ class EncodedKernel final : public SpmvKernel {
     count_ = per_worker * workers.count();
     segments_ = allocate<Segment>(space, "ReproSparse::spmv::segments", count_ + 1, Lifetime::plan);
     auto* segments = segments_.as<Segment>();
-    workers.run("ReproSparse::spmv::measure", count_, [&](Index s, int /*worker*/) {
-      const Range rows = rows_of(a, count_, s);
-      segments[s + 1] = {rows.end, encode_rows(a, rows, encoding, nullptr)};
-    });
+    // Each segment is written where it is sure to fit, and then moved next to the one before.
+    std::vector<std::size_t> starts(count_ + 1);
     segments[0] = {0, 0};
+    for (Index s = 0; s < count_; ++s) {
+      segments[s + 1].row = rows_of(a, count_, s).end;
+      starts[s + 1] = starts[s] + room_for_code(a, rows_in(s), encoding);
+    }
+    constexpr const char* label = "ReproSparse::spmv::code";
+    const Buffer draft = space.backend->allocate(space, label, starts.back(), Lifetime::call);
+    workers.run("ReproSparse::spmv::encode", count_, [&](Index s, int /*worker*/) {
+      segments[s + 1].code =
+          encode_rows(a, rows_in(s), encoding, draft.as<std::byte>() + starts[s]);
+    });
     for (Index s = 0; s < count_; ++s) {
       segments[s + 1].code += segments[s].code;
     }
     const std::size_t bytes = segments[count_].code;
-    code_ = space.backend->allocate(space, "ReproSparse::spmv::code", bytes + code_padding,
-                                    Lifetime::plan);
+    code_ = space.backend->allocate(space, label, bytes + code_padding, Lifetime::plan);
     std::memset(code_.as<std::byte>() + bytes, 0, code_padding);
-    workers.run("ReproSparse::spmv::encode", count_,
-                [&](Index s, int /*worker*/) { encode_rows(a, rows_in(s), encoding, code_of(s)); });
+    workers.run(label, count_, [&](Index s, int /*worker*/) {
+      std::copy_n(draft.as<std::byte>() + starts[s], code_of(s + 1) - code_of(s), code_of(s));
+    });
   }
 
   void apply(Space space, const SpmvCall& call) override {

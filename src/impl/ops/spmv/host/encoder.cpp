@@ -16,9 +16,7 @@ class CodeWriter {
 
   template <class T>
   void append(const T* data, std::size_t count) {
-    if (code_ != nullptr) {
-      std::memcpy(code_ + size_, data, count * sizeof(T));
-    }
+    std::memcpy(code_ + size_, data, count * sizeof(T));
     size_ += count * sizeof(T);
   }
 
@@ -272,6 +270,10 @@ void encode_tile(const PlainTile& tile, const Encoding& encoding, Index bytes_le
 }
 
 }  // namespace
+
+std::size_t room_for_code(const Pattern& a, Range rows, const Encoding& encoding) {
+  return most_code_bytes(a, rows, encoding) / 4 * 4 + 2 * sizeof(TileHeader);
+}
 
 std::size_t encode_rows(const Pattern& a, Range rows, const Encoding& encoding, std::byte* code) {
   CodeWriter writer(code);
