@@ -1,4 +1,5 @@
 // Operations over ranks give the bits of one device, however the rows are dealt.
+#include "impl/distributed/network_ranks.hpp"
 #include "selftest/distributed/problems.hpp"
 #include "selftest/distributed/thread_ranks.hpp"
 #include "selftest/solvers/systems.hpp"
@@ -10,6 +11,7 @@ namespace {
 
 ON_EACH_BACKEND_AND_TYPE(OverRanks);
 ON_EACH_BACKEND(RanksThatFail);
+ON_EACH_BACKEND(ManyRanks);
 
 Partition draw_partition(Inputs& inputs) {
   return {static_cast<int>(1 + inputs.below(7)), inputs.below(2) == 0, inputs.below(4) == 0};
@@ -187,6 +189,36 @@ TEST_P(RanksThatFail, AllHearOfAnyAllocationThatFails) {
     EXPECT_GT(failures[0], 50);
     EXPECT_EQ(failures[0], failures[1]);
   }
+}
+
+TEST_P(ManyRanks, ARanksMemoryFollowsItsShareOfTheProblem) {
+  if (load() == Load::simulated || load() == Load::light) {
+    GTEST_SKIP() << "it needs a large problem";
+  }
+  SolveProblem problem = diffusion_system(inputs, target.scalar, {30, 480});
+  problem.preconditioner = detail::MultigridSetup{};
+  const auto largest_peak = [&](int ranks) {
+    std::size_t peak = 0;
+    on_ranks(space, ranks, [&](const detail::NetworkPointer& network) {
+      const MeteredBackend backend(space);
+      FailingSolve(target, problem, network).run(backend.space());
+      peak = std::max(peak, backend.meter().peak_bytes);
+    });
+    return peak;
+  };
+  EXPECT_LT(3 * largest_peak(13), largest_peak(2));
+}
+
+TEST_P(ManyRanks, SmallLevelsAreGatheredOnTheFirstRankOfEachGroup) {
+  const std::vector<Index> before{0, 60, 70, 120, 0, 90, 30, 10};
+  std::vector<Index> after(before.size());
+  on_ranks(space, 8, [&](const detail::NetworkPointer& network) {
+    const std::vector<Index> numbers(before[network->rank()]);
+    const impl::Unknowns own{static_cast<Index>(numbers.size()), 1, 380,
+                             impl::on_device(space, numbers, impl::Lifetime::call)};
+    after[network->rank()] = impl::NetworkRanks(network).gather(space, own, 100).nodes;
+  });
+  EXPECT_EQ(after, (std::vector<Index>{0, 130, 0, 120, 0, 130, 0, 0}));
 }
 
 TEST_P(RanksThatFail, AllHearOfAnOperatorThatThrowsOnOne) {

@@ -42,11 +42,17 @@ if(REPROSPARSE_ENABLE_TPETRA_OVERRIDE)
   add_mpi_test(tpetra_override override_test.cpp)
   target_link_libraries(test_tpetra_override PRIVATE MueLu::all_libs reprosparse_tpetra_override)
 
-  # Preloading Tpetra puts it before the override.
+  function(expect_stop name preloaded reason)
+    add_test(NAME tpetra_override_${name} COMMAND "${CMAKE_COMMAND}" -E env
+      "LD_PRELOAD=$<TARGET_FILE:${preloaded}>" $<TARGET_FILE:test_tpetra_override>)
+    set_tests_properties(tpetra_override_${name} PROPERTIES
+      PASS_REGULAR_EXPRESSION "^ReproSparse::TpetraOverride cannot run: ${reason}")
+  endfunction()
+
   get_target_property(tpetra_libraries TpetraCore::all_libs INTERFACE_LINK_LIBRARIES)
   list(GET tpetra_libraries -1 tpetra_library)
-  add_test(NAME tpetra_override_stops_unless_bound COMMAND "${CMAKE_COMMAND}" -E env
-    "LD_PRELOAD=$<TARGET_FILE:${tpetra_library}>" $<TARGET_FILE:test_tpetra_override>)
-  set_tests_properties(tpetra_override_stops_unless_bound PROPERTIES PASS_REGULAR_EXPRESSION
-    "^ReproSparse::TpetraOverride cannot run: Tpetra::.* comes from .*Link the override before")
+  expect_stop(stops_behind_trilinos ${tpetra_library} "Tpetra::.* comes from .*Link the override")
+  add_library(other_trilinos_version MODULE other_version.cpp)
+  add_dependencies(test_tpetra_override other_trilinos_version)
+  expect_stop(stops_on_another_version other_trilinos_version "it was built for .* 99.0")
 endif()

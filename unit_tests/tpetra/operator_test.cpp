@@ -140,6 +140,21 @@ TEST_P(TpetraOperator, NeverComputesOnStaleValues) {
   }
 }
 
+TEST_P(TpetraOperator, ATransposedProductSeesAnyOneSignThatChanges) {
+  Whole whole = generators::generate("poisson7:6");
+  const auto a = distribute(whole, GetParam());
+  const auto op = make_operator(a);
+  for (int row = 0; row < whole.rows; row += 5) {
+    const int entry = whole.offsets[row] + row % 4;
+    const Global column = whole.columns[entry];
+    whole.values[entry] *= -1;
+    a->resumeFill();
+    a->replaceGlobalValues(row, 1, &whole.values[entry], &column);
+    a->fillComplete();
+    EXPECT_EQ(applied(*op, {Teuchos::TRANS}), applied_on_one_node(whole, {Teuchos::TRANS})) << row;
+  }
+}
+
 TEST_P(TpetraOperator, FollowsAMatrixThatGetsANewPattern) {
   Whole whole = generators::generate("uniform:100:20");
   const auto a = distribute(whole, GetParam());

@@ -24,6 +24,7 @@ class Reprosparse(CMakePackage):  # type: ignore[misc]
     variant("rocm", default=False, description="Run on AMD GPUs; set kokkos' amdgpu_target")
     variant("kokkos_kernels", default=False, description="Stand in for Kokkos Kernels' kernels")
     variant("tpetra", default=False, description="Build the Tpetra and Belos adapters")
+    variant("tpetra_override", default=False, when="+tpetra", description="Stand in for Trilinos")
     variant(
         "scalars",
         default=",".join(SCALARS),
@@ -42,6 +43,7 @@ class Reprosparse(CMakePackage):  # type: ignore[misc]
     depends_on("hip@6:", when="+rocm")
     depends_on("kokkos-kernels@4.5:4.7", when="+kokkos_kernels")
     depends_on("trilinos@16.1: +tpetra +belos +mpi", when="+tpetra")
+    depends_on("trilinos@16.1 +shared +amesos2 +ifpack2 +muelu", when="+tpetra_override")
     # Trilinos fixes its Kokkos' back ends by its own variants.
     depends_on("trilinos +openmp", when="+tpetra +openmp")
     depends_on("trilinos +cuda +wrapper", when="+tpetra +cuda")
@@ -61,6 +63,9 @@ class Reprosparse(CMakePackage):  # type: ignore[misc]
             self.define_from_variant("REPROSPARSE_ENABLE_PROGRAM", "program"),
             self.define_from_variant("REPROSPARSE_ENABLE_KOKKOS_KERNELS", "kokkos_kernels"),
             self.define_from_variant("REPROSPARSE_ENABLE_TPETRA", "tpetra"),
+            self.define(
+                "REPROSPARSE_ENABLE_TPETRA_OVERRIDE", self.spec.satisfies("+tpetra_override")
+            ),
             self.define("REPROSPARSE_ENABLE_TESTS", self.run_tests),
             self.define("REPROSPARSE_ENABLE_PERF_TESTS", False),
         ]
