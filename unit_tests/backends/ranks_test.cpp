@@ -195,18 +195,22 @@ TEST_P(ManyRanks, ARanksMemoryFollowsItsShareOfTheProblem) {
   if (load() == Load::simulated || load() == Load::light) {
     GTEST_SKIP() << "it needs a large problem";
   }
-  SolveProblem problem = diffusion_system(inputs, target.scalar, {30, 480});
-  problem.preconditioner = detail::MultigridSetup{};
-  const auto largest_peak = [&](int ranks) {
+  const auto largest_peak = [&](int ranks, Index lines) {
+    SolveProblem problem = diffusion_system(inputs, target.scalar, {30, lines});
+    problem.preconditioner = detail::MultigridSetup{};
     std::size_t peak = 0;
     on_ranks(space, ranks, [&](const detail::NetworkPointer& network) {
       const MeteredBackend backend(space);
       FailingSolve(target, problem, network).run(backend.space());
       peak = std::max(peak, backend.meter().peak_bytes);
     });
-    return peak;
+    return static_cast<double>(peak);
   };
-  EXPECT_LT(3 * largest_peak(13), largest_peak(2));
+  // Some workspace has a fixed size. Of 13 ranks, the second has two shares.
+  const auto growth = [&](int ranks) {
+    return largest_peak(ranks, 400) - largest_peak(ranks, 100);
+  };
+  EXPECT_LT(growth(13), growth(2) * 0.4);
 }
 
 TEST_P(ManyRanks, SmallLevelsAreGatheredOnTheFirstRankOfEachGroup) {

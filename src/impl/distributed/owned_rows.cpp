@@ -114,16 +114,24 @@ void OwnedRows::sort(Space space) {
   unsorted_.reset();
 }
 
+void OwnedRows::sort_copy(Space space) {
+  if (unsorted_) {
+    keep_pattern(space);
+    unsorted_->apply(space, rows_.pattern.columns);
+  }
+}
+
 void OwnedRows::keep_pattern(Space space) {
   Pattern& a = rows_.pattern;
-  const auto keep = [&](Indices& array, IndexBuffer& storage, Index count, Index largest) {
+  const auto keep = [&](Indices& array, IndexBuffer& storage, Index count) {
     if (!storage.buffer.memory) {
-      storage = gathered(space, array, {}, count, largest, lifetime_);
+      storage = {allocate_items(space, count, width_of(array), lifetime_), array.wide};
+      copy_items(space, storage.view().data, array.data, count, width_of(array));
       array = storage.view();
     }
   };
-  keep(a.offsets, rows_.storage.offsets, a.rows + 1, a.nnz);
-  keep(a.columns, rows_.storage.columns, a.nnz, a.cols);
+  keep(a.offsets, rows_.storage.offsets, a.rows + 1);
+  keep(a.columns, rows_.storage.columns, a.nnz);
 }
 
 /// Parts of an entry on several ranks would be added in an order that follows the partition.
@@ -174,12 +182,15 @@ ItemSources OwnedRows::fetch(Space space, const void* values, ScalarKind scalar)
 void* OwnedRows::values(Space space, const void* own, ScalarKind scalar, Buffer& room,
                         Lifetime lifetime) const {
   const ItemSources sources = fetch(space, own, scalar);
-  if (rows_.order().data == nullptr) {
+  if (rows_.order().data == nullptr && !unsorted_) {
     return const_cast<void*>(own);
   }
   room = allocate_items(space, rows_.pattern.nnz, size_of(scalar), lifetime);
   move_items(space, room.memory.get(), {}, sources, rows_.order(), rows_.pattern.nnz,
              size_of(scalar));
+  if (unsorted_) {
+    unsorted_->apply(space, room.memory.get(), size_of(scalar));
+  }
   return room.memory.get();
 }
 

@@ -31,8 +31,10 @@ class OwnedRows {
 
   /// The rows that are not yet in global column order, if there are any.
   const std::optional<RowSort>& unsorted() const { return unsorted_; }
-  /// Puts them in that order, in a copy if need be.
+  /// Puts them in that order, in a copy whose order names each value.
   void sort(Space space);
+  /// In place of `sort`, and cheaper, for a caller that gets its values from `values` alone.
+  void sort_copy(Space space);
 
   /// Afterwards the rows no longer need the caller's arrays of indices.
   void keep_pattern(Space space);

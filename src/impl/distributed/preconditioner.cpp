@@ -90,7 +90,7 @@ class PreconditionerOverRanks final : public detail::RankPreconditionerState {
       fail("A's domain and range maps must be the same");
     }
     network->agree(nullptr, {"the kind of preconditioner", static_cast<Index>(setup.index())});
-    owned_.sort(space);
+    owned_.sort_copy(space);
     owned_.keep_pattern(space);
     a_ = matrix_on(space, {owned_.rows().pattern, owned_.map()}, a.local.scalar);
     RankMatrix first = with_values(space, a.local);

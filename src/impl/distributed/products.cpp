@@ -21,7 +21,7 @@ class ProductOverRanks final : public detail::RankProductState {
       OwnedRows& owned =
           factors_.emplace_back(space, PlacedPattern{pattern_of(operand.local), rows, columns},
                                 transposes(mode), terms.lifetime);
-      owned.sort(space);
+      owned.sort_copy(space);
       if (terms.lifetime == Lifetime::plan) {
         owned.keep_pattern(space);
       }

@@ -23,6 +23,11 @@ RightFactor::RightFactor(Space space, const ColumnMap& of_a, const RankPattern& 
   const Halo& halo = of_a.halo(space);
   const OrderedPattern leaving =
       select_rows(space, {b.pattern}, halo.device_places(), halo.exchange().sent(), lifetime);
+  const Indices column_at = b.column_at.view();
+  if (column_at.data != nullptr) {
+    gather_indices(space, leaving.pattern.columns, leaving.pattern.nnz, column_at,
+                   leaving.pattern.columns);
+  }
   Shipment in = ship_rows(space, leaving.pattern, *b.map, halo.exchange());
   sent_ = leaving.storage.order;
   exchange_ = in.entries;
@@ -51,7 +56,15 @@ RightFactor::RightFactor(Space space, const ColumnMap& of_a, const RankPattern& 
     const Indices ranks = ranking.rank_of.view();
     const IndexBuffer moved = on_device(space, in.wider.moved, Lifetime::call);
     write(space, moved.view(), static_cast<Index>(in.wider.moved.size()), ranks, moved.view());
-    write(space, all.columns.view(), own_entries_, moved.view_or(ranks), b.pattern.columns);
+    Indices table = moved.view_or(ranks);
+    IndexBuffer joined;
+    if (column_at.data != nullptr) {
+      joined =
+          allocate_indices(space, distributed_label, b.map->size(), map_->size(), Lifetime::call);
+      write(space, joined.view(), b.map->size(), table, column_at);
+      table = joined.view();
+    }
+    write(space, all.columns.view(), own_entries_, table, b.pattern.columns);
     write(space, all.columns.view().from(own_entries_), exchange_.received(), ranks,
           on_device(space, in.columns, Lifetime::call).view());
   }
@@ -63,13 +76,15 @@ Factor RightFactor::with_values(Space space, const void* own, ScalarKind scalar,
   // A row of blocks has its values together, so it moves as if each block had.
   const std::size_t bytes = block_entries_ * size_of(scalar);
   void* values = const_cast<void*>(own);
-  if (exchange_.received() > 0) {
-    room = allocate_items(space, rows_.pattern.nnz, bytes, Lifetime::call);
-    values = room.memory.get();
+  if (exchange_.received() > 0 && room.bytes < rows_.pattern.nnz * bytes) {
+    Buffer longer = allocate_items(space, rows_.pattern.nnz, bytes, Lifetime::call);
+    values = longer.memory.get();
     copy_items(space, values, own, own_entries_, bytes);
+    room = std::move(longer);
   }
   // A copy, which takes its buffers with it.
-  Exchange(exchange_).send(space, own, sent_.view(), item_at(values, own_entries_, bytes), bytes);
+  Exchange(exchange_).send(space, values, sent_.view(), item_at(values, own_entries_, bytes),
+                           bytes);
   return {rows_.pattern, values};
 }
 
@@ -89,42 +104,35 @@ RowProduct::RowProduct(Space space, const std::vector<RankPattern>& factors,
     BlockProduct product(space, operand_of(space, a.pattern, a),
                          operand_of(space, right.pattern(), b), terms);
     Step& step = steps_.emplace_back(Step{a, std::move(right), std::move(product)});
-    Buffer longer;
-    const Factor extended = step.right.with_values(space, b_values, scalar_, longer);
-    if (longer.memory) {
-      between = {};
-    }
-
+    b = {};
+    const Factor extended = step.right.with_values(space, b_values, scalar_, between);
+    const auto fill = [&](const Factor& c) {
+      step.product.multiply(space, Pass::fill, {a.pattern, const_cast<void*>(values[k])}, extended,
+                            c, BlockLayout::rows);
+    };
     const Shape shape = step.product.shape();
-    RankPattern& c = step.result;
-    Buffer c_values;
-    Factor out;
-    if (k == 0) {
-      out = room(shape);
-    } else {
-      c.storage = DerivedPattern::with_shape(space, shape, terms.lifetime);
-      c_values = room_for(space, step);
-      out = {c.storage.view(), c_values.memory.get()};
+    DerivedPattern ranked;
+    if (k > 0 || repeats) {
+      ranked = DerivedPattern::with_shape(space, shape, terms.lifetime);
+      step.ranked = repeats ? ranked : DerivedPattern{};
     }
-    out.pattern = {shape.rows, shape.cols, shape.nnz, out.pattern.offsets, out.pattern.columns};
-    if (repeats) {
-      step.ranked = DerivedPattern::with_shape(space, shape, Lifetime::plan);
-    }
-    const Pattern ranked = repeats ? step.ranked.view() : out.pattern;
-    step.product.multiply(space, Pass::fill, {a.pattern, const_cast<void*>(values[k])}, extended,
-                          {ranked, out.values}, BlockLayout::rows);
-    step.product.write_offsets(space, out.pattern.offsets);
-    c.map = step.right.localise(space, ranked, out.pattern.columns);
-    c.pattern = out.pattern;
-    c.pattern.cols = c.map->size();
-    c.block = step.product.block();
-    b = c;
-    b_values = out.values;
-    between = std::move(c_values);
     if (k > 0) {
-      // The next step keeps what it needs of these.
-      c = {};
+      Buffer c = room_for(space, step, *factors[k - 1].map);
+      fill({ranked.view(), c.memory.get()});
+      b = step.right.as_factor(ranked, step.product.block());
+      b_values = c.memory.get();
+      between = std::move(c);
+      continue;
     }
+    const Factor out = room(shape);
+    Pattern& c = result_.pattern;
+    c = {shape.rows, shape.cols, shape.nnz, out.pattern.offsets, out.pattern.columns};
+    const Pattern filled = repeats ? ranked.view() : c;
+    fill({filled, out.values});
+    step.product.write_offsets(space, c.offsets);
+    result_.map = step.right.localise(space, filled, c.columns);
+    result_.block = step.product.block();
+    c.cols = result_.map->size();
   }
 }
 
@@ -136,9 +144,13 @@ std::size_t RowProduct::memory_bytes() const {
   return bytes;
 }
 
-Buffer RowProduct::room_for(Space space, const Step& step) const {
-  return allocate_items(space, step.product.shape().nnz,
-                        step.product.block().entries() * size_of(scalar_), Lifetime::call);
+/// It has room for the rows that will arrive, if they are not much longer than the own ones.
+Buffer RowProduct::room_for(Space space, const Step& step, const ColumnMap& of_next) const {
+  const Shape shape = step.product.shape();
+  const Index mean_length = divide_up(shape.nnz, larger<Index>(shape.rows, 1));
+  const Index spare = smaller(shape.nnz, (of_next.size() - of_next.own()) * mean_length * 3 / 2);
+  return allocate_items(space, shape.nnz + spare, step.product.block().entries() * size_of(scalar_),
+                        Lifetime::call);
 }
 
 void RowProduct::refresh(Space space, const std::vector<const void*>& values, void* out) {
@@ -146,9 +158,8 @@ void RowProduct::refresh(Space space, const std::vector<const void*>& values, vo
   Buffer between;
   std::size_t k = steps_.size();
   for (Step& step : steps_) {
-    Buffer longer;
-    const Factor b = step.right.with_values(space, b_values, scalar_, longer);
-    Buffer c = --k > 0 ? room_for(space, step) : Buffer{};
+    const Factor b = step.right.with_values(space, b_values, scalar_, between);
+    Buffer c = --k > 0 ? room_for(space, step, *steps_.back().left.map) : Buffer{};
     step.product.multiply(space, Pass::refresh, {step.left.pattern, const_cast<void*>(values[k])},
                           b, {step.ranked.view(), k > 0 ? c.memory.get() : out}, BlockLayout::rows);
     b_values = c.memory.get();

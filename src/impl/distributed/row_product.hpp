@@ -20,6 +20,9 @@ struct RankPattern {
   bool conjugate = false;
   /// Owns the arrays, unless they outlive every use.
   DerivedPattern storage = {};
+  /// If present, the pattern's columns are positions in this list of the map's. Only a right factor
+  /// may have one.
+  IndexBuffer column_at = {};
 };
 
 /// B, with a row for each of A's columns.
@@ -30,8 +33,12 @@ class RightFactor {
 
   const Pattern& pattern() const { return rows_.pattern; }
   std::size_t bytes() const { return rows_.storage.bytes() + sent_.buffer.bytes; }
-  /// Collective. The values are B's own, or a copy in `room`, for this call.
+  /// Collective. The values are B's own, or lie in `room`. That may hold B's own already.
   Factor with_values(Space space, const void* own, ScalarKind scalar, Buffer& room) const;
+  /// A product with this factor, as the right factor of another.
+  RankPattern as_factor(const DerivedPattern& c, BlockSize block) const {
+    return {c.view(), map_, block, false, c, column_at_};
+  }
   /// Writes a product's columns to `out` as those of the map that it returns.
   ColumnMapPointer localise(Space space, const Pattern& c, Indices out) const {
     return map_->narrowed(space, c, column_at_.view(), out);
@@ -58,7 +65,7 @@ class RowProduct {
              const std::vector<const void*>& values, Product::Terms terms, const ResultRoom& room);
 
   /// It borrows the arrays of the room.
-  const RankPattern& result() const { return steps_.back().result; }
+  const RankPattern& result() const { return result_; }
   /// Collective, for `Lifetime::plan`.
   void refresh(Space space, const std::vector<const void*>& values, void* out);
   std::size_t memory_bytes() const;
@@ -71,13 +78,14 @@ class RowProduct {
     BlockProduct product;
     /// The result in the columns of `right`.
     DerivedPattern ranked = {};
-    RankPattern result = {};
   };
 
-  Buffer room_for(Space space, const Step& step) const;
+  /// For the values of A * P, given R's map.
+  Buffer room_for(Space space, const Step& step, const ColumnMap& of_next) const;
 
   ScalarKind scalar_;
   std::vector<Step> steps_;
+  RankPattern result_;
 };
 
 }  // namespace reprosparse::impl

@@ -114,7 +114,7 @@ class AssemblyPlan {
     detail::core::RankElements in{
         {detail::own_numbers(*map_), own}, {}, static_cast<std::int64_t>(width_)};
     in.positions.reserve(elements_ * width_);
-    std::vector<std::int64_t> foreign;
+    auto& foreign = in.unknowns.rest;
     std::unordered_map<std::int64_t, std::int32_t> positions;
     const auto position_of = [&](std::int64_t id) {
       const auto place = map_->getLocalElement(static_cast<typename Map::global_ordinal_type>(id));
@@ -123,7 +123,7 @@ class AssemblyPlan {
       }
       const auto [found, is_new] = positions.try_emplace(id, own + foreign.size());
       if (is_new) {
-        foreign.push_back(id);
+        foreign.push_back({id - map_->getIndexBase(), -1, 0});
       }
       return found->second;
     };
@@ -133,7 +133,7 @@ class AssemblyPlan {
         in.positions.push_back(id < 0 ? -1 : position_of(id));
       }
     }
-    detail::append_addresses(*network_, *map_, foreign, in.unknowns);
+    detail::find_owners(*network_, *map_, foreign);
     return in;
   }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <Tpetra_CrsMatrix.hpp>
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -11,12 +10,9 @@
 #include <vector>
 
 #include "reprosparse/detail/unwrap.hpp"
-#include "reprosparse/tpetra/detail/network.hpp"
-#include "reprosparse/tpetra/detail/pattern.hpp"
+#include "reprosparse/tpetra/detail/maps.hpp"
 
 namespace reprosparse::tpetra::detail {
-
-namespace core = reprosparse::detail;
 
 /// Of the template with the four types of a Tpetra object.
 template <template <class...> class Template, class Object>
@@ -39,20 +35,7 @@ inline bool transposes(Mode mode) {
   return mode == Mode::transpose || mode == Mode::conjugate_transpose;
 }
 
-/// This rank's global indices, counted from the index base.
-template <class Map>
-std::vector<std::int64_t> own_numbers(const Map& map) {
-  return global_indices(map, map.getIndexBase());
-}
-
 // The functions below that take a network are collective, and run within `together`.
-
-template <class Map>
-bool is_one_to_one(Network& network, const Map& map) {
-  network.checkpoint();
-  // Tpetra takes an empty map for a replicated one.
-  return map.getGlobalNumElements() == 0 || map.isOneToOne();
-}
 
 /// Throws on all ranks unless `a` is ready to be multiplied.
 template <class Crs>
@@ -61,60 +44,6 @@ void require_operand(Network& network, const Crs& a) {
   if (!is_one_to_one(network, *a.getDomainMap()) || !is_one_to_one(network, *a.getRangeMap())) {
     throw Error("a matrix's domain and range maps must be one-to-one");
   }
-}
-
-/// Adds these global indices to the end of an overlap with `owners`.
-template <class Map>
-void append_addresses(Network& network, const Map& owners, const std::vector<std::int64_t>& ids,
-                      core::Overlap& overlap) {
-  using Global = typename Map::global_ordinal_type;
-  std::vector<Global> foreign;
-  for (const std::int64_t id : ids) {
-    const auto place = owners.getLocalElement(static_cast<Global>(id));
-    const bool is_own = place != Teuchos::OrdinalTraits<decltype(+place)>::invalid();
-    overlap.rest.push_back(
-        {id - owners.getIndexBase(), is_own ? network.rank() : -1, static_cast<int>(place)});
-    if (!is_own) {
-      foreign.push_back(static_cast<Global>(id));
-    }
-  }
-  std::vector<int> ranks(foreign.size(), -1);
-  std::vector<typename Map::local_ordinal_type> places(foreign.size());
-  if (network.agree(nullptr, {}, {}, !foreign.empty()) && owners.getGlobalNumElements() > 0) {
-    owners.getRemoteIndexList(Teuchos::arrayViewFromVector(std::as_const(foreign)),
-                              Teuchos::arrayViewFromVector(ranks),
-                              Teuchos::arrayViewFromVector(places));
-  }
-  std::size_t next = 0;
-  for (core::Address& address : overlap.rest) {
-    if (address.owner < 0) {
-      if (ranks[next] < 0) {
-        throw Error("index " + std::to_string(foreign[next]) +
-                    " is missing from the map that should own it");
-      }
-      address.owner = ranks[next];
-      address.place = static_cast<int>(places[next++]);
-    }
-  }
-}
-
-template <class Map>
-core::Overlap overlap_of(Network& network, const Map& list, const Map& owners) {
-  core::Overlap overlap{own_numbers(owners)};
-  std::vector<std::int64_t> rest;
-  if (&list == &owners) {
-    overlap.leading = static_cast<std::int64_t>(overlap.own.size());
-  } else {
-    const std::vector<std::int64_t> ids = global_indices(list, owners.getIndexBase());
-    const auto first =
-        std::mismatch(ids.begin(), ids.end(), overlap.own.begin(), overlap.own.end()).first;
-    overlap.leading = first - ids.begin();
-    for (auto id = first; id != ids.end(); ++id) {
-      rest.push_back(*id + owners.getIndexBase());
-    }
-  }
-  append_addresses(network, owners, rest, overlap);
-  return overlap;
 }
 
 /// This rank's arrays on the device. It holds no View: Tpetra refuses access on the host while
@@ -138,7 +67,7 @@ core::Matrix local_matrix(const Crs& a) {
 template <class Crs, class Map>
 core::RankOperand operand_of(Network& network, const Crs& a, const Map& rows, const Map& columns) {
   return {local_matrix(a), overlap_of(network, *a.getRowMap(), rows),
-          overlap_of(network, *a.getColMap(), columns)};
+          overlap_of(network, *a.getColMap(), columns, a.getCrsGraph()->getImporter().get())};
 }
 
 template <class Crs>
