@@ -38,7 +38,8 @@ struct PlaceContributions {
         if (columns[j] < 0) {
           continue;
         }
-        if (++entry >= entries.end || matrix.columns[entry] != columns[j]) {
+        ++entry;
+        if (entry >= entries.end || matrix.columns[entry] != columns[j]) {
           entry = matrix.columns.lower_bound(entries.begin, entries.end, columns[j]);
         }
         const Index place = counters[entry];

@@ -32,7 +32,7 @@ struct DrawByNumber {
       // 24 bits, so that nothing is rounded in any type.
       const auto bits =
           static_cast<int>(entry_fingerprint(numbers[row], first_draw + column, Scalar{}) >> 40);
-      Strided<Scalar>(x)(row, column) =
+      Strided<Scalar>{x}(row, column) =
           from_double<Scalar>(multiply(static_cast<double>(bits - (1 << 23)), 0x1p-23));
     }
   }

@@ -60,6 +60,7 @@ class ProductOverRanks final : public detail::RankProductState {
   std::vector<const void*> values_of(Space space, const std::vector<Matrix>& operands,
                                      std::vector<Buffer>& copies) const {
     std::vector<const void*> values;
+    values.reserve(operands.size());
     for (std::size_t k = 0; k < operands.size(); ++k) {
       values.push_back(factors_[k].values(space, operands[k].values, scalar_, copies.emplace_back(),
                                           Lifetime::call));

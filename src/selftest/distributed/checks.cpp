@@ -9,13 +9,13 @@ namespace reprosparse::checking {
 namespace {
 
 constexpr Partition in_blocks{2};
-constexpr Partition scattered{3, true};
+constexpr Partition at_random{3, true};
 constexpr Partition split_with_a_gap{4, false, true};
 
 void verify_operators_over_ranks(const Target& target) {
   Inputs inputs(target.scalar, 91);
   const HostMatrix band = inputs.stencil(90, {-4, -1, 0, 1, 3});
-  for (const Partition& partition : {in_blocks, scattered, split_with_a_gap}) {
+  for (const Partition& partition : {in_blocks, at_random, split_with_a_gap}) {
     for (const Mode mode : {Mode::normal, Mode::conjugate_transpose}) {
       SpmvProblem problem = spmv_problem(inputs, band, {mode}, partition.ranks == 3 ? 2 : 1);
       problem.beta = inputs.value();
@@ -29,13 +29,13 @@ void verify_products_over_ranks(const Target& target) {
   const HostMatrix a = inputs.random_matrix(30, 30, 6, Columns::sorted);
   const HostMatrix p = inputs.random_matrix(30, 9, 3, Columns::sorted);
   verify(target, split_with_a_gap, ChainProblem{{a, p}, {Mode::normal, Mode::conjugate}});
-  verify(target, scattered,
+  verify(target, at_random,
          ChainProblem{{p, a, p}, {Mode::conjugate_transpose, Mode::normal, Mode::normal}});
 }
 
 void verify_elements_over_ranks(const Target& target) {
   Inputs inputs(target.scalar, 93);
-  verify(target, scattered, element_problem(inputs, 40, 30, 4));
+  verify(target, at_random, element_problem(inputs, 40, 30, 4));
 }
 
 void verify_solves_over_ranks(const Target& target) {
@@ -49,7 +49,7 @@ void verify_solves_over_ranks(const Target& target) {
   flat.preconditioner = GaussSeidelOptions{Ordering::colours};
   flat.options.max_iterations = 1;
   flat.options.fingerprints = true;
-  verify(target, scattered, flat);
+  verify(target, at_random, flat);
 }
 
 void verify_draws(const Target& target) {
