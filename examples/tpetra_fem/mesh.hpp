@@ -61,9 +61,9 @@ class Mesh {
       }
     }
     nodes_ = map_of(nodes, comm);
-    std::vector<Global> unknowns;
-    for (std::size_t k = 0; k < nodes.size() * per_node_; ++k) {
-      unknowns.push_back(nodes[k / per_node_] * per_node_ + static_cast<Global>(k % per_node_));
+    std::vector<Global> unknowns(nodes.size() * per_node_);
+    for (std::size_t k = 0; k < unknowns.size(); ++k) {
+      unknowns[k] = nodes[k / per_node_] * per_node_ + static_cast<Global>(k % per_node_);
     }
     unknowns_ = map_of(unknowns, comm);
   }

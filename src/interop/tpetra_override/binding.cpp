@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <iterator>
 #include <map>
 #include <memory>
 #include <string>
@@ -116,7 +117,7 @@ void require_binding() {
   const ElfW(Sym)* symbol = nullptr;
   if (dladdr1(table, &info, reinterpret_cast<void**>(const_cast<ElfW(Sym)**>(&symbol)),
               RTLD_DL_SYMENT) == 0 ||
-      std::count(table, table + symbol->st_size / sizeof(void*),
+      std::count(table, std::next(table, static_cast<long>(symbol->st_size / sizeof(void*))),
                  find_original("Tpetra::CrsMatrix::apply")) > 0) {
     stop("Trilinos binds its calls to its own definitions, as under -Bsymbolic.");
   }

@@ -149,6 +149,7 @@ void Details::residual(const Operator<double>& a, const MultiVector<double>& x,
 }
 
 template <>
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 void MatrixMatrix::Multiply(const Crs& a, bool transposes_a, const Crs& b, bool transposes_b,
                             Crs& c, bool completes, const std::string& label,
                             const Parameters& parameters) {
@@ -164,6 +165,7 @@ void MatrixMatrix::Multiply(const Crs& a, bool transposes_a, const Crs& b, bool 
 }
 
 template <>
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 void TripleMatrixMultiply::MultiplyRAP(const Crs& r, bool transposes_r, const Crs& a,
                                        bool transposes_a, const Crs& p, bool transposes_p, Crs& c,
                                        bool completes, const std::string& label,

@@ -112,6 +112,7 @@ void BlockCrsMatrix<double, Local, Global, Node>::apply(const mv_type& x, mv_typ
 }
 
 template <>
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 void MatrixMatrix::Jacobi(double omega, const Vector<double>& inverse_diagonal, const Crs& a,
                           const Crs& b, Crs& c, bool completes, const std::string& label,
                           const Teuchos::RCP<Teuchos::ParameterList>& parameters) {
@@ -124,15 +125,15 @@ void MatrixMatrix::Jacobi(double omega, const Vector<double>& inverse_diagonal, 
 }
 
 // `idot` is a template that its callers compile. This is the part that they do not.
-MPI_Request Details::Impl::iallreduceRaw(const void* own, void* all, const int count,
-                                         MPI_Datatype type, const Teuchos::EReductionType operation,
+MPI_Request Details::Impl::iallreduceRaw(const void* sendbuf, void* recvbuf, const int count,
+                                         MPI_Datatype mpiDatatype, const Teuchos::EReductionType op,
                                          MPI_Comm comm) {
   static const auto stock =
       original<MPI_Request, const void*, void*, int, MPI_Datatype, Teuchos::EReductionType,
                MPI_Comm>("Tpetra::Details::Impl::iallreduceRaw");
-  const bool rounds = type == MPI_DOUBLE && operation == Teuchos::REDUCE_SUM;
-  return report_and_call(rounds ? "Tpetra::idot (as in pipelined solvers)" : nullptr, stock, own,
-                         all, count, type, operation, comm);
+  const bool rounds = mpiDatatype == MPI_DOUBLE && op == Teuchos::REDUCE_SUM;
+  return report_and_call(rounds ? "Tpetra::idot (as in pipelined solvers)" : nullptr, stock,
+                         sendbuf, recvbuf, count, mpiDatatype, op, comm);
 }
 
 }  // namespace Tpetra

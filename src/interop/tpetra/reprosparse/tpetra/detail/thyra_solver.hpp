@@ -170,7 +170,7 @@ class ThyraSolverFactory final
   static auto& parts_of(Product& op) { return dynamic_cast<ThyraSolver<Crs>&>(op).parts; }
 
   static auto required_inside(const Teuchos::RCP<const Thyra::LinearOpBase<Scalar>>& op) {
-    const auto inside = tpetra_inside<Crs>(op);
+    auto inside = tpetra_inside<Crs>(op);
     if (inside.is_null()) {
       throw Error("ReproSparse's solvers need operators that wrap a Tpetra::Operator");
     }
