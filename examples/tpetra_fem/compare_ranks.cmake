@@ -8,7 +8,7 @@ set(ENV{OMPI_MCA_mpi_yield_when_idle} 1)
 set(ENV{REPROSPARSE_STRICT} 1)
 
 # Either has three levels.
-set(side_poisson 18)
+set(side_poisson 22)
 set(side_elasticity 12)
 
 # Sets `system` and `solution`.

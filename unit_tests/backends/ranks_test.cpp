@@ -9,9 +9,18 @@
 namespace reprosparse::test {
 namespace {
 
-ON_EACH_BACKEND_AND_TYPE(OverRanks);
-ON_EACH_BACKEND(RanksThatFail);
-ON_EACH_BACKEND(ManyRanks);
+class RanksTest : public BackendTest {
+ protected:
+  void SetUp() override {
+    if (!serves_many_ranks(space)) {
+      GTEST_SKIP() << "this back end takes calls from one thread only";
+    }
+  }
+};
+
+REPROSPARSE_SUITE(OverRanks, RanksTest, true);
+REPROSPARSE_SUITE(RanksThatFail, RanksTest, false);
+REPROSPARSE_SUITE(ManyRanks, RanksTest, false);
 
 Partition draw_partition(Inputs& inputs) {
   return {static_cast<int>(1 + inputs.below(7)), inputs.below(2) == 0, inputs.below(4) == 0};
@@ -49,6 +58,18 @@ TEST_P(OverRanks, AnyProductOfMatricesHasTheBitsOfOneDevice) {
       rows = cols;
     }
     EXPECT_TRUE(succeeds([&] { verify(target, draw_partition(inputs), problem); })) << round;
+  }
+}
+
+TEST_P(OverRanks, ProductsOfBandsHaveThemThoughTheirBordersAreOutOfOrder) {
+  for (int round = 0; round < rounds_over_ranks(load()); ++round) {
+    const Index rows = 40 + inputs.below(60);
+    ChainProblem problem;
+    for (int k = 0; k < 2 + round % 2; ++k) {
+      problem.factors.push_back(inputs.stencil(rows, {-2 - inputs.below(2), -1, 0, 1, 2}));
+      problem.modes.push_back(all_modes[inputs.below(4)]);
+    }
+    EXPECT_TRUE(succeeds([&] { verify(target, Partition{2 + round % 3}, problem); })) << round;
   }
 }
 

@@ -61,6 +61,9 @@ class SimulatedBackend final : public impl::Backend {
 
   impl::Buffer allocate(Space /*space*/, const char* label, std::size_t bytes,
                         impl::Lifetime /*lifetime*/) const override {
+    if (bytes == 0) {
+      return {};
+    }
     void* const memory = operator new(bytes, std::nothrow);
     if (memory == nullptr) {
       throw OutOfMemory(label, bytes);

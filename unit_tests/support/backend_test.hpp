@@ -103,12 +103,12 @@ class BackendTest : public testing::TestWithParam<Setting> {
 }  // namespace reprosparse::test
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a name that is being declared takes none
-#define REPROSPARSE_SUITE(Suite, every_type)                                 \
-  using Suite = BackendTest;                                                 \
+#define REPROSPARSE_SUITE(Suite, Fixture, every_type)                        \
+  using Suite = Fixture;                                                     \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(settings(every_type)), \
                            testing::PrintToStringParamName())
 // NOLINTEND(bugprone-macro-parentheses)
 
 /// Declares a suite whose tests run on each back end, for one value type or for each.
-#define ON_EACH_BACKEND(Suite) REPROSPARSE_SUITE(Suite, false)
-#define ON_EACH_BACKEND_AND_TYPE(Suite) REPROSPARSE_SUITE(Suite, true)
+#define ON_EACH_BACKEND(Suite) REPROSPARSE_SUITE(Suite, BackendTest, false)
+#define ON_EACH_BACKEND_AND_TYPE(Suite) REPROSPARSE_SUITE(Suite, BackendTest, true)

@@ -3,6 +3,9 @@
 #include <Ifpack2_Factory.hpp>
 #include <TpetraExt_MatrixMatrix.hpp>
 #include <TpetraExt_TripleMatrixMultiply.hpp>
+#include <Tpetra_Details_residual.hpp>
+#include <Tpetra_RowMatrixTransposer.hpp>
+#include <Tpetra_computeRowAndColumnOneNorms.hpp>
 #include <Tpetra_idot.hpp>
 #include <cstdlib>
 
@@ -124,6 +127,21 @@ TEST_P(OverrideOn, ReductionsAreExact) {
   }
 }
 
+TEST_P(OverrideOn, RandomVectorsHaveOneResultThoughOneRankDrawsASmallOne) {
+  expect_one_result("MultiVector::randomize", [&](const CommPtr& parent) {
+    const CommPtr comm = parent->duplicate();
+    if (comm->getRank() == 0) {
+      MultiVector(Teuchos::rcp(new Map(4, 0, comm, Tpetra::LocallyReplicated)), 1).randomize();
+    }
+    MultiVector x(make_map(90, GetParam(), comm), 2);
+    x.randomize();
+    const std::uint64_t first = fingerprint(x);
+    x.randomize();
+    EXPECT_NE(fingerprint(x), first);
+    return fingerprint(x);
+  });
+}
+
 TEST_P(OverrideOn, ApplyHasOurBitsAndSeesNewValues) {
   Whole whole = generators::generate("uniform:90:7");
   const auto a = distribute(whole, GetParam());
@@ -165,7 +183,7 @@ TEST_P(OverrideOn, MatrixProductsHaveOurBitsAndCanBeRepeated) {
 TEST_P(OverrideOn, BelosWithJacobiOrChebyshevHasOneResult) {
   for (const char* method :
        {"CG", "Block CG", "GMRES", "Block GMRES", "BiCGStab", "MINRES", "TFQMR"}) {
-    expect_one_result("CrsMatrix::apply", [&](const CommPtr& comm) {
+    expect_one_result("Ifpack2 Jacobi", [&](const CommPtr& comm) {
       const auto a = distribute(diffusion(0), GetParam(), comm);
       return belos_outcome(
           method, a,
@@ -214,10 +232,44 @@ TEST_F(Override, WhatDependsOnThePartitionIsNamedAndStillWorks) {
   const Tpetra::Export<> exporter(x->getMap(), y->getMap());
   expect_report("ADD (vectors)", [&] { y->doExport(*x, exporter, Tpetra::ADD); });
   y->doExport(*x, exporter, Tpetra::INSERT);
+  expect_report("computeRowOneNorms", [&] { Tpetra::computeRowOneNorms(*a); });
+  expect_report("ColumnOneNorms", [&] { Tpetra::computeRowAndColumnOneNorms(*a, false); });
+  expect_report("localApply", [&] { a->localApply(*sample(a->getColMap()), *x); });
+  // This gives the program a copy of its own, which must not stop it from starting.
+  expect_report("Details::residual",
+                [&] { Tpetra::Details::residual(*a, *x, *x, *sample(x->getMap())); });
+  expect_report("smoother: overlap", [&] {
+    Teuchos::ParameterList list;
+    list.set("verbosity", "none").set("smoother: type", "CHEBYSHEV").set("smoother: overlap", 0);
+    MueLu::CreateTpetraPreconditioner(Teuchos::RCP<fem::Operator>(a), list);
+  });
   if (world()->getSize() > 1) {
     double square = 0;
     expect_report("Tpetra::idot", [&] { Tpetra::idot(&square, *x, *x)->wait(); });
   }
+}
+
+TEST_F(Override, MovingAMatrixIsReportedOnlyIfItsRowsOverlap) {
+  if (world()->getSize() == 1) {
+    GTEST_SKIP() << "needs two ranks";
+  }
+  const auto a = distribute(diffusion(0.1), Layout::contiguous);
+  const MapPtr rows = make_map(216, Layout::scattered);
+  const auto insert = [&](const Teuchos::RCP<const Crs>& from) {
+    Crs(rows, 100).doExport(*from, Tpetra::Export<>(from->getRowMap(), rows), Tpetra::INSERT);
+  };
+  const auto complete = [&](const Teuchos::RCP<const Crs>& from) {
+    Tpetra::exportAndFillCompleteCrsMatrix(from, Tpetra::Export<>(from->getRowMap(), rows), rows,
+                                           rows);
+  };
+  insert(a);
+  complete(a);
+  Tpetra::RowMatrixTransposer<double>(a).createTranspose();
+  EXPECT_THAT(bypassed_calls(), IsEmpty());
+
+  const auto shared = distribute(diffusion(0.1), a->getColMap(), rows, rows);
+  expect_report("Export that adds", [&] { insert(shared); });
+  expect_report("Export that adds", [&] { complete(shared); });
 }
 
 TEST_F(Override, StrictModeThrowsOnEveryRank) {

@@ -17,9 +17,6 @@
 namespace reprosparse::impl {
 namespace {
 
-/// Rows with more than this share of the entries are not worth summing twice.
-constexpr Index least_entries_per_corrected = 3;
-
 struct ForgetArrivals {
   static constexpr const char* label = "ReproSparse::distributed::forget_arrivals";
   Indices order;
@@ -102,12 +99,9 @@ class OperatorSide {
     owned_.map()->halo(space);
     owned_.reserve(space, scalar);
     const OrderedPattern& rows = owned_.rows();
-    const auto is_few = [&](Index entries) {
-      return entries * least_entries_per_corrected <= rows.pattern.nnz;
-    };
     const bool is_host = space.backend->is_host();
     Reading reading = owned_.arrivals() > 0 ? Reading::copied : Reading::in_place;
-    if (const auto& unsorted = owned_.unsorted(); unsorted && is_few(unsorted->entries())) {
+    if (const auto unsorted = owned_.leave_few_unsorted()) {
       corrected_ = unsorted->rows();
       correction_.emplace(space, unsorted->sorted(), scalar, summation, Reading::in_place);
     } else if (reading == Reading::in_place) {
@@ -117,7 +111,7 @@ class OperatorSide {
           rows_outside(space, rows.pattern, rows.order(), {0, owned_.own_values()}, Lifetime::plan);
       const OrderedPattern part =
           select_rows(space, rows, mixed.rows.view(), mixed.count, Lifetime::plan);
-      if (is_few(part.pattern.nnz)) {
+      if (owned_.are_few(part.pattern.nnz)) {
         corrected_ = mixed;
         correction_.emplace(space, part, scalar, summation, Reading::copied);
         for_each(space, rows.pattern.nnz, ForgetArrivals{rows.order(), owned_.own_values()});

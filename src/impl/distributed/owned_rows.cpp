@@ -1,5 +1,6 @@
 #include "impl/distributed/owned_rows.hpp"
 
+#include <utility>
 #include <vector>
 
 #include "impl/launch/launch.hpp"
@@ -102,6 +103,10 @@ void OwnedRows::deliver(Space space, const ColumnMap& row_map) {
   rows_ = with_arrivals(space, rows_, row_map.own(),
                         {halo.places(), in.lengths, in.columns, own_values_}, lifetime_);
   map_ = in.wider.map;
+}
+
+std::optional<RowSort> OwnedRows::leave_few_unsorted() {
+  return unsorted_ && are_few(unsorted_->entries()) ? std::exchange(unsorted_, {}) : std::nullopt;
 }
 
 void OwnedRows::sort(Space space) {

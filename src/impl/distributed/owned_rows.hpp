@@ -29,9 +29,12 @@ class OwnedRows {
   Index own_values() const { return own_values_; }
   Index arrivals() const { return exchange_ ? exchange_->received() : 0; }
 
-  /// The rows that are not yet in global column order, if there are any.
-  const std::optional<RowSort>& unsorted() const { return unsorted_; }
-  /// Puts them in that order, in a copy whose order names each value.
+  /// Whether rows with so many entries are few enough to compute twice.
+  bool are_few(Index entries) const { return 3 * entries <= rows_.pattern.nnz; }
+  /// Returns the rows that are out of global column order, if they are few. They then count as
+  /// sorted.
+  std::optional<RowSort> leave_few_unsorted();
+  /// Puts the rows in that order, in a copy whose order names each value.
   void sort(Space space);
   /// In place of `sort`, and cheaper, for a caller that gets its values from `values` alone.
   void sort_copy(Space space);

@@ -21,11 +21,17 @@ class ProductOverRanks final : public detail::RankProductState {
       OwnedRows& owned =
           factors_.emplace_back(space, PlacedPattern{pattern_of(operand.local), rows, columns},
                                 transposes(mode), terms.lifetime);
+      // Only a left factor's rows can be corrected afterwards.
+      std::optional<RowSort> unsorted;
+      if (factors_.size() < factors.size()) {
+        unsorted = owned.leave_few_unsorted();
+      }
       owned.sort_copy(space);
       if (terms.lifetime == Lifetime::plan) {
         owned.keep_pattern(space);
       }
-      patterns.push_back({owned.rows().pattern, owned.map(), {}, conjugates(mode)});
+      patterns.push_back(
+          {owned.rows().pattern, owned.map(), {}, conjugates(mode), {}, {}, std::move(unsorted)});
       operands.push_back(operand.local);
     }
     void* values = nullptr;

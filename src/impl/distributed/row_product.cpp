@@ -89,11 +89,11 @@ Factor RightFactor::with_values(Space space, const void* own, ScalarKind scalar,
 }
 
 RowProduct::RowProduct(Space space, const std::vector<RankPattern>& factors,
-                       const std::vector<const void*>& values, Product::Terms terms,
+                       const std::vector<const void*>& values, const Product::Terms& terms,
                        const ResultRoom& room)
-    : scalar_(terms.scalar) {
+    : terms_(terms) {
   const bool repeats = terms.lifetime == Lifetime::plan;
-  terms.fills_at_once = true;
+  terms_.fills_at_once = true;
   steps_.reserve(factors.size());
   RankPattern b = factors.back();
   const void* b_values = values.back();
@@ -101,14 +101,13 @@ RowProduct::RowProduct(Space space, const std::vector<RankPattern>& factors,
   for (std::size_t k = factors.size() - 1; k-- > 0;) {
     const RankPattern& a = factors[k];
     RightFactor right(space, *a.map, b, terms.lifetime);
-    BlockProduct product(space, operand_of(space, a.pattern, a),
-                         operand_of(space, right.pattern(), b), terms);
-    Step& step = steps_.emplace_back(Step{a, std::move(right), std::move(product)});
+    const BlockProduct::Operand of_right = operand_of(space, right.pattern(), b);
+    BlockProduct product(space, operand_of(space, a.pattern, a), of_right, terms_);
+    Step& step = steps_.emplace_back(Step{a, std::move(right), of_right, std::move(product)});
     b = {};
-    const Factor extended = step.right.with_values(space, b_values, scalar_, between);
+    const Factor extended = step.right.with_values(space, b_values, terms_.scalar, between);
     const auto fill = [&](const Factor& c) {
-      step.product.multiply(space, Pass::fill, {a.pattern, const_cast<void*>(values[k])}, extended,
-                            c, BlockLayout::rows);
+      multiply(space, step, Pass::fill, values[k], extended, c);
     };
     const Shape shape = step.product.shape();
     DerivedPattern ranked;
@@ -136,6 +135,31 @@ RowProduct::RowProduct(Space space, const std::vector<RankPattern>& factors,
   }
 }
 
+void RowProduct::multiply(Space space, Step& step, Pass pass, const void* a_values, const Factor& b,
+                          const Factor& c) const {
+  const RankPattern& a = step.left;
+  step.product.multiply(space, pass, {a.pattern, const_cast<void*>(a_values)}, b, c,
+                        BlockLayout::rows);
+  if (!a.unsorted || c.pattern.nnz == 0) {
+    return;
+  }
+  const OrderedPattern& sorted = a.unsorted->sorted();
+  if (pass == Pass::fill) {
+    const RowList& rows = a.unsorted->rows();
+    step.correction.emplace(Correction{
+        BlockProduct(space, operand_of(space, sorted.pattern, a), step.right_operand, terms_),
+        select_rows(space, {c.pattern}, rows.rows.view(), rows.count, terms_.lifetime)});
+  }
+  const OrderedPattern& rows = step.correction->rows;
+  const std::size_t bytes = size_of(terms_.scalar);
+  const Buffer left = allocate_items(space, sorted.pattern.nnz, bytes, Lifetime::call);
+  const Buffer sums = allocate_items(space, rows.pattern.nnz, bytes, Lifetime::call);
+  move_items(space, left.memory.get(), {}, {a_values}, sorted.order(), sorted.pattern.nnz, bytes);
+  step.correction->product.multiply(space, pass, {sorted.pattern, left.memory.get()}, b,
+                                    {rows.pattern, sums.memory.get()}, BlockLayout::rows);
+  move_items(space, c.values, rows.order(), {sums.memory.get()}, {}, rows.pattern.nnz, bytes);
+}
+
 std::size_t RowProduct::memory_bytes() const {
   std::size_t bytes = 0;
   for (const Step& step : steps_) {
@@ -149,8 +173,8 @@ Buffer RowProduct::room_for(Space space, const Step& step, const ColumnMap& of_n
   const Shape shape = step.product.shape();
   const Index mean_length = divide_up(shape.nnz, larger<Index>(shape.rows, 1));
   const Index spare = smaller(shape.nnz, (of_next.size() - of_next.own()) * mean_length * 3 / 2);
-  return allocate_items(space, shape.nnz + spare, step.product.block().entries() * size_of(scalar_),
-                        Lifetime::call);
+  return allocate_items(space, shape.nnz + spare,
+                        step.product.block().entries() * size_of(terms_.scalar), Lifetime::call);
 }
 
 void RowProduct::refresh(Space space, const std::vector<const void*>& values, void* out) {
@@ -158,10 +182,10 @@ void RowProduct::refresh(Space space, const std::vector<const void*>& values, vo
   Buffer between;
   std::size_t k = steps_.size();
   for (Step& step : steps_) {
-    const Factor b = step.right.with_values(space, b_values, scalar_, between);
+    const Factor b = step.right.with_values(space, b_values, terms_.scalar, between);
     Buffer c = --k > 0 ? room_for(space, step, *steps_.back().left.map) : Buffer{};
-    step.product.multiply(space, Pass::refresh, {step.left.pattern, const_cast<void*>(values[k])},
-                          b, {step.ranked.view(), k > 0 ? c.memory.get() : out}, BlockLayout::rows);
+    multiply(space, step, Pass::refresh, values[k], b,
+             {step.ranked.view(), k > 0 ? c.memory.get() : out});
     b_values = c.memory.get();
     between = std::move(c);
   }

@@ -23,6 +23,8 @@ struct RankPattern {
   /// If present, the pattern's columns are positions in this list of the map's. Only a right factor
   /// may have one.
   IndexBuffer column_at = {};
+  /// Rows that are out of order. Only a left factor with no blocks may have some.
+  std::optional<RowSort> unsorted = {};
 };
 
 /// B, with a row for each of A's columns.
@@ -62,7 +64,8 @@ class RowProduct {
  public:
   /// Collective. It computes the first result.
   RowProduct(Space space, const std::vector<RankPattern>& factors,
-             const std::vector<const void*>& values, Product::Terms terms, const ResultRoom& room);
+             const std::vector<const void*>& values, const Product::Terms& terms,
+             const ResultRoom& room);
 
   /// It borrows the arrays of the room.
   const RankPattern& result() const { return result_; }
@@ -71,19 +74,31 @@ class RowProduct {
   std::size_t memory_bytes() const;
 
  private:
+  /// The left factor's unsorted rows, sorted and multiplied again. On 16 ranks, a sorted copy of
+  /// all its rows took an eighth of a Galerkin product's time.
+  struct Correction {
+    BlockProduct product;
+    /// Those rows of the result, with the places of their values.
+    OrderedPattern rows;
+  };
+
   /// One factor times the product of those to its right.
   struct Step {
     RankPattern left;
     RightFactor right;
+    BlockProduct::Operand right_operand;
     BlockProduct product;
     /// The result in the columns of `right`.
     DerivedPattern ranked = {};
+    std::optional<Correction> correction = {};
   };
 
+  void multiply(Space space, Step& step, Pass pass, const void* a_values, const Factor& b,
+                const Factor& c) const;
   /// For the values of A * P, given R's map.
   Buffer room_for(Space space, const Step& step, const ColumnMap& of_next) const;
 
-  ScalarKind scalar_;
+  Product::Terms terms_;
   std::vector<Step> steps_;
   RankPattern result_;
 };

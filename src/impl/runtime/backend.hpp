@@ -93,7 +93,7 @@ class Backend {
   virtual int concurrency(Space space) const = 0;
 
   /// Throws `OutOfMemory`. A buffer of `Lifetime::call` must go before the call returns; work that
-  /// is already queued can still use it.
+  /// is already queued can still use it. A buffer of no bytes is null.
   virtual Buffer allocate(Space space, const char* label, std::size_t bytes,
                           Lifetime lifetime) const = 0;
   /// These copy from the host and to it, and wait.

@@ -5,6 +5,7 @@
 #include <Teuchos_DefaultMpiComm.hpp>
 #include <Tpetra_Details_Behavior.hpp>
 #include <algorithm>
+#include <map>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -151,7 +152,7 @@ class MpiTransport final : public reprosparse::detail::Transport {
 /// What all objects on one communicator share. It goes with the communicator.
 struct SharedState {
   NetworkPointer network;
-  std::int64_t draws = 0;
+  std::map<std::int64_t, std::int64_t> draws;
 };
 
 MPI_Comm raw_comm(const Comm& comm) {
@@ -195,6 +196,9 @@ NetworkPointer network_on(MPI_Comm comm) {
 
 NetworkPointer network_of_comm(const Comm& comm) { return network_on(raw_comm(comm)); }
 NetworkPointer lone_network() { return network_on(MPI_COMM_NULL); }
-std::int64_t& draws_of(const Comm& comm) { return state_of(raw_comm(comm)).draws; }
+std::int64_t& draws_of(const Comm& comm, std::int64_t length) {
+  // Lengths start far apart, so that they get different numbers.
+  return state_of(raw_comm(comm)).draws.try_emplace(length, length << 20).first->second;
+}
 
 }  // namespace reprosparse::tpetra::detail

@@ -45,7 +45,8 @@ std::string plain_name(const char* symbol) {
     name.append(depth == 0 ? 1 : 0, *at);
     depth -= *at == '>' ? 1 : 0;
   }
-  return name.rfind("void ", 0) == 0 ? name.substr(5) : name;
+  // A function template's name comes after the type of its result.
+  return name.substr(name.rfind(' ') + 1);
 }
 
 const link_map* library_of(const void* address) {
@@ -99,14 +100,18 @@ void require_known_trilinos() {
   }
 }
 
+/// A template that Trilinos leaves to its callers. uncovered.cpp reports any call of their copies.
+bool may_be_compiled_in(const std::string& name) { return name == "Tpetra::Details::residual"; }
+
 void require_binding() {
   for (const auto& [name, symbol] : overrides()) {
-    if (const link_map* first = library_of(dlsym(RTLD_DEFAULT, symbol)); first != this_library()) {
+    if (const link_map* first = library_of(dlsym(RTLD_DEFAULT, symbol));
+        first != this_library() && !may_be_compiled_in(name)) {
       stop(name + " comes from " +
            (first == nullptr || *first->l_name == '\0' ? "the program itself" : first->l_name) +
            ". Link the override before Trilinos, or preload it.");
     }
-    if (dlsym(RTLD_NEXT, symbol) == nullptr) {
+    if (dlsym(RTLD_NEXT, symbol) == nullptr && !may_be_compiled_in(name)) {
       stop("Trilinos has no prebuilt " + name + " for double and its default types.");
     }
   }

@@ -1,6 +1,7 @@
 // CrsMatrix's products with vectors and with matrices, and Ifpack2's kernels that fuse the first.
 #include <Ifpack2_Details_ChebyshevKernel.hpp>
 #include <Ifpack2_Details_ScaledDampedResidual.hpp>
+#include <Ifpack2_Relaxation.hpp>
 #include <TpetraExt_MatrixMatrix.hpp>
 #include <TpetraExt_TripleMatrixMultiply.hpp>
 #include <Tpetra_Details_residual.hpp>
@@ -183,6 +184,27 @@ void TripleMatrixMultiply::MultiplyRAP(const Crs& r, bool transposes_r, const Cr
 }
 
 }  // namespace Tpetra
+
+// Trilinos' own calls `residual`, of which the program may have a copy.
+template <>
+void Ifpack2::Relaxation<Tpetra::RowMatrix<double>>::ApplyInverseJacobi(
+    const Tpetra::MultiVector<double>& b, Tpetra::MultiVector<double>& x) const {
+  if (hasBlockCrsMatrix_) {
+    const reprosparse::tpetra_override::Stock reported("Ifpack2::Relaxation (on a BlockCrsMatrix)");
+    return ApplyInverseJacobi_BlockCrsMatrix(b, x);
+  }
+  reprosparse::tpetra_override::ledger().count("Ifpack2 Jacobi");
+  for (int sweep = 0; sweep < NumSweeps_; ++sweep) {
+    if (sweep == 0 && ZeroStartingSolution_) {
+      x.elementWiseMultiply(DampingFactor_, *Diagonal_, b, 0);
+      continue;
+    }
+    updateCachedMultiVector(x.getMap(), x.getNumVectors());
+    Tpetra::deep_copy(*cachedMV_, b);
+    A_->apply(x, *cachedMV_, Teuchos::NO_TRANS, -1, 1);
+    x.elementWiseMultiply(DampingFactor_, *Diagonal_, *cachedMV_, 1);
+  }
+}
 
 // Their unfused forms call `apply`, and then work entry by entry.
 namespace Ifpack2::Details {

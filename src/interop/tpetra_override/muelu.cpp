@@ -24,9 +24,13 @@ using SmootherBase = MueLu::SmootherBase<double, Local, Global, Node>;
 using XpetraMatrix = Xpetra::Matrix<double, Local, Global, Node>;
 using XpetraVectors = Xpetra::MultiVector<double, Local, Global, Node>;
 
+constexpr const char* other_methods = "MueLu (not smoothed aggregation with Chebyshev)";
+
 /// What a list of MueLu's asks of our multigrid.
 struct Request {
-  MultigridOptions options;
+  /// If it asks for more, the name of the report.
+  std::string refusal;
+  MultigridOptions options = {};
   bool wants_rotations = false;
   bool reuses = false;
 };
@@ -34,6 +38,7 @@ struct Request {
 /// Parameters that start so only tune MueLu's own method, or its output.
 constexpr const char* ignored_parameters[] = {"aggregation: ",
                                               "coarse: max size",
+                                              "coarse: params",
                                               "fuse prolongation",
                                               "hierarchy label",
                                               "nullspace: ",
@@ -55,8 +60,7 @@ constexpr const char* read_parameters[] = {
     "number of equations", "reuse: type", "smoother: params", "smoother: pre or post",
     "smoother: type"};
 
-/// There is none for a list that asks for another method.
-std::optional<Request> request_of(const Teuchos::ParameterList& given) {
+Request request_of(const Teuchos::ParameterList& given) {
   Teuchos::ParameterList list;
   if (given.isParameter("problem: type") && given.get<std::string>("problem: type") != "unknown") {
     list = *MueLu::MasterList::GetProblemSpecificList(given.get<std::string>("problem: type"));
@@ -66,7 +70,7 @@ std::optional<Request> request_of(const Teuchos::ParameterList& given) {
     const auto starts_it = [&](const char* start) { return parameter.first.rfind(start, 0) == 0; };
     if (std::none_of(std::begin(ignored_parameters), std::end(ignored_parameters), starts_it) &&
         std::none_of(std::begin(read_parameters), std::end(read_parameters), starts_it)) {
-      return std::nullopt;
+      return {"MueLu (with the parameter \"" + parameter.first + "\")"};
     }
   }
   const auto choice = [&](const char* name) {
@@ -79,10 +83,10 @@ std::optional<Request> request_of(const Teuchos::ParameterList& given) {
   if (choice("multigrid algorithm") != "SA" || choice("smoother: type") != "CHEBYSHEV" ||
       choice("smoother: pre or post") != "BOTH" || choice("cycle type") != "V" ||
       list.get("max levels", 2) < 2 || !(is_direct || coarse == "CHEBYSHEV")) {
-    return std::nullopt;
+    return {other_methods};
   }
   Request request{
-      {}, list.get("nullspace: calculate rotations", false), choice("reuse: type") != "NONE"};
+      {}, {}, list.get("nullspace: calculate rotations", false), choice("reuse: type") != "NONE"};
   request.options.smoother_degree = list.sublist("smoother: params").get("chebyshev: degree", 1);
   if (const int equations = list.get("number of equations", 1); equations > 1) {
     request.options.unknowns_per_node = equations;
@@ -161,8 +165,6 @@ std::string key_of(const Interpreter* interpreter) {
   return "ReproSparse " + std::to_string(reinterpret_cast<std::uintptr_t>(interpreter));
 }
 
-constexpr const char* other_methods = "MueLu (not smoothed aggregation with Chebyshev)";
-
 }  // namespace
 }  // namespace reprosparse::tpetra_override
 
@@ -181,13 +183,16 @@ template <>
 void ours::Interpreter::SetupHierarchy(ours::Hierarchy& hierarchy) const {
   static const auto stock = ours::original<void, const ours::Interpreter*, ours::Hierarchy&>(
       "MueLu::ParameterListInterpreter::SetupHierarchy");
-  const auto request = Teuchos::get_optional_extra_data<std::optional<ours::Request>>(
-      facadeFact_, ours::key_of(this));
+  const auto request =
+      Teuchos::get_optional_extra_data<ours::Request>(facadeFact_, ours::key_of(this));
   MueLu::Level& finest = *hierarchy.GetLevel(0);
-  const char* name = ours::other_methods;
-  if (!Teuchos::is_null(request) && request->has_value() && hierarchy.GetNumLevels() == 1 &&
-      finest.IsAvailable("A") && !ours::Stock::is_running()) {
-    const auto multigrid = Teuchos::rcp(new ours::WholeMultigrid(**request));
+  const bool is_covered = !Teuchos::is_null(request) && request->refusal.empty();
+  const char* name = is_covered || Teuchos::is_null(request)
+                         ? "MueLu (a hierarchy that the program has built on)"
+                         : request->refusal.c_str();
+  if (is_covered && hierarchy.GetNumLevels() == 1 && finest.IsAvailable("A") &&
+      !ours::Stock::is_running()) {
+    const auto multigrid = Teuchos::rcp(new ours::WholeMultigrid(*request));
     if (ours::is_accepted([&] { multigrid->set_up(finest); })) {
       ours::ledger().count("MueLu set-up");
       ours::Hierarchy::SetDefaultVerbLevel(verbosity_);

@@ -11,7 +11,10 @@
 #include <Ifpack2_Relaxation.hpp>
 #include <TpetraExt_MatrixMatrix.hpp>
 #include <Tpetra_BlockCrsMatrix.hpp>
+#include <Tpetra_Details_Behavior.hpp>
 #include <Tpetra_Details_iallreduce.hpp>
+#include <Tpetra_RowMatrixTransposer.hpp>
+#include <Tpetra_computeRowAndColumnOneNorms.hpp>
 #include <optional>
 
 #include "interop/tpetra_override/override.hpp"
@@ -20,6 +23,7 @@ namespace reprosparse::tpetra_override {
 namespace {
 
 using RowMatrix = Tpetra::RowMatrix<double>;
+using Equilibration = Tpetra::Details::EquilibrationInfo<double, Crs::device_type>;
 using Transfer = Tpetra::Details::Transfer<Local, Global, Node>;
 
 /// `name` is null for a call that needs no report.
@@ -32,7 +36,18 @@ decltype(auto) report_and_call(const char* name, Function stock, Arguments&&... 
   return stock(std::forward<Arguments>(arguments)...);
 }
 
-bool adds(Tpetra::CombineMode mode) { return mode == Tpetra::ADD || mode == Tpetra::ADD_ASSIGN; }
+/// Collective.
+bool overlaps(const Map& map) { return map.getGlobalNumElements() > 0 && !map.isOneToOne(); }
+
+/// Collective. A matrix also adds up the entries that it inserts twice.
+bool adds(Tpetra::CombineMode mode, const Tpetra::SrcDistObject& source) {
+  const auto* const matrix = dynamic_cast<const RowMatrix*>(&source);
+  return mode == Tpetra::ADD || mode == Tpetra::ADD_ASSIGN ||
+         (mode == Tpetra::INSERT && !Stock::is_running() && matrix != nullptr &&
+          overlaps(*matrix->getRowMap()));
+}
+
+constexpr const char* merged_rows = "Import or Export that adds (a matrix, or its non-local rows)";
 
 }  // namespace
 }  // namespace reprosparse::tpetra_override
@@ -46,17 +61,17 @@ bool adds(Tpetra::CombineMode mode) { return mode == Tpetra::ADD || mode == Tpet
     report_and_call(#Class, stock, this);                                         \
   }
 
-#define REPROSPARSE_REPORT_ADDING_TRANSFER(Packet, name)                                         \
-  template <>                                                                                    \
-  void Tpetra::DistObject<Packet, Local, Global, Node>::beginTransfer(                           \
-      const SrcDistObject& source, const Transfer& transfer, const char* kind,                   \
-      const ReverseOption direction, const CombineMode mode, const bool is_restricted) {         \
-    static const auto stock =                                                                    \
-        original<void, decltype(this), const SrcDistObject&, const Transfer&, const char*,       \
-                 ReverseOption, CombineMode, bool>("Tpetra::DistObject::beginTransfer",          \
-                                                   "DistObject<" #Packet ",");                   \
-    report_and_call(adds(mode) ? name : nullptr, stock, this, source, transfer, kind, direction, \
-                    mode, is_restricted);                                                        \
+#define REPROSPARSE_REPORT_ADDING_TRANSFER(Packet, name)                                      \
+  template <>                                                                                 \
+  void Tpetra::DistObject<Packet, Local, Global, Node>::beginTransfer(                        \
+      const SrcDistObject& source, const Transfer& transfer, const char* kind,                \
+      const ReverseOption direction, const CombineMode mode, const bool is_restricted) {      \
+    static const auto stock =                                                                 \
+        original<void, decltype(this), const SrcDistObject&, const Transfer&, const char*,    \
+                 ReverseOption, CombineMode, bool>("Tpetra::DistObject::beginTransfer",       \
+                                                   "DistObject<" #Packet ",");                \
+    report_and_call(adds(mode, source) ? name : nullptr, stock, this, source, transfer, kind, \
+                    direction, mode, is_restricted);                                          \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -92,8 +107,62 @@ namespace Tpetra {
 using namespace reprosparse::tpetra_override;
 
 REPROSPARSE_REPORT_ADDING_TRANSFER(double, "Import or Export with ADD (vectors)")
-REPROSPARSE_REPORT_ADDING_TRANSFER(char,
-                                   "Import or Export with ADD (a matrix, or its non-local rows)")
+REPROSPARSE_REPORT_ADDING_TRANSFER(char, merged_rows)
+
+template <>
+void Crs::transferAndFillComplete(Teuchos::RCP<Crs>& result, const Transfer& of_rows,
+                                  const Teuchos::RCP<const Transfer>& of_domain,
+                                  const Teuchos::RCP<const map_type>& domain,
+                                  const Teuchos::RCP<const map_type>& range,
+                                  const Teuchos::RCP<Teuchos::ParameterList>& parameters) const {
+  static const auto stock =
+      original<void, const Crs*, Teuchos::RCP<Crs>&, const Transfer&, decltype(of_domain),
+               decltype(domain), decltype(range), decltype(parameters)>(
+          "Tpetra::CrsMatrix::transferAndFillComplete");
+  report_and_call(!Stock::is_running() && overlaps(*getRowMap()) ? merged_rows : nullptr, stock,
+                  this, result, of_rows, of_domain, domain, range, parameters);
+}
+
+// It merges rows too, but no entry twice unless the matrix's own rows overlap.
+template <>
+Teuchos::RCP<Crs> RowMatrixTransposer<double>::createTranspose(
+    const Teuchos::RCP<Teuchos::ParameterList>& params) {
+  static const auto stock = original<Teuchos::RCP<Crs>, decltype(this), decltype(params)>(
+      "Tpetra::RowMatrixTransposer::createTranspose");
+  std::optional<Stock> unreported;
+  if (!overlaps(*origMatrix_->getRowMap())) {
+    unreported.emplace();
+  }
+  return stock(this, params);
+}
+
+template <>
+void Crs::localApply(const MultiVector<double>& x, MultiVector<double>& y,
+                     const Teuchos::ETransp mode, const double& alpha, const double& beta) const {
+  static const auto stock = original<void, const Crs*, decltype(x), decltype(y), Teuchos::ETransp,
+                                     const double&, const double&>("Tpetra::CrsMatrix::localApply");
+  report_and_call("CrsMatrix::localApply", stock, this, x, y, mode, alpha, beta);
+}
+
+template <>
+Equilibration computeRowOneNorms(const RowMatrix<double>& A) {
+  static const auto stock = original<Equilibration, decltype(A)>("Tpetra::computeRowOneNorms");
+  return report_and_call("computeRowOneNorms", stock, A);
+}
+
+template <>
+Equilibration computeRowAndColumnOneNorms(const RowMatrix<double>& A, const bool assumeSymmetric) {
+  static const auto stock =
+      original<Equilibration, decltype(A), bool>("Tpetra::computeRowAndColumnOneNorms");
+  return report_and_call("computeRowAndColumnOneNorms", stock, A, assumeSymmetric);
+}
+
+// A program that has compiled its own copy of `residual` keeps it. Nothing else calls this.
+bool Details::Behavior::overlapCommunicationAndComputation() {
+  static const auto stock =
+      original<bool>("Tpetra::Details::Behavior::overlapCommunicationAndComputation");
+  return report_and_call("Details::residual (a copy that the program has compiled)", stock);
+}
 
 template <>
 void MultiVector<double>::reduce() {

@@ -182,7 +182,9 @@ void MultiVector<double>::randomize(const double& least, const double& most) {
   ledger().count("MultiVector::randomize");
   const auto& map = *getMap();
   // Drawing is not collective, so it must not make the communicator's network.
-  adapter::randomise(*this, adapter::own_numbers(map), adapter::draws_of(*map.getComm()));
+  adapter::randomise(
+      *this, adapter::own_numbers(map),
+      adapter::draws_of(*map.getComm(), static_cast<std::int64_t>(getGlobalLength())));
   if (least != -1 || most != 1) {
     MultiVector middle(getMap(), getNumVectors(), false);
     middle.putScalar(least / 2 + most / 2);

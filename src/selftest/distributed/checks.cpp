@@ -2,6 +2,7 @@
 #include "selftest/checks.hpp"
 
 #include "selftest/distributed/problems.hpp"
+#include "selftest/distributed/thread_ranks.hpp"
 #include "selftest/reference.hpp"
 #include "selftest/solvers/systems.hpp"
 
@@ -12,6 +13,12 @@ constexpr Partition in_blocks{2};
 constexpr Partition at_random{3, true};
 constexpr Partition split_with_a_gap{4, false, true};
 
+template <class Problem>
+void verify_on(const Target& target, Partition partition, const Problem& problem) {
+  partition.ranks = serves_many_ranks(target.space) ? partition.ranks : 1;
+  verify(target, partition, problem);
+}
+
 void verify_operators_over_ranks(const Target& target) {
   Inputs inputs(target.scalar, 91);
   const HostMatrix band = inputs.stencil(90, {-4, -1, 0, 1, 3});
@@ -19,7 +26,7 @@ void verify_operators_over_ranks(const Target& target) {
     for (const Mode mode : {Mode::normal, Mode::conjugate_transpose}) {
       SpmvProblem problem = spmv_problem(inputs, band, {mode}, partition.ranks == 3 ? 2 : 1);
       problem.beta = inputs.value();
-      verify(target, partition, problem);
+      verify_on(target, partition, problem);
     }
   }
 }
@@ -28,14 +35,18 @@ void verify_products_over_ranks(const Target& target) {
   Inputs inputs(target.scalar, 92);
   const HostMatrix a = inputs.random_matrix(30, 30, 6, Columns::sorted);
   const HostMatrix p = inputs.random_matrix(30, 9, 3, Columns::sorted);
-  verify(target, split_with_a_gap, ChainProblem{{a, p}, {Mode::normal, Mode::conjugate}});
-  verify(target, at_random,
-         ChainProblem{{p, a, p}, {Mode::conjugate_transpose, Mode::normal, Mode::normal}});
+  verify_on(target, split_with_a_gap, ChainProblem{{a, p}, {Mode::normal, Mode::conjugate}});
+  verify_on(target, at_random,
+            ChainProblem{{p, a, p}, {Mode::conjugate_transpose, Mode::normal, Mode::normal}});
+  // Only a few of its rows are out of order on their rank.
+  const HostMatrix band = inputs.stencil(40, {-3, -2, -1, 0, 1, 2});
+  verify_on(target, in_blocks,
+            ChainProblem{{band, band, band}, {Mode::conjugate, Mode::normal, Mode::normal}});
 }
 
 void verify_elements_over_ranks(const Target& target) {
   Inputs inputs(target.scalar, 93);
-  verify(target, at_random, element_problem(inputs, 40, 30, 4));
+  verify_on(target, at_random, element_problem(inputs, 40, 30, 4));
 }
 
 void verify_solves_over_ranks(const Target& target) {
@@ -44,12 +55,12 @@ void verify_solves_over_ranks(const Target& target) {
   solid.earlier = truss_system(inputs, target.scalar, 5, 4, 3).a;
   solid.preconditioner = detail::MultigridSetup{};
   solid.options.max_iterations = 1;
-  verify(target, in_blocks, solid);
+  verify_on(target, in_blocks, solid);
   SolveProblem flat = diffusion_system(inputs, target.scalar, {7, 6});
   flat.preconditioner = GaussSeidelOptions{Ordering::colours};
   flat.options.max_iterations = 1;
   flat.options.fingerprints = true;
-  verify(target, at_random, flat);
+  verify_on(target, at_random, flat);
 }
 
 void verify_draws(const Target& target) {

@@ -151,6 +151,8 @@ class ThreadTransport final : public detail::Transport {
 
 }  // namespace
 
+bool serves_many_ranks(Space space) { return std::string(space.backend->name()) != "threads"; }
+
 void on_ranks(Space space, int ranks,
               const std::function<void(const detail::NetworkPointer&)>& work) {
   PostOffice office;
@@ -158,20 +160,22 @@ void on_ranks(Space space, int ranks,
   for (int rank = 0; rank < ranks; ++rank) {
     office.waiting[rank].reset();
   }
+  const auto run = [&](int rank) {
+    const std::lock_guard turn(office.mutex);
+    const std::exception_ptr failure = detail::attempt([&] {
+      work(std::make_shared<detail::Network>(
+          std::make_unique<ThreadTransport>(space, office, rank, ranks)));
+    });
+    first = first ? first : failure;
+    office.waiting.erase(rank);
+    office.delivery.notify_all();
+  };
   std::vector<std::thread> threads;
   threads.reserve(ranks);
-  for (int rank = 0; rank < ranks; ++rank) {
-    threads.emplace_back([&, rank] {
-      const std::lock_guard turn(office.mutex);
-      const std::exception_ptr failure = detail::attempt([&] {
-        work(std::make_shared<detail::Network>(
-            std::make_unique<ThreadTransport>(space, office, rank, ranks)));
-      });
-      first = first ? first : failure;
-      office.waiting.erase(rank);
-      office.delivery.notify_all();
-    });
+  for (int rank = 1; rank < ranks; ++rank) {
+    threads.emplace_back(run, rank);
   }
+  run(0);
   for (std::thread& thread : threads) {
     thread.join();
   }

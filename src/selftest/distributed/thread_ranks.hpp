@@ -1,4 +1,4 @@
-// Ranks as threads of one process. They take turns, so any back end can serve them all.
+// Ranks as threads of one process. They take turns.
 #pragma once
 
 #include <functional>
@@ -7,6 +7,9 @@
 #include "selftest/target.hpp"
 
 namespace reprosparse::checking {
+
+/// Kokkos' Threads space takes calls from the main thread alone, which is rank 0.
+bool serves_many_ranks(Space space);
 
 /// Calls `work` on each of so many ranks, and rethrows the first error. Where real ranks would wait
 /// forever, it throws a `Mismatch`. An odd number of ranks exchange the device's memory directly.

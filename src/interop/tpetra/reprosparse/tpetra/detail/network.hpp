@@ -23,7 +23,8 @@ NetworkPointer network_of(const Object& object) {
 /// Of this rank alone.
 NetworkPointer lone_network();
 
-/// A count of the random columns that were drawn on a communicator. It is not collective.
-std::int64_t& draws_of(const Comm& comm);
+/// The number of the next random column of this global length on a communicator. It is not
+/// collective. Each length has its own, since one rank alone may draw a small replicated vector.
+std::int64_t& draws_of(const Comm& comm, std::int64_t length);
 
 }  // namespace reprosparse::tpetra::detail
