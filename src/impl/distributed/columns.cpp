@@ -25,14 +25,51 @@ struct WriteOwnNumbers {
   }
 };
 
-/// The sum counts the numbers that are below the one before. The maximum is the largest.
+/// The sums count the numbers that are below the one before, and those of them that are own. The
+/// maximum is the largest.
 struct CountFallingNumbers {
   static constexpr const char* label = "ReproSparse::distributed::compare_numbers";
   Indices numbers;
+  Index own;
 
   REPROSPARSE_INLINE void operator()(Index i, Totals& totals) const {
-    totals.sums[0] += i > 0 && numbers[i] < numbers[i - 1] ? 1 : 0;
+    if (i > 0 && numbers[i] < numbers[i - 1]) {
+      totals.sums[0] += 1;
+      totals.sums[1] += i < own ? 1 : 0;
+    }
     totals.raise(0, numbers[i]);
+  }
+};
+
+/// Ranks rising own numbers among the ghosts'. Each item is a run of own columns, and places the
+/// ghosts that follow them too.
+struct MergeNumbers {
+  static constexpr const char* label = "ReproSparse::distributed::merge_numbers";
+  static constexpr Index run = 64;
+  Indices numbers;
+  Index own;
+  /// The ghosts by rising number.
+  Indices ghost_numbers;
+  Indices ghost_columns;
+  Index ghosts;
+  Indices column_at;
+  Indices rank_of;
+
+  REPROSPARSE_INLINE Index ghosts_before(Index column) const {
+    return column == 0     ? 0
+           : column == own ? ghosts
+                           : ghost_numbers.lower_bound(0, ghosts, numbers[column]);
+  }
+  REPROSPARSE_INLINE void operator()(Index item) const {
+    Index i = item * run;
+    const Index end = smaller(i + run, own);
+    for (Index g = ghosts_before(i), last = ghosts_before(end); i < end || g < last;) {
+      const Index rank = i + g;
+      const bool is_own = g == last || (i < end && numbers[i] < ghost_numbers[g]);
+      const Index column = is_own ? i++ : ghost_columns[g++];
+      column_at.set(rank, column);
+      rank_of.set(column, rank);
+    }
   }
 };
 
@@ -51,13 +88,8 @@ struct ComesFirst {
   }
 };
 
-bool is_identity(const Locals& table) {
-  for (std::size_t i = 0; i < table.size(); ++i) {
-    if (table[i] != static_cast<Index>(i)) {
-      return false;
-    }
-  }
-  return true;
+bool counts_up_from(Index first, const Locals& table) {
+  return std::all_of(table.begin(), table.end(), [&](Index value) { return value == first++; });
 }
 
 }  // namespace
@@ -104,13 +136,37 @@ const Halo& ColumnMap::halo(Space space) const {
 }
 
 ColumnRanking ColumnMap::ranking(Space space, Lifetime lifetime) const {
-  const Totals found = reduce(space, size(), CountFallingNumbers{numbers()});
+  const Totals found = reduce(space, size(), CountFallingNumbers{numbers(), own_});
   if (found.sums[0] == 0) {
     return {};
+  }
+  if (found.sums[1] == 0 && own_ > 0) {
+    return merged_ranking(space, lifetime);
   }
   const IndexBuffer order =
       sort(space, numbers(), size(), static_cast<Index>(found.maxima[0]) + 1, lifetime).order;
   return {order, inverse_of(space, order.view(), size(), lifetime)};
+}
+
+/// Sorting all numbers instead took a tenth of a Galerkin product with a 7-point stencil.
+ColumnRanking ColumnMap::merged_ranking(Space space, Lifetime lifetime) const {
+  Locals columns(ghosts_.size());
+  std::iota(columns.begin(), columns.end(), own_);
+  // Each owner's are in order already, which suits a merge sort.
+  std::stable_sort(columns.begin(), columns.end(), [this](Index a, Index b) {
+    return ghosts_[a - own_].number < ghosts_[b - own_].number;
+  });
+  const auto ghosts = static_cast<Index>(columns.size());
+  const IndexBuffer order = on_device(space, columns, Lifetime::call);
+  const IndexBuffer sorted{allocate<Index>(space, distributed_label, ghosts, Lifetime::call), true};
+  gather_indices(space, sorted.view(), ghosts, numbers(), order.view());
+  ColumnRanking out{allocate_indices(space, distributed_label, size(), size(), lifetime),
+                    allocate_indices(space, distributed_label, size(), size(), lifetime)};
+  for_each(space, divide_up(own_, MergeNumbers::run),
+           MergeNumbers{numbers(), own_, sorted.view(), order.view(), ghosts, out.column_at.view(),
+                        out.rank_of.view()},
+           size());
+  return out;
 }
 
 WiderMap ColumnMap::with(Space space, const std::vector<Address>& addresses) const {
@@ -209,18 +265,20 @@ ColumnMapPointer ColumnMap::of_unknowns(Space space, int per_node) const {
 
 Placement::Placement(Space space, const NetworkPointer& network, const detail::Overlap& overlap)
     : count(overlap.leading + static_cast<Index>(overlap.rest.size())) {
-  const IndexBuffer own = on_device(space, overlap.own, Lifetime::call);
+  const IndexBuffer copy =
+      space.backend->is_host() ? IndexBuffer{} : on_device(space, overlap.own, Lifetime::call);
+  const Indices own = copy.view_or({const_cast<Index*>(overlap.own.data()), true});
   map = std::make_shared<ColumnMap>(space, network,
-                                    OwnNumbers{static_cast<Index>(overlap.own.size()), own.view()});
+                                    OwnNumbers{static_cast<Index>(overlap.own.size()), own});
+  if (overlap.rest.empty()) {
+    return;
+  }
   WiderMap wider = map->with(space, overlap.rest);
   map = std::move(wider.map);
-  if (!overlap.rest.empty()) {
+  if (!counts_up_from(overlap.leading, wider.added)) {
     columns.resize(overlap.leading);
     std::iota(columns.begin(), columns.end(), 0);
     columns.insert(columns.end(), wider.added.begin(), wider.added.end());
-  }
-  if (is_identity(columns)) {
-    columns = Locals();
   }
 }
 

@@ -74,6 +74,7 @@ class ColumnMap final : public Ghosts {
   ColumnMapPointer of_unknowns(Space space, int per_node) const;
 
  private:
+  ColumnRanking merged_ranking(Space space, Lifetime lifetime) const;
   ColumnMapPointer with_ghosts(Space space, std::vector<Address> ghosts, int joined = 1,
                                int split = 1) const;
 

@@ -47,6 +47,10 @@ void verify_products_over_ranks(const Target& target) {
 void verify_elements_over_ranks(const Target& target) {
   Inputs inputs(target.scalar, 93);
   verify_on(target, at_random, element_problem(inputs, 40, 30, 4));
+  // Longer sums get more lanes on a GPU.
+  for (const Index elements : {40, 600}) {
+    verify_on(target, in_blocks, element_problem(inputs, 2, elements, 2));
+  }
 }
 
 void verify_solves_over_ranks(const Target& target) {

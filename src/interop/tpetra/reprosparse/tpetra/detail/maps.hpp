@@ -97,12 +97,18 @@ core::Overlap bare_overlap(const Map& list, const Map& owners) {
   core::Overlap overlap{own_numbers(owners)};
   overlap.leading = static_cast<std::int64_t>(overlap.own.size());
   if (&list != &owners) {
-    const std::vector<std::int64_t> ids = global_indices(list, owners.getIndexBase());
+    const auto ids = list.getLocalElementList();
+    const std::int64_t base = owners.getIndexBase();
+    const auto is_same = [base](std::int64_t id, std::int64_t number) {
+      return id - base == number;
+    };
     const auto first =
-        std::mismatch(ids.begin(), ids.end(), overlap.own.begin(), overlap.own.end()).first;
+        std::mismatch(ids.begin(), ids.end(), overlap.own.begin(), overlap.own.end(), is_same)
+            .first;
     overlap.leading = first - ids.begin();
+    overlap.rest.reserve(ids.end() - first);
     for (auto id = first; id != ids.end(); ++id) {
-      overlap.rest.push_back({*id, -1, 0});
+      overlap.rest.push_back({*id - base, -1, 0});
     }
   }
   return overlap;
