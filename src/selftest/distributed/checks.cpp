@@ -48,7 +48,7 @@ void verify_elements_over_ranks(const Target& target) {
   Inputs inputs(target.scalar, 93);
   verify_on(target, at_random, element_problem(inputs, 40, 30, 4));
   // Longer sums get more lanes on a GPU.
-  for (const Index elements : {40, 600}) {
+  for (const Index elements : {40, 1200}) {
     verify_on(target, in_blocks, element_problem(inputs, 2, elements, 2));
   }
 }
