@@ -36,7 +36,7 @@ enum class Reading {
   /// From a copy, which each call makes anew.
   copied,
   /// From a copy, which is made anew when the values' hash has changed. On a host, a transposed
-  /// product through the order took five times as long.
+  /// product through the order took four times as long.
   cached
 };
 
