@@ -3,8 +3,11 @@
 #include <mpi.h>
 
 #include <Kokkos_Core.hpp>
+#include <Tpetra_Core.hpp>
 #include <algorithm>
+#include <cstdio>
 #include <ctime>
+#include <exception>
 #include <limits>
 
 namespace reprosparse::perf {
@@ -35,6 +38,16 @@ std::vector<Measurement> measure(const std::vector<Contender>& contenders, int r
     }
   }
   return all;
+}
+
+int run_under_mpi(int argc, char** argv, int (*run)(int, char**)) {
+  const Tpetra::ScopeGuard scope(&argc, &argv);
+  try {
+    return run(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    return MPI_Abort(MPI_COMM_WORLD, 1);
+  }
 }
 
 }  // namespace reprosparse::perf

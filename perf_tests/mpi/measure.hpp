@@ -28,4 +28,7 @@ struct Measurement {
 std::vector<Measurement> measure(const std::vector<Contender>& contenders, int repeats,
                                  bool cpu_time = false);
 
+/// A benchmark's `main`. An exception is printed, and ends all ranks.
+int run_under_mpi(int argc, char** argv, int (*run)(int, char**));
+
 }  // namespace reprosparse::perf

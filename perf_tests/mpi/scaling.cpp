@@ -230,11 +230,5 @@ int run(int argc, char** argv) {
 }  // namespace reprosparse::perf
 
 int main(int argc, char** argv) {
-  const Tpetra::ScopeGuard scope(&argc, &argv);
-  try {
-    return reprosparse::perf::run(argc, argv);
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "error: %s\n", error.what());
-    return MPI_Abort(MPI_COMM_WORLD, 1);
-  }
+  return reprosparse::perf::run_under_mpi(argc, argv, reprosparse::perf::run);
 }

@@ -148,7 +148,7 @@ ColumnRanking ColumnMap::ranking(Space space, Lifetime lifetime) const {
   return {order, inverse_of(space, order.view(), size(), lifetime)};
 }
 
-/// Sorting all numbers instead took a tenth of a Galerkin product with a 7-point stencil.
+/// It sorts only the ghosts.
 ColumnRanking ColumnMap::merged_ranking(Space space, Lifetime lifetime) const {
   Locals columns(ghosts_.size());
   std::iota(columns.begin(), columns.end(), own_);

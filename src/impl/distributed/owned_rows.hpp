@@ -30,7 +30,9 @@ class OwnedRows {
   Index arrivals() const { return exchange_ ? exchange_->received() : 0; }
 
   /// Whether rows with so many entries are few enough to compute twice.
-  bool are_few(Index entries) const { return 3 * entries <= rows_.pattern.nnz; }
+  bool are_few(Index entries) const {
+    return entries * least_entries_per_corrected <= rows_.pattern.nnz;
+  }
   /// Returns the rows that are out of global column order, if they are few. They then count as
   /// sorted.
   std::optional<RowSort> leave_few_unsorted();
@@ -51,6 +53,9 @@ class OwnedRows {
                Lifetime lifetime) const;
 
  private:
+  /// Rows with over a third of the entries are not worth computing twice.
+  static constexpr Index least_entries_per_corrected = 3;
+
   void list_values(Space space);
   void deliver(Space space, const ColumnMap& row_map);
   void require_one_holder(Space space, const ColumnMap& row_map, bool transposed) const;

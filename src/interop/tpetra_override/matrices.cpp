@@ -37,6 +37,12 @@ Multiplier* multiplier_of(const Crs& a) {
   return slot.get();
 }
 
+/// r = b - a * x, where r is apart from x.
+void find_residual(const Operator& a, const MultiVector& x, const MultiVector& b, MultiVector& r) {
+  Tpetra::deep_copy(r, b);
+  a.apply(x, r, Teuchos::NO_TRANS, -1, 1);
+}
+
 Mode mode_of(bool transposes) { return transposes ? Mode::transpose : Mode::normal; }
 
 /// Gives c the result, which has its row map.
@@ -140,13 +146,10 @@ double Crs::getFrobeniusNorm() const {
 template <>
 void Details::residual(const Operator<double>& a, const MultiVector<double>& x,
                        const MultiVector<double>& b, MultiVector<double>& r) {
-  if (!r.aliases(x)) {
-    deep_copy(r, b);
-    return a.apply(x, r, Teuchos::NO_TRANS, -1, 1);
+  if (r.aliases(x)) {
+    return find_residual(a, MultiVector<double>(x, Teuchos::Copy), b, r);
   }
-  const MultiVector<double> copy(x, Teuchos::Copy);
-  deep_copy(r, b);
-  a.apply(copy, r, Teuchos::NO_TRANS, -1, 1);
+  find_residual(a, x, b, r);
 }
 
 template <>
@@ -200,8 +203,7 @@ void Ifpack2::Relaxation<Tpetra::RowMatrix<double>>::ApplyInverseJacobi(
       continue;
     }
     updateCachedMultiVector(x.getMap(), x.getNumVectors());
-    Tpetra::deep_copy(*cachedMV_, b);
-    A_->apply(x, *cachedMV_, Teuchos::NO_TRANS, -1, 1);
+    reprosparse::tpetra_override::find_residual(*A_, x, b, *cachedMV_);
     x.elementWiseMultiply(DampingFactor_, *Diagonal_, *cachedMV_, 1);
   }
 }

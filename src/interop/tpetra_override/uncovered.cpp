@@ -18,10 +18,12 @@
 #include <optional>
 
 #include "interop/tpetra_override/override.hpp"
+#include "reprosparse/tpetra/detail/maps.hpp"
 
 namespace reprosparse::tpetra_override {
 namespace {
 
+using tpetra::detail::overlaps;
 using RowMatrix = Tpetra::RowMatrix<double>;
 using Equilibration = Tpetra::Details::EquilibrationInfo<double, Crs::device_type>;
 using Transfer = Tpetra::Details::Transfer<Local, Global, Node>;
@@ -35,9 +37,6 @@ decltype(auto) report_and_call(const char* name, Function stock, Arguments&&... 
   }
   return stock(std::forward<Arguments>(arguments)...);
 }
-
-/// Collective.
-bool overlaps(const Map& map) { return map.getGlobalNumElements() > 0 && !map.isOneToOne(); }
 
 /// Collective. A matrix also adds up the entries that it inserts twice.
 bool adds(Tpetra::CombineMode mode, const Tpetra::SrcDistObject& source) {

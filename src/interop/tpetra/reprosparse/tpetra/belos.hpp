@@ -43,9 +43,7 @@ template <class Vector>
 auto belos_vector(const Teuchos::RCP<Vector>& x) {
   using MultiVector = detail::like<Tpetra::MultiVector, Vector>;
   using Base = Belos::MultiVec<typename Vector::scalar_type>;
-  if (x.is_null()) {
-    throw Error("the vector is null");
-  }
+  detail::not_null(x, "the vector");
   return Teuchos::RCP<std::conditional_t<std::is_const_v<Vector>, const Base, Base>>(
       new detail::BelosVector<MultiVector>(
           Teuchos::rcp_const_cast<MultiVector>(Teuchos::RCP<const MultiVector>(x))));
@@ -55,9 +53,7 @@ auto belos_vector(const Teuchos::RCP<Vector>& x) {
 template <class Op>
 Teuchos::RCP<const Belos::Operator<typename Op::scalar_type>> belos_operator(
     const Teuchos::RCP<Op>& op) {
-  if (op.is_null()) {
-    throw Error("the operator is null");
-  }
+  detail::not_null(op, "the operator");
   return Teuchos::rcp(new detail::BelosOperator<detail::like<Tpetra::MultiVector, Op>>(op));
 }
 

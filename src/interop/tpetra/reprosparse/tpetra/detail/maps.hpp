@@ -21,13 +21,18 @@ std::vector<std::int64_t> own_numbers(const Map& map) {
   return global_indices(map, map.getIndexBase());
 }
 
+/// Collective. Tpetra takes an empty map for a replicated one.
+template <class Map>
+bool overlaps(const Map& map) {
+  return map.getGlobalNumElements() > 0 && !map.isOneToOne();
+}
+
 // The functions below that take a network are collective, and run within `together`.
 
 template <class Map>
 bool is_one_to_one(Network& network, const Map& map) {
   network.checkpoint();
-  // Tpetra takes an empty map for a replicated one.
-  return map.getGlobalNumElements() == 0 || map.isOneToOne();
+  return !overlaps(map);
 }
 
 /// The address of each unknown that an Import brings to this rank.
