@@ -1,8 +1,10 @@
 #include "impl/distributed/items.hpp"
 
 #include <cstdint>
+#include <functional>
 
 #include "impl/launch/launch.hpp"
+#include "impl/runtime/owned.hpp"
 
 namespace reprosparse::impl {
 namespace {
@@ -52,6 +54,11 @@ void move_items(Space space, void* out, Indices places, const ItemSources& in, I
   const auto bits = [](const void* address) { return reinterpret_cast<std::uintptr_t>(address); };
   (bytes | bits(out) | bits(in.own) | bits(in.arrived)) % 8 == 0 ? move(std::uint64_t{})
                                                                  : move(std::uint32_t{});
+}
+
+bool may_overlap(const Dense& x, const Dense& y) {
+  const auto end = [](const Dense& v) { return item_at(v.data, span_of(v), size_of(v.scalar)); };
+  return std::less<>()(x.data, end(y)) && std::less<>()(y.data, end(x));
 }
 
 }  // namespace reprosparse::impl

@@ -46,6 +46,9 @@ inline void* item_at(const void* array, Index i, std::size_t bytes) {
   return const_cast<char*>(static_cast<const char*>(array)) + i * bytes;
 }
 
+/// For one column each.
+bool may_overlap(const Dense& x, const Dense& y);
+
 inline std::size_t width_of(Indices indices) { return indices.wide ? 8 : 4; }
 
 /// A back end's copy, as wide as the host's.

@@ -3,14 +3,14 @@
 // One pass covers all own rows. A second then corrects the few that the first cannot get right:
 // those that the caller stores out of global order, or those with values from other ranks.
 #include <array>
-#include <functional>
 #include <optional>
+#include <utility>
 
 #include "impl/distributed/owned_rows.hpp"
+#include "impl/distributed/scattered_transpose.hpp"
 #include "impl/distributed/value_hash.hpp"
 #include "impl/launch/launch.hpp"
 #include "impl/ops/sweep/permuted_vectors.hpp"
-#include "impl/runtime/owned.hpp"
 #include "impl/solvers/local_spmv.hpp"
 #include "impl/solvers/vectors.hpp"
 
@@ -93,9 +93,8 @@ class SpmvPass {
 /// A or its transpose.
 class OperatorSide {
  public:
-  OperatorSide(Space space, const PlacedPattern& a, bool transposed, ScalarKind scalar,
-               Summation summation)
-      : scalar_(scalar), owned_(space, a, transposed, Lifetime::plan) {
+  OperatorSide(Space space, OwnedRows owned, ScalarKind scalar, Summation summation)
+      : scalar_(scalar), owned_(std::move(owned)) {
     owned_.map()->halo(space);
     owned_.reserve(space, scalar);
     const OrderedPattern& rows = owned_.rows();
@@ -157,12 +156,6 @@ class OperatorSide {
   }
 
  private:
-  /// For one column each.
-  static bool may_overlap(const Dense& x, const Dense& y) {
-    const auto end = [](const Dense& v) { return item_at(v.data, span_of(v), size_of(v.scalar)); };
-    return std::less<>()(x.data, end(y)) && std::less<>()(y.data, end(x));
-  }
-
   ScalarKind scalar_;
   OwnedRows owned_;
   std::optional<SpmvPass> all_;
@@ -178,13 +171,40 @@ class OperatorOverRanks final : public detail::RankOperatorState {
   OperatorOverRanks(Space space, const NetworkPointer& network, const detail::RankOperand& a,
                     Summation summation)
       : summation_(summation), rows_(space, network, a.rows), columns_(space, network, a.columns) {
-    plan(space, a.local, false);
+    sides_[0] = std::make_unique<OperatorSide>(
+        space, OwnedRows(space, placed(a.local), false, Lifetime::plan), a.local.scalar, summation);
+    network->checkpoint();
   }
 
-  bool has_transpose() const override { return sides_[1] != nullptr; }
-  void plan_transpose(Space space, const Matrix& a) override { plan(space, a, true); }
+  bool has_transpose(Index vectors) const override {
+    return vectors > 1 ? sides_[1] != nullptr : has_tried_scatter_;
+  }
+
+  void plan_transpose(Space space, const Matrix& a, Index vectors) override {
+    OwnedRows owned(space, placed(a), true, Lifetime::plan);
+    std::unique_ptr<ScatteredTranspose> scatter;
+    if (vectors <= 1) {
+      scatter = ScatteredTranspose::plan(space, placed(a), owned, a.scalar, summation_);
+    }
+    std::unique_ptr<OperatorSide> side;
+    if (!scatter && !sides_[1]) {
+      side = std::make_unique<OperatorSide>(space, std::move(owned), a.scalar, summation_);
+    }
+    // All ranks keep what they have made, or none.
+    rows_.map->network()->checkpoint();
+    if (side) {
+      sides_[1] = std::move(side);
+    }
+    if (vectors <= 1) {
+      scatter_ = std::move(scatter);
+      has_tried_scatter_ = true;
+    }
+  }
+
   void reserve(Space space, bool transposed, Index vectors) override {
-    sides_[transposed ? 1 : 0]->reserve(space, vectors);
+    if (!scatters(transposed, vectors)) {
+      sides_[transposed ? 1 : 0]->reserve(space, vectors);
+    }
   }
 
   void apply(Space space, Mode mode, const Number& alpha, const Matrix& a, const Dense& x,
@@ -197,23 +217,24 @@ class OperatorOverRanks final : public detail::RankOperatorState {
     call.x = x;
     call.y = y;
     if (y.cols > 0) {
-      sides_[transposes(mode) ? 1 : 0]->apply(space, call, a.values);
+      scatters(transposes(mode), y.cols)
+          ? scatter_->apply(space, call, a.values)
+          : sides_[transposes(mode) ? 1 : 0]->apply(space, call, a.values);
     }
   }
 
  private:
-  void plan(Space space, const Matrix& a, bool transposed) {
-    auto side = std::make_unique<OperatorSide>(space, PlacedPattern{pattern_of(a), rows_, columns_},
-                                               transposed, a.scalar, summation_);
-    // All ranks have the side, or none.
-    rows_.map->network()->checkpoint();
-    sides_[transposed ? 1 : 0] = std::move(side);
+  PlacedPattern placed(const Matrix& a) const { return {pattern_of(a), rows_, columns_}; }
+  bool scatters(bool transposed, Index vectors) const {
+    return transposed && vectors <= 1 && scatter_;
   }
 
   Summation summation_;
   Placement rows_;
   Placement columns_;
   std::array<std::unique_ptr<OperatorSide>, 2> sides_;
+  bool has_tried_scatter_ = false;
+  std::unique_ptr<ScatteredTranspose> scatter_;
 };
 
 }  // namespace

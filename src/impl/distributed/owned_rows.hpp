@@ -28,6 +28,9 @@ class OwnedRows {
   const ColumnMapPointer& map() const { return map_; }
   Index own_values() const { return own_values_; }
   Index arrivals() const { return exchange_ ? exchange_->received() : 0; }
+  /// What carries the entries of other ranks' rows to them, and the values of those that leave.
+  const std::optional<Exchange>& exchange() const { return exchange_; }
+  Indices sent() const { return sent_.view(); }
 
   /// Whether rows with so many entries are few enough to compute twice.
   bool are_few(Index entries) const {

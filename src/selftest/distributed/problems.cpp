@@ -116,7 +116,7 @@ void verify(const Target& target, const Partition& partition, const SpmvProblem&
     call_together(target, network, [&] {
       op = detail::plan_rank_operator(target.space, network, a.operand, problem.options.summation);
       if (transposed) {
-        op->plan_transpose(target.space, a.operand.local);
+        op->plan_transpose(target.space, a.operand.local, x.raw().cols);
       }
       op->reserve(target.space, transposed, x.raw().cols);
     });

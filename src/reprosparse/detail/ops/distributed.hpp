@@ -43,9 +43,9 @@ struct RankOperand {
 class RankOperatorState {
  public:
   virtual ~RankOperatorState() = default;
-  /// Not collective.
-  virtual bool has_transpose() const = 0;
-  virtual void plan_transpose(Space space, const Matrix& a) = 0;
+  /// Not collective. One vector has another plan than several.
+  virtual bool has_transpose(std::int64_t vectors) const = 0;
+  virtual void plan_transpose(Space space, const Matrix& a, std::int64_t vectors) = 0;
   /// Makes room for so many vectors. It is not collective.
   virtual void reserve(Space space, bool transposed, std::int64_t vectors) = 0;
   /// After `reserve`, and outside `together`. `a` has the planned arrays of indices. x and y hold

@@ -4,6 +4,7 @@
 
 #include "impl/ops/spmv/host/compressed_pattern.hpp"
 #include "impl/ops/spmv/host/row_sums.hpp"
+#include "impl/ops/spmv/host/run_scatter.hpp"
 #include "impl/ops/spmv/host/scatter.hpp"
 #include "impl/ops/spmv/host/shared_rows.hpp"
 
@@ -21,6 +22,8 @@ class SpmvLoops {
   /// Computes one column of y, where the call has the caller's own arrays in place of their
   /// transpose. Returns false, with y unchanged, if their columns are not the plan's.
   virtual bool scatter(const SpmvCall& call, const Scatter& plan, Index column) const = 0;
+  /// The same with no guard, for one vector and values of its type.
+  virtual void scatter(const SpmvCall& call, const RunScatter& plan) const = 0;
 
  protected:
   ~SpmvLoops() = default;

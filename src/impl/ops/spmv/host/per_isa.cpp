@@ -3,6 +3,7 @@
 #include "impl/ops/spmv/host/loops.hpp"
 #include "impl/launch/host/isa.hpp"
 #include "impl/ops/spmv/host/rows.hpp"
+#include "impl/ops/spmv/host/run_scatter_sums.hpp"
 #include "impl/ops/spmv/host/scatter_sums.hpp"
 // clang-format on
 
@@ -35,6 +36,10 @@ class SpmvLoopsFor final : public SpmvLoops {
   bool scatter(const SpmvCall& call, const Scatter& plan, Index column) const override {
     return call.is_mixed ? ScatterSums<Isa, Scalar, SingleOf<Scalar>>::run(call, plan, column)
                          : ScatterSums<Isa, Scalar, Scalar>::run(call, plan, column);
+  }
+
+  void scatter(const SpmvCall& call, const RunScatter& plan) const override {
+    RunScatterSums<Isa, Scalar>::run(call, plan);
   }
 };
 

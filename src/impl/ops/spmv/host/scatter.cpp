@@ -17,11 +17,12 @@ class ScatterPlan final : public detail::GuardedSpmv {
   /// Returns false if a column is longer than a chunk, or the ring would be too large.
   bool plan(Space space, const Matrix& a, const CheckedPattern& checked, Mode mode) {
     const Pattern& pattern = checked.pattern();
-    const Index ring_columns = find_stages(pattern);
-    if (ring_columns * parts_of(a.scalar) >
-        larger(pattern.nnz / entries_per_ring_column, least_ring_limit)) {
+    ScatterStages stages(pattern, tile_entries);
+    if (!stages.has_small_ring(pattern.nnz, a.scalar)) {
       return false;
     }
+    stages_ = std::move(stages.list);
+    const Index ring_columns = stages.ring_columns;
     indices_ =
         allocate<Place>(space, label, pattern.rows + 1 + pattern.nnz + lanes_ahead, Lifetime::plan);
     auto* const offsets = indices_.as<Place>();
@@ -30,8 +31,6 @@ class ScatterPlan final : public detail::GuardedSpmv {
     }
     Place* const places = offsets + pattern.rows + 1;
     std::vector<std::uint16_t> terms(pattern.cols);
-    std::vector<Index> last_visit(divide_up<Index>(pattern.cols, group));
-    Index far_entries = 0;
     for (Index k = 0; k < pattern.nnz; ++k) {
       const Index column = pattern.columns[k];
       if (terms[column] == chunk_terms) {
@@ -39,7 +38,6 @@ class ScatterPlan final : public detail::GuardedSpmv {
       }
       const Index lane = terms[column]++ % sum_lanes;
       places[k] = static_cast<Place>(Scatter::place_of(column & (ring_columns - 1)) + lane * group);
-      far_entries += k - std::exchange(last_visit[column / group], k) > tile_entries ? 1 : 0;
     }
     std::fill_n(places + pattern.nnz, lanes_ahead, 0);
     // A call may bring vectors of double precision for any matrix.
@@ -53,7 +51,7 @@ class ScatterPlan final : public detail::GuardedSpmv {
                 offsets,
                 places,
                 static_cast<Place>(ring_columns - 1),
-                ring_columns > near_ring_columns && 2 * far_entries > pattern.nnz,
+                stages.is_scattered,
                 ring_.memory.get(),
                 sums_.memory.get()};
     return true;
@@ -94,32 +92,6 @@ class ScatterPlan final : public detail::GuardedSpmv {
   static constexpr Index group = Scatter::group;
   static constexpr const char* label = "ReproSparse::spmv::scatter";
 
-  /// Returns the columns that the ring must hold.
-  Index find_stages(const Pattern& a) {
-    for (Index row = 0; row < a.rows;) {
-      const Index first_row = row;
-      do {
-        ++row;
-      } while (row < a.rows && a.offsets[row + 1] - a.offsets[first_row] <= tile_entries);
-      Range touched{a.cols + group - 1, 0};
-      for (Index k = a.offsets[first_row], end = a.offsets[row]; k < end; ++k) {
-        touched = {smaller(touched.begin, a.columns[k]), larger(touched.end, a.columns[k] + 1)};
-      }
-      stages_.push_back({{first_row, row}, touched});
-    }
-    Index ring = group;
-    Index end = divide_up(a.cols, group) * group;
-    for (std::size_t s = stages_.size(); s-- > 0;) {
-      Range& columns = stages_[s].columns;
-      const Index first = s == 0 ? 0 : smaller(end, columns.begin / group * group);
-      while (ring < columns.end - first) {
-        ring *= 2;
-      }
-      columns = {first, std::exchange(end, first)};
-    }
-    return ring;
-  }
-
   bool has_offsets(const Matrix& a) const {
     const Place* const kept = scatter_.offsets;
     const auto are_kept = [&](const auto* given) {
@@ -152,6 +124,41 @@ class ScatterPlan final : public detail::GuardedSpmv {
 };
 
 }  // namespace
+
+ScatterStages::ScatterStages(const Pattern& a, Index stage_entries) {
+  constexpr Index group = Scatter::group;
+  std::vector<Index> last_visit(divide_up(a.cols, group));
+  Index far_entries = 0;
+  for (Index row = 0; row < a.rows;) {
+    const Index first_row = row;
+    do {
+      ++row;
+    } while (row < a.rows && a.offsets[row + 1] - a.offsets[first_row] <= stage_entries);
+    Range touched{a.cols + group - 1, 0};
+    for (Index k = a.offsets[first_row], end = a.offsets[row]; k < end; ++k) {
+      if (const Index column = a.columns[k]; column < a.cols) {
+        touched = {smaller(touched.begin, column), larger(touched.end, column + 1)};
+        far_entries += k - std::exchange(last_visit[column / group], k) > tile_entries ? 1 : 0;
+      }
+    }
+    list.push_back({{first_row, row}, touched});
+  }
+  Index end = divide_up(a.cols, group) * group;
+  for (std::size_t s = list.size(); s-- > 0;) {
+    Range& columns = list[s].columns;
+    const Index first = s == 0 ? 0 : smaller(end, columns.begin / group * group);
+    while (ring_columns < columns.end - first) {
+      ring_columns *= 2;
+    }
+    columns = {first, std::exchange(end, first)};
+  }
+  is_scattered = ring_columns > near_ring_columns && 2 * far_entries > a.nnz;
+}
+
+bool ScatterStages::has_small_ring(Index entries, ScalarKind scalar) const {
+  return ring_columns * parts_of(scalar) <=
+         larger(entries / entries_per_ring_column, least_ring_limit);
+}
 
 std::unique_ptr<detail::GuardedSpmv> plan_scatter(Space space, const Matrix& a,
                                                   const SpmvOptions& options) {

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "impl/ops/spmv/operands.hpp"
 
@@ -51,6 +52,19 @@ struct Scatter {
   /// All zeros between calls.
   void* ring;
   void* sums;
+};
+
+/// The stages of a pattern's rows. Entries with a column beyond the pattern's do not count.
+struct ScatterStages {
+  std::vector<Scatter::Stage> list;
+  /// What the ring must hold, a power of two.
+  Index ring_columns = Scatter::group;
+  /// See `Scatter`.
+  bool is_scattered = false;
+
+  ScatterStages(const Pattern& a, Index stage_entries);
+
+  bool has_small_ring(Index entries, ScalarKind scalar) const;
 };
 
 /// A guarded plan for one worker, which reads A in its own order. Null unless that suits the call.

@@ -6,6 +6,59 @@
 
 namespace reprosparse::impl::host {
 
+/// Adds a row's products with `factor` to their places in the ring.
+template <class Isa, bool IsScattered, class Scalar, class Stored>
+REPROSPARSE_HOT inline void add_row(const Stored* value, const Scatter::Place* place, Index length,
+                                    Scalar factor, bool conjugate, Scalar* ring) {
+  const auto take = [&](int count) REPROSPARSE_HOT {
+    REPROSPARSE_UNROLL_HOT
+    for (int i = 0; i < count; ++i) {
+      if constexpr (IsScattered) {
+        __builtin_prefetch(ring + place[i + lanes_ahead], 1);
+      }
+      Scalar& lane = ring[place[i]];
+      lane = add(lane, multiply(conjugate_if(conjugate, widened_to<Scalar>(value[i])), factor));
+    }
+    place += count;
+    value += count;
+  };
+  for (;; length -= 8) {
+    prefetch<Isa>(value, prefetch_bytes);
+    prefetch<Isa>(place, tile_entries * sizeof(*place));
+    if (length < 8) {
+      break;
+    }
+    take(8);
+  }
+  if ((length & 4) != 0) {
+    take(4);
+  }
+  if ((length & 2) != 0) {
+    take(2);
+  }
+  if ((length & 1) != 0) {
+    take(1);
+  }
+}
+
+/// Joins the lanes of a group of columns, which lie `lane_step` apart, and clears them.
+template <class Isa, class Scalar>
+REPROSPARSE_HOT inline void finish_group(Scalar* ring, Index lane_step, Scalar* sums) {
+  using Real = RealOf<Scalar>;
+  constexpr int count = Scatter::group * ScalarTraits<Scalar>::parts;
+  using Reals = SimdUpTo<Isa, Real, count>;
+  for (int first = 0; first < count; first += Reals::width) {
+    typename Reals::Vector lanes[sum_lanes];
+    REPROSPARSE_UNROLL_HOT
+    for (Index lane = 0; lane < sum_lanes; ++lane) {
+      Real* const parts = reinterpret_cast<Real*>(ring + lane * lane_step) + first;
+      lanes[lane] = Reals::load(parts);
+      Reals::store(parts, typename Reals::Vector{});
+    }
+    Reals::store(reinterpret_cast<Real*>(sums) + first, join_lane_vectors<Isa>(lanes));
+  }
+}
+
 /// `Stored` is the type of the matrix's values.
 template <class Isa, class Scalar, class Stored>
 class ScatterSums {
@@ -22,7 +75,7 @@ class ScatterSums {
       plan.is_scattered ? add_rows<true>(call, plan, stage.rows, vector)
                         : add_rows<false>(call, plan, stage.rows, vector);
       for (Index j = stage.columns.begin; j < stage.columns.end; j += Scatter::group) {
-        finish_group(ring + Scatter::place_of(j & plan.mask), sums + j);
+        finish_group<Isa>(ring + Scatter::place_of(j & plan.mask), Scatter::group, sums + j);
       }
     }
     const LastStep<Scalar> last(call);
@@ -67,54 +120,10 @@ class ScatterSums {
     const bool conjugate = call.conjugate;
     auto* const ring = static_cast<Scalar*>(plan.ring);
     for (Index row = rows.begin; row < rows.end; ++row) {
-      const Scalar factor = x(row, vector);
-      const auto take = [&](int count) REPROSPARSE_HOT {
-        REPROSPARSE_UNROLL_HOT
-        for (int i = 0; i < count; ++i) {
-          if constexpr (IsScattered) {
-            __builtin_prefetch(ring + place[i + lanes_ahead], 1);
-          }
-          Scalar& lane = ring[place[i]];
-          lane = add(lane, multiply(conjugate_if(conjugate, widened_to<Scalar>(value[i])), factor));
-        }
-        place += count;
-        value += count;
-      };
-      Place left = offsets[row + 1] - offsets[row];
-      for (;; left -= 8) {
-        prefetch<Isa>(value, prefetch_bytes);
-        prefetch<Isa>(place, tile_entries * sizeof(Place));
-        if (left < 8) {
-          break;
-        }
-        take(8);
-      }
-      if ((left & 4) != 0) {
-        take(4);
-      }
-      if ((left & 2) != 0) {
-        take(2);
-      }
-      if ((left & 1) != 0) {
-        take(1);
-      }
-    }
-  }
-
-  /// Joins the lanes of a group of columns, and clears them.
-  REPROSPARSE_HOT static void finish_group(Scalar* ring, Scalar* sums) {
-    using Real = RealOf<Scalar>;
-    constexpr int count = Scatter::group * ScalarTraits<Scalar>::parts;
-    using Reals = SimdUpTo<Isa, Real, count>;
-    Real* const parts = reinterpret_cast<Real*>(ring);
-    for (int first = 0; first < count; first += Reals::width) {
-      typename Reals::Vector lanes[sum_lanes];
-      REPROSPARSE_UNROLL_HOT
-      for (Index lane = 0; lane < sum_lanes; ++lane) {
-        lanes[lane] = Reals::load(parts + lane * count + first);
-        Reals::store(parts + lane * count + first, typename Reals::Vector{});
-      }
-      Reals::store(reinterpret_cast<Real*>(sums) + first, join_lane_vectors<Isa>(lanes));
+      const Index length = offsets[row + 1] - offsets[row];
+      add_row<Isa, IsScattered>(value, place, length, x(row, vector), conjugate, ring);
+      place += length;
+      value += length;
     }
   }
 };

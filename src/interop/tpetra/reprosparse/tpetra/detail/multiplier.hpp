@@ -27,7 +27,7 @@ class Multiplier {
       : summation_(summation), collective_errors_(collective_errors) {}
 
   /// Makes it ready for `multiply`.
-  void prepare(const Crs& a, bool transposed = false, std::size_t vectors = 1) {
+  void prepare(const Crs& a, bool transposed = false, std::int64_t vectors = 1) {
     const NetworkPointer network = network_of(a);
     network->together([&] {
       const Exec exec;
@@ -40,10 +40,10 @@ class Multiplier {
         kept_ = {a.getLocalRowPtrsDevice(), a.getRowMap(), a.getColMap(), a.getDomainMap(),
                  a.getRangeMap()};
       }
-      if (transposed && !state_->has_transpose()) {
-        state_->plan_transpose(space, local_matrix(a));
+      if (transposed && !state_->has_transpose(vectors)) {
+        state_->plan_transpose(space, local_matrix(a), vectors);
       }
-      state_->reserve(space, transposed, static_cast<std::int64_t>(vectors));
+      state_->reserve(space, transposed, vectors);
     });
   }
 
@@ -73,7 +73,7 @@ class Multiplier {
       }
       in.emplace(x);
       out.emplace(y);
-      needs_plan = !knows(a) || (transposed && !state_->has_transpose());
+      needs_plan = !knows(a) || (transposed && !state_->has_transpose(vectors));
       if (!needs_plan) {
         const Exec exec;
         state_->reserve(core::space_of(exec), transposed, vectors);
@@ -86,7 +86,7 @@ class Multiplier {
       std::rethrow_exception(failure);
     }
     if (needs_plan) {
-      prepare(a, transposed, x.getNumVectors());
+      prepare(a, transposed, vectors);
     }
     const Mode mode = letter == Teuchos::TRANS ? Mode::transpose : Mode::conjugate_transpose;
     multiply(a, transposed ? mode : Mode::normal, alpha, in->dense(), beta, out->dense());

@@ -1,0 +1,97 @@
+#include "impl/ops/spmv/host/run_scatter.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "impl/ops/spmv/host/loops.hpp"
+#include "impl/ops/spmv/host/tuning.hpp"
+
+namespace reprosparse::impl::host {
+namespace {
+
+constexpr const char* run_scatter_label = "ReproSparse::spmv::run_scatter";
+
+/// For a row as long as the one before. Its columns must rise and be those moved by one, and a
+/// vector of values must follow it.
+bool suits_side_by_side(const Pattern& a, Range entries) {
+  Index before = -1;
+  for (Index k = entries.begin; k < entries.end; ++k) {
+    const Index j = a.columns[k];
+    if (j != a.columns[k - (entries.end - entries.begin)] + 1 ||
+        (j < a.cols && std::exchange(before, j) >= j)) {
+      return false;
+    }
+  }
+  return entries.end + sum_lanes <= a.nnz;
+}
+
+/// Fills the plan's runs and places.
+void find_runs(const Pattern& a, RunScatter& plan) {
+  using Place = RunScatter::Place;
+  std::vector<std::uint8_t> terms(a.cols);
+  std::vector<Place> own;
+  for (const Scatter::Stage& stage : plan.stages) {
+    for (Index row = stage.rows.begin; row < stage.rows.end; ++row) {
+      const Range entries{a.offsets[row], a.offsets[row + 1]};
+      own.clear();
+      for (Index k = entries.begin; k < entries.end; ++k) {
+        const Index j = a.columns[k];
+        own.push_back(static_cast<Place>(
+            j < a.cols ? terms[j]++ % sum_lanes * plan.lane_step + (j & plan.mask)
+                       : sum_lanes * plan.lane_step + j - a.cols));
+      }
+      const auto length = static_cast<std::int32_t>(own.size());
+      const auto is_moved = [&](Place place, Place first) {
+        return place == first + plan.runs.back().rows;
+      };
+      if (row > stage.rows.begin && plan.runs.back().length == length &&
+          std::equal(own.begin(), own.end(), plan.places.end() - length, is_moved) &&
+          suits_side_by_side(a, entries)) {
+        ++plan.runs.back().rows;
+      } else {
+        plan.runs.push_back({1, length});
+        plan.places.insert(plan.places.end(), own.begin(), own.end());
+      }
+    }
+  }
+  plan.runs.shrink_to_fit();
+  plan.places.shrink_to_fit();
+}
+
+}  // namespace
+
+std::optional<RunScatter> RunScatter::plan(Space space, const Pattern& a, Index slots,
+                                           ScalarKind scalar) {
+  ScatterStages stages(a, run_stage_entries);
+  if (a.rows == 0) {
+    stages.list.push_back({{}, {0, divide_up<Index>(a.cols, Scatter::group) * Scatter::group}});
+  }
+  // A little over a power of two, so that a column's lanes do not share a set of the cache.
+  const Index lane_step =
+      stages.ring_columns + static_cast<Index>(lane_padding_bytes / size_of(scalar));
+  const Index size = sum_lanes * lane_step + slots;
+  if (!stages.has_small_ring(a.nnz, scalar) || stages.is_scattered ||
+      larger(a.nnz, size) > largest_int32) {
+    return std::nullopt;
+  }
+  const Buffer ring = allocate(space, run_scatter_label, size, size_of(scalar), Lifetime::plan);
+  std::memset(ring.memory.get(), 0, ring.bytes);
+  RunScatter plan{std::move(stages.list),
+                  {},
+                  {},
+                  stages.ring_columns - 1,
+                  lane_step,
+                  ring,
+                  ring.as<std::byte>() + sum_lanes * lane_step * size_of(scalar)};
+  find_runs(a, plan);
+  return plan;
+}
+
+void RunScatter::apply(Space space, const SpmvCall& call) const {
+  const SpmvLoops& loops = spmv_loops(call.y.scalar);
+  Workers(space, 0).run(run_scatter_label, 1,
+                        [&](Index /*task*/, int /*worker*/) { loops.scatter(call, *this); });
+}
+
+}  // namespace reprosparse::impl::host
