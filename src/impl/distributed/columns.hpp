@@ -33,6 +33,9 @@ struct WiderMap {
   Locals moved;
 };
 
+/// How a row lists its entries: by global number, as its sums need them, or by local column.
+enum class ColumnOrder { global, local };
+
 /// The columns by rising global number. Both are absent if that is their order.
 struct ColumnRanking {
   IndexBuffer column_at;

@@ -1,6 +1,7 @@
 #include "impl/distributed/network_ranks.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "impl/distributed/owned_rows.hpp"
@@ -87,7 +88,9 @@ class NetworkGalerkin final : public RankGalerkin {
                      const RankMatrix& p) override {
     const RankMatrix wide_r = in_precision(space, r, a.scalar, Lifetime::call);
     const RankMatrix wide_p = in_precision(space, p, a.scalar, Lifetime::call);
-    const std::vector<const void*> values{wide_r.values, a.values, wide_p.values};
+    const auto values = [&](std::size_t k) {
+      return std::array{wide_r.values, a.values, wide_p.values}[k];
+    };
     if (product_) {
       const Buffer c =
           allocate_items(space, result_.pattern.nnz, size_of(a.scalar), Lifetime::plan);
@@ -97,8 +100,8 @@ class NetworkGalerkin final : public RankGalerkin {
     const std::vector<RankPattern> factors = patterns(space, r, a, p);
     const BlockSize block{factors[0].block.rows, factors[2].block.cols};
     KeepResult c{space, a.scalar, Lifetime::plan, block.entries()};
-    product_.emplace(space, factors, values, Product::Terms{a.scalar, Lifetime::plan, {}, false},
-                     std::ref(c));
+    product_.emplace(space, factors, ColumnOrder::global, values,
+                     Product::Terms{a.scalar, Lifetime::plan, {}, false}, std::ref(c));
     const RankPattern& of_blocks = product_->result();
     ColumnMapPointer map = of_blocks.map;
     if (block.entries() > 1) {
@@ -287,14 +290,17 @@ RankMatrix NetworkRanks::adjoint(Space space, const RankMatrix& a, const Unknown
 
 RankMatrix NetworkRanks::product(Space space, const RankMatrix& a, const RankMatrix& b) {
   KeepResult c{space, a.scalar, Lifetime::call};
-  const RowProduct product(space, {rank_pattern_of(a), rank_pattern_of(b)}, {a.values, b.values},
-                           {a.scalar, Lifetime::call, {}}, std::ref(c));
+  const RowProduct product(
+      space, {rank_pattern_of(a), rank_pattern_of(b)}, ColumnOrder::global,
+      [&](std::size_t k) { return k == 0 ? a.values : b.values; }, {a.scalar, Lifetime::call, {}},
+      std::ref(c));
   return c.with(product.result().map);
 }
 
 RankMatrix NetworkRanks::smoothed(Space space, const Smoother& smoother, const RankMatrix& a,
                                   const RankMatrix& b) {
-  const RightFactor right(space, *ColumnMap::of(a), rank_pattern_of(b), Lifetime::call);
+  const RightFactor right(space, *ColumnMap::of(a), rank_pattern_of(b), ColumnOrder::global,
+                          Lifetime::call);
   Buffer room;
   const Factor extended = right.with_values(space, b.values, b.scalar, room);
   KeepResult c{space, a.scalar, Lifetime::plan};

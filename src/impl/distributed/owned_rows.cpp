@@ -48,7 +48,8 @@ OrderedPattern rows_by_column(Space space, const Pattern& a, const Placement& ro
 
 }  // namespace
 
-OwnedRows::OwnedRows(Space space, const PlacedPattern& a, bool transposed, Lifetime lifetime)
+OwnedRows::OwnedRows(Space space, const PlacedPattern& a, bool transposed, Lifetime lifetime,
+                     ColumnOrder order)
     : lifetime_(lifetime), own_values_(a.pattern.nnz), rows_{a.pattern} {
   const Placement& down = transposed ? a.columns : a.rows;
   const Placement& across = transposed ? a.rows : a.columns;
@@ -67,7 +68,8 @@ OwnedRows::OwnedRows(Space space, const PlacedPattern& a, bool transposed, Lifet
   if (ghosts[0] > 0) {
     deliver(space, *down.map);
   }
-  if (unsorted_.emplace(space, rows_.pattern, map_.get(), lifetime).entries() == 0) {
+  const ColumnMap* const numbers = order == ColumnOrder::global ? map_.get() : nullptr;
+  if (unsorted_.emplace(space, rows_.pattern, numbers, lifetime).entries() == 0) {
     unsorted_.reset();
   }
   if (rows_.order().data != nullptr) {

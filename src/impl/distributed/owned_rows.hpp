@@ -21,7 +21,8 @@ struct PlacedPattern {
 class OwnedRows {
  public:
   /// Collective. Throws if two ranks store the same entry.
-  OwnedRows(Space space, const PlacedPattern& a, bool transposed, Lifetime lifetime);
+  OwnedRows(Space space, const PlacedPattern& a, bool transposed, Lifetime lifetime,
+            ColumnOrder order = ColumnOrder::global);
 
   /// Its order counts the caller's values, and then those that arrive.
   const OrderedPattern& rows() const { return rows_; }
@@ -36,10 +37,10 @@ class OwnedRows {
   bool are_few(Index entries) const {
     return entries * least_entries_per_corrected <= rows_.pattern.nnz;
   }
-  /// Returns the rows that are out of global column order, if they are few. They then count as
+  /// Returns the rows that are out of order, if they are few. They then count as
   /// sorted.
   std::optional<RowSort> leave_few_unsorted();
-  /// Puts the rows in that order, in a copy whose order names each value.
+  /// Puts the rows in order, in a copy whose order names each value.
   void sort(Space space);
   /// In place of `sort`, and cheaper, for a caller that gets its values from `values` alone.
   void sort_copy(Space space);

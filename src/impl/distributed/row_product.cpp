@@ -18,7 +18,7 @@ BlockProduct::Operand operand_of(Space space, const Pattern& pattern, const Rank
 }  // namespace
 
 RightFactor::RightFactor(Space space, const ColumnMap& of_a, const RankPattern& b,
-                         Lifetime lifetime)
+                         ColumnOrder order, Lifetime lifetime)
     : own_entries_(b.pattern.nnz), block_entries_(b.block.entries()), rows_{b.pattern, b.storage} {
   const Halo& halo = of_a.halo(space);
   const OrderedPattern leaving =
@@ -32,7 +32,8 @@ RightFactor::RightFactor(Space space, const ColumnMap& of_a, const RankPattern& 
   sent_ = leaving.storage.order;
   exchange_ = in.entries;
   map_ = in.wider.map;
-  const ColumnRanking ranking = map_->ranking(space, lifetime);
+  const ColumnRanking ranking =
+      order == ColumnOrder::global ? map_->ranking(space, lifetime) : ColumnRanking{};
   column_at_ = ranking.column_at;
   rows_.pattern.cols = map_->size();
   if (in.lengths.empty() && ranking.rank_of.view().data == nullptr) {
@@ -67,6 +68,15 @@ RightFactor::RightFactor(Space space, const ColumnMap& of_a, const RankPattern& 
     write(space, all.columns.view(), own_entries_, table, b.pattern.columns);
     write(space, all.columns.view().from(own_entries_), exchange_.received(), ranks,
           on_device(space, in.columns, Lifetime::call).view());
+    if (order == ColumnOrder::local) {
+      for (Index& offset : offsets) {
+        offset -= own_entries_;
+      }
+      const IndexBuffer starts = on_device(space, offsets, Lifetime::call);
+      const Pattern arrived{all.rows - of_a.own(), all.cols, exchange_.received(), starts.view(),
+                            all.columns.view().from(own_entries_)};
+      unsorted_.emplace(space, arrived, nullptr, lifetime).apply(space, arrived.columns);
+    }
   }
   rows_ = OrderedPattern::of(all);
 }
@@ -82,32 +92,35 @@ Factor RightFactor::with_values(Space space, const void* own, ScalarKind scalar,
     copy_items(space, values, own, own_entries_, bytes);
     room = std::move(longer);
   }
+  void* const arrived = item_at(values, own_entries_, bytes);
   // A copy, which takes its buffers with it.
-  Exchange(exchange_).send(space, values, sent_.view(), item_at(values, own_entries_, bytes),
-                           bytes);
+  Exchange(exchange_).send(space, values, sent_.view(), arrived, bytes);
+  if (unsorted_) {
+    unsorted_->apply(space, arrived, bytes);
+  }
   return {rows_.pattern, values};
 }
 
-RowProduct::RowProduct(Space space, const std::vector<RankPattern>& factors,
-                       const std::vector<const void*>& values, const Product::Terms& terms,
+RowProduct::RowProduct(Space space, const std::vector<RankPattern>& factors, ColumnOrder order,
+                       const FactorValues& values, const Product::Terms& terms,
                        const ResultRoom& room)
     : terms_(terms) {
   const bool repeats = terms.lifetime == Lifetime::plan;
   terms_.fills_at_once = true;
   steps_.reserve(factors.size());
   RankPattern b = factors.back();
-  const void* b_values = values.back();
+  const void* b_values = values(factors.size() - 1);
   Buffer between;
   for (std::size_t k = factors.size() - 1; k-- > 0;) {
     const RankPattern& a = factors[k];
-    RightFactor right(space, *a.map, b, terms.lifetime);
+    RightFactor right(space, *a.map, b, order, terms.lifetime);
     const BlockProduct::Operand of_right = operand_of(space, right.pattern(), b);
     BlockProduct product(space, operand_of(space, a.pattern, a), of_right, terms_);
     Step& step = steps_.emplace_back(Step{a, std::move(right), of_right, std::move(product)});
     b = {};
     const Factor extended = step.right.with_values(space, b_values, terms_.scalar, between);
     const auto fill = [&](const Factor& c) {
-      multiply(space, step, Pass::fill, values[k], extended, c);
+      multiply(space, step, Pass::fill, values(k), extended, c);
     };
     const Shape shape = step.product.shape();
     DerivedPattern ranked;
@@ -121,6 +134,9 @@ RowProduct::RowProduct(Space space, const std::vector<RankPattern>& factors,
       b = step.right.as_factor(ranked, step.product.block());
       b_values = c.memory.get();
       between = std::move(c);
+      if (!repeats) {
+        steps_.clear();
+      }
       continue;
     }
     const Factor out = room(shape);
@@ -177,14 +193,14 @@ Buffer RowProduct::room_for(Space space, const Step& step, const ColumnMap& of_n
                         step.product.block().entries() * size_of(terms_.scalar), Lifetime::call);
 }
 
-void RowProduct::refresh(Space space, const std::vector<const void*>& values, void* out) {
-  const void* b_values = values.back();
+void RowProduct::refresh(Space space, const FactorValues& values, void* out) {
+  const void* b_values = values(steps_.size());
   Buffer between;
   std::size_t k = steps_.size();
   for (Step& step : steps_) {
     const Factor b = step.right.with_values(space, b_values, terms_.scalar, between);
     Buffer c = --k > 0 ? room_for(space, step, *steps_.back().left.map) : Buffer{};
-    multiply(space, step, Pass::refresh, values[k], b,
+    multiply(space, step, Pass::refresh, values(k), b,
              {step.ranked.view(), k > 0 ? c.memory.get() : out});
     b_values = c.memory.get();
     between = std::move(c);

@@ -1,7 +1,8 @@
 // Products of matrices whose rows lie on several ranks.
 //
-// The rows of B that A's ghosts name are appended to the own ones. B's columns are then numbered by
-// rising global number, so its rows are sorted, and one device's kernel gives C's in global order.
+// The rows of B that A's ghosts name are appended to the own ones. One device's kernel then wants
+// B's rows sorted, and gives C's in that order. For global order, B's columns are numbered by
+// rising global number. Only A's order bears on the bits.
 #pragma once
 
 #include <functional>
@@ -12,7 +13,8 @@
 
 namespace reprosparse::impl {
 
-/// Own rows in global column order. With blocks, the values lie as in `BlockLayout::rows`.
+/// Own rows, which a left factor has in global order. With blocks, the values lie as in
+/// `BlockLayout::rows`.
 struct RankPattern {
   Pattern pattern;
   ColumnMapPointer map;
@@ -30,8 +32,9 @@ struct RankPattern {
 /// B, with a row for each of A's columns.
 class RightFactor {
  public:
-  /// Collective.
-  RightFactor(Space space, const ColumnMap& of_a, const RankPattern& b, Lifetime lifetime);
+  /// Collective. B's rows have this order. With blocks it must be the global one.
+  RightFactor(Space space, const ColumnMap& of_a, const RankPattern& b, ColumnOrder order,
+              Lifetime lifetime);
 
   const Pattern& pattern() const { return rows_.pattern; }
   std::size_t bytes() const { return rows_.storage.bytes() + sent_.buffer.bytes; }
@@ -54,23 +57,28 @@ class RightFactor {
   IndexBuffer column_at_;
   Exchange exchange_;
   IndexBuffer sent_;
+  /// Of the rows that arrive.
+  std::optional<RowSort> unsorted_;
 };
 
 /// Gives a result of this shape, which counts blocks, its arrays.
 using ResultRoom = std::function<Factor(const Shape&)>;
 
+/// Gives factor k's values. Each is asked for once, as late as can be, so a copy of them can take
+/// the memory that an earlier step has freed.
+using FactorValues = std::function<const void*(std::size_t k)>;
+
 /// The product of two factors, or R * (A * P) of three.
 class RowProduct {
  public:
-  /// Collective. It computes the first result.
-  RowProduct(Space space, const std::vector<RankPattern>& factors,
-             const std::vector<const void*>& values, const Product::Terms& terms,
-             const ResultRoom& room);
+  /// Collective. It computes the first result, in the order that the last factor has.
+  RowProduct(Space space, const std::vector<RankPattern>& factors, ColumnOrder order,
+             const FactorValues& values, const Product::Terms& terms, const ResultRoom& room);
 
   /// It borrows the arrays of the room.
   const RankPattern& result() const { return result_; }
   /// Collective, for `Lifetime::plan`.
-  void refresh(Space space, const std::vector<const void*>& values, void* out);
+  void refresh(Space space, const FactorValues& values, void* out);
   std::size_t memory_bytes() const;
 
  private:

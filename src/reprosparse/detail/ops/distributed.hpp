@@ -77,7 +77,7 @@ struct RankFactor {
 /// Computes A * B, or R * (A * P) from three factors. Under its mode, each factor owns the rows
 /// that the one before it owns as columns.
 std::unique_ptr<RankProductState> multiply_over_ranks(Space space, const NetworkPointer& network,
-                                                      const std::vector<RankFactor>& factors,
+                                                      std::vector<RankFactor> factors,
                                                       std::optional<std::size_t> memory_budget,
                                                       Lifetime lifetime,
                                                       const AllocateResult& allocate);

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "reprosparse/tpetra/detail/operands.hpp"
@@ -48,7 +49,7 @@ class Chain {
         }
       }
       const Exec exec;
-      auto state = core::multiply_over_ranks(core::space_of(exec), network_, operands,
+      auto state = core::multiply_over_ranks(core::space_of(exec), network_, std::move(operands),
                                              options.memory_budget, lifetime, std::ref(arrays));
       graph =
           arrays.graph(*network_, rows_of(0), rows_of(factors.size() - 1, true), state->ghosts());
