@@ -24,7 +24,8 @@ RowLabels colours_over_ranks(Space space, NetworkRanks& ranks, const RankMatrix&
   table.insert(table.end(), both.added.begin(), both.added.end());
   renumber_columns(space, flipped.pattern, flipped.pattern_storage, table, both.map->size(),
                    Lifetime::call);
-  return greedy_colours(space, {straight.pattern, flipped.pattern, both.map->numbers()},
+  const IndexBuffer numbers = both.map->all_numbers(space);
+  return greedy_colours(space, {straight.pattern, flipped.pattern, numbers.view()},
                         [&](Indices colours, const Totals& own) {
                           both.map->update(space, colours.data, width_of(colours));
                           return ranks.join(own);

@@ -12,30 +12,38 @@
 namespace reprosparse::impl {
 namespace {
 
-struct WriteOwnNumbers {
+/// Global numbers, made from those of larger or smaller groups of unknowns.
+struct RegroupNumbers {
   static constexpr const char* label = "ReproSparse::distributed::numbers";
-  OwnNumbers own;
-  Indices out;
+  /// Absent for 0, 1, 2, ...
+  Indices source;
+  /// So many of the source's make one, or one makes so many.
+  int joined;
+  int split;
+  Index* out;
 
   REPROSPARSE_INLINE void operator()(Index i) const {
-    out.set(i, own.joined == own.split
-                   ? own.source.or_identity(i)
-                   : own.source.or_identity(i / own.split * own.joined) / own.joined * own.split +
-                         i % own.split);
+    out[i] = joined == split ? source.or_identity(i)
+                             : source.or_identity(i / split * joined) / joined * split + i % split;
   }
 };
+
+Buffer regrouped(Space space, Index count, Indices source, int joined, int split) {
+  Buffer numbers = allocate<Index>(space, distributed_label, count, Lifetime::plan);
+  for_each(space, count, RegroupNumbers{source, joined, split, numbers.as<Index>()});
+  return numbers;
+}
 
 /// The sums count the numbers that are below the one before, and those of them that are own. The
 /// maximum is the largest.
 struct CountFallingNumbers {
   static constexpr const char* label = "ReproSparse::distributed::compare_numbers";
-  Indices numbers;
-  Index own;
+  ColumnNumbers numbers;
 
   REPROSPARSE_INLINE void operator()(Index i, Totals& totals) const {
     if (i > 0 && numbers[i] < numbers[i - 1]) {
       totals.sums[0] += 1;
-      totals.sums[1] += i < own ? 1 : 0;
+      totals.sums[1] += i < numbers.own_count ? 1 : 0;
     }
     totals.raise(0, numbers[i]);
   }
@@ -50,7 +58,7 @@ struct MergeNumbers {
   Index own;
   /// The ghosts by rising number.
   Indices ghost_numbers;
-  Indices ghost_columns;
+  Indices ghost_order;
   Index ghosts;
   Indices column_at;
   Indices rank_of;
@@ -66,7 +74,7 @@ struct MergeNumbers {
     for (Index g = ghosts_before(i), last = ghosts_before(end); i < end || g < last;) {
       const Index rank = i + g;
       const bool is_own = g == last || (i < end && numbers[i] < ghost_numbers[g]);
-      const Index column = is_own ? i++ : ghost_columns[g++];
+      const Index column = is_own ? i++ : own + ghost_order[g++];
       column_at.set(rank, column);
       rank_of.set(column, rank);
     }
@@ -94,35 +102,36 @@ bool counts_up_from(Index first, const Locals& table) {
 
 }  // namespace
 
-ColumnMap::ColumnMap(Space space, NetworkPointer network, const OwnNumbers& own,
+ColumnMap::ColumnMap(Space space, NetworkPointer network, Index own, Buffer own_numbers,
                      std::vector<Address> ghosts)
     : network_(std::move(network)),
-      own_(own.count),
+      own_(own),
       ghosts_(std::move(ghosts)),
-      numbers_{allocate<Index>(space, distributed_label, size(), Lifetime::plan), true} {
+      own_numbers_{std::move(own_numbers), true} {
   if (size() > largest_int32) {
     fail("a rank has ", size(), " columns; the limit is ", largest_int32);
   }
-  for_each(space, own_, WriteOwnNumbers{own, numbers()});
-  if (!ghosts_.empty()) {
-    std::vector<Index> others(ghosts_.size());
-    std::transform(ghosts_.begin(), ghosts_.end(), others.begin(),
-                   [](const Address& ghost) { return ghost.number; });
-    space.backend->upload(space, numbers().from(own_).data, others.data(),
-                          others.size() * sizeof(Index));
-  }
+  std::vector<Index> others(ghosts_.size());
+  std::transform(ghosts_.begin(), ghosts_.end(), others.begin(),
+                 [](const Address& ghost) { return ghost.number; });
+  ghost_numbers_ = on_device(space, others, Lifetime::plan);
 }
 
 ColumnMapPointer ColumnMap::of(Space space, const NetworkPointer& network, const Unknowns& own) {
-  return std::make_shared<ColumnMap>(space, network,
-                                     OwnNumbers{own.rows(), own.numbers.view(), 1, own.per_node});
+  return std::make_shared<ColumnMap>(
+      space, network, own.rows(),
+      regrouped(space, own.rows(), own.numbers.view(), 1, own.per_node));
 }
 
-ColumnMapPointer ColumnMap::with_ghosts(Space space, std::vector<Address> ghosts, int joined,
-                                        int split) const {
-  return std::make_shared<ColumnMap>(space, network_,
-                                     OwnNumbers{own_ / joined * split, numbers(), joined, split},
-                                     std::move(ghosts));
+ColumnMapPointer ColumnMap::with_ghosts(Space space, std::vector<Address> ghosts) const {
+  return std::make_shared<ColumnMap>(space, network_, own_, own_numbers_.buffer, std::move(ghosts));
+}
+
+IndexBuffer ColumnMap::all_numbers(Space space) const {
+  IndexBuffer all{allocate<Index>(space, distributed_label, size(), Lifetime::call), true};
+  gather_indices(space, all.view(), own_, own_numbers_.view());
+  gather_indices(space, all.view().from(own_), size() - own_, ghost_numbers_.view());
+  return all;
 }
 
 const Halo& ColumnMap::halo(Space space) const {
@@ -135,36 +144,40 @@ const Halo& ColumnMap::halo(Space space) const {
   return *halo_;
 }
 
+bool ColumnMap::own_numbers_rise(Space space) const {
+  return reduce(space, own_, CountFallingNumbers{numbers()}).sums[0] == 0;
+}
+
 ColumnRanking ColumnMap::ranking(Space space, Lifetime lifetime) const {
-  const Totals found = reduce(space, size(), CountFallingNumbers{numbers(), own_});
+  const Totals found = reduce(space, size(), CountFallingNumbers{numbers()});
   if (found.sums[0] == 0) {
     return {};
   }
   if (found.sums[1] == 0 && own_ > 0) {
     return merged_ranking(space, lifetime);
   }
-  const IndexBuffer order =
-      sort(space, numbers(), size(), static_cast<Index>(found.maxima[0]) + 1, lifetime).order;
+  const IndexBuffer order = sort(space, all_numbers(space).view(), size(),
+                                 static_cast<Index>(found.maxima[0]) + 1, lifetime)
+                                .order;
   return {order, inverse_of(space, order.view(), size(), lifetime)};
 }
 
 /// It sorts only the ghosts.
 ColumnRanking ColumnMap::merged_ranking(Space space, Lifetime lifetime) const {
   Locals columns(ghosts_.size());
-  std::iota(columns.begin(), columns.end(), own_);
+  std::iota(columns.begin(), columns.end(), 0);
   // Each owner's are in order already, which suits a merge sort.
-  std::stable_sort(columns.begin(), columns.end(), [this](Index a, Index b) {
-    return ghosts_[a - own_].number < ghosts_[b - own_].number;
-  });
+  std::stable_sort(columns.begin(), columns.end(),
+                   [this](Index a, Index b) { return ghosts_[a].number < ghosts_[b].number; });
   const auto ghosts = static_cast<Index>(columns.size());
   const IndexBuffer order = on_device(space, columns, Lifetime::call);
   const IndexBuffer sorted{allocate<Index>(space, distributed_label, ghosts, Lifetime::call), true};
-  gather_indices(space, sorted.view(), ghosts, numbers(), order.view());
+  gather_indices(space, sorted.view(), ghosts, numbers().ghosts, order.view());
   ColumnRanking out{allocate_indices(space, distributed_label, size(), size(), lifetime),
                     allocate_indices(space, distributed_label, size(), size(), lifetime)};
   for_each(space, divide_up(own_, MergeNumbers::run),
-           MergeNumbers{numbers(), own_, sorted.view(), order.view(), ghosts, out.column_at.view(),
-                        out.rank_of.view()},
+           MergeNumbers{numbers().own, own_, sorted.view(), order.view(), ghosts,
+                        out.column_at.view(), out.rank_of.view()},
            size());
   return out;
 }
@@ -250,7 +263,9 @@ ColumnMapPointer ColumnMap::of_nodes(Space space, int per_node) const {
     }
     nodes.push_back({first.number / per_node, first.owner, first.place / per_node});
   }
-  return with_ghosts(space, std::move(nodes), per_node);
+  const Index own = own_ / per_node;
+  return std::make_shared<ColumnMap>(
+      space, network_, own, regrouped(space, own, numbers().own, per_node, 1), std::move(nodes));
 }
 
 ColumnMapPointer ColumnMap::of_unknowns(Space space, int per_node) const {
@@ -260,16 +275,19 @@ ColumnMapPointer ColumnMap::of_unknowns(Space space, int per_node) const {
       unknowns.push_back({node.number * per_node + j, node.owner, node.place * per_node + j});
     }
   }
-  return with_ghosts(space, std::move(unknowns), 1, per_node);
+  const Index own = own_ * per_node;
+  return std::make_shared<ColumnMap>(
+      space, network_, own, regrouped(space, own, numbers().own, 1, per_node), std::move(unknowns));
 }
 
 Placement::Placement(Space space, const NetworkPointer& network, const detail::Overlap& overlap)
     : count(overlap.leading + static_cast<Index>(overlap.rest.size())) {
-  const IndexBuffer copy =
-      space.backend->is_host() ? IndexBuffer{} : on_device(space, overlap.own, Lifetime::call);
-  const Indices own = copy.view_or({const_cast<Index*>(overlap.own.data()), true});
-  map = std::make_shared<ColumnMap>(space, network,
-                                    OwnNumbers{static_cast<Index>(overlap.own.size()), own});
+  const std::vector<Index>& own = *overlap.own;
+  map = std::make_shared<ColumnMap>(
+      space, network, static_cast<Index>(own.size()),
+      space.backend->is_host()
+          ? Buffer{{overlap.own, const_cast<Index*>(own.data())}, own.size() * sizeof(Index)}
+          : on_device(space, own, Lifetime::plan).buffer);
   if (overlap.rest.empty()) {
     return;
   }

@@ -14,14 +14,15 @@ class ColumnMap;
 /// All ranks share one, or all make a new one: its halo is made on first use, and collectively.
 using ColumnMapPointer = std::shared_ptr<const ColumnMap>;
 
-/// Global numbers on a device, made from those of larger or smaller groups of unknowns.
-struct OwnNumbers {
-  Index count;
-  /// Absent for 0, 1, 2, ...
-  Indices source;
-  /// So many of the source's make one, or one makes so many.
-  int joined = 1;
-  int split = 1;
+/// The global number of each of a map's columns.
+struct ColumnNumbers {
+  Indices own;
+  Index own_count;
+  Indices ghosts;
+
+  REPROSPARSE_INLINE Index operator[](Index column) const {
+    return column < own_count ? own[column] : ghosts[column - own_count];
+  }
 };
 
 /// A map with more ghosts.
@@ -44,7 +45,8 @@ struct ColumnRanking {
 
 class ColumnMap final : public Ghosts {
  public:
-  ColumnMap(Space space, NetworkPointer network, const OwnNumbers& own,
+  /// It shares the numbers of its own columns, which have 64 bits.
+  ColumnMap(Space space, NetworkPointer network, Index own, Buffer own_numbers,
             std::vector<Address> ghosts = {});
 
   static ColumnMapPointer of(Space space, const NetworkPointer& network, const Unknowns& own);
@@ -56,8 +58,9 @@ class ColumnMap final : public Ghosts {
   Index own() const { return own_; }
   Index size() const { return own_ + static_cast<Index>(ghosts_.size()); }
   const std::vector<Address>& ghosts() const { return ghosts_; }
-  /// Of all columns, in 64 bits.
-  Indices numbers() const { return numbers_.view(); }
+  ColumnNumbers numbers() const { return {own_numbers_.view(), own_, ghost_numbers_.view()}; }
+  /// In one array, for this call.
+  IndexBuffer all_numbers(Space space) const;
 
   /// Collective.
   const Halo& halo(Space space) const;
@@ -65,6 +68,7 @@ class ColumnMap final : public Ghosts {
     halo(space).update(space, array, item_at(array, own_, bytes), bytes);
   }
 
+  bool own_numbers_rise(Space space) const;
   ColumnRanking ranking(Space space, Lifetime lifetime) const;
   /// The addresses may repeat, and may be known already.
   WiderMap with(Space space, const std::vector<Address>& addresses) const;
@@ -78,13 +82,13 @@ class ColumnMap final : public Ghosts {
 
  private:
   ColumnRanking merged_ranking(Space space, Lifetime lifetime) const;
-  ColumnMapPointer with_ghosts(Space space, std::vector<Address> ghosts, int joined = 1,
-                               int split = 1) const;
+  ColumnMapPointer with_ghosts(Space space, std::vector<Address> ghosts) const;
 
   NetworkPointer network_;
   Index own_;
   std::vector<Address> ghosts_;
-  IndexBuffer numbers_;
+  IndexBuffer own_numbers_;
+  IndexBuffer ghost_numbers_;
   mutable std::optional<Halo> halo_;
 };
 

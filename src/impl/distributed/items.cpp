@@ -32,6 +32,34 @@ struct MoveItems {
   }
 };
 
+/// On a host, for items of one word and one narrow list. Fetching ahead made ... times faster.
+template <class Word>
+void move_words(Space space, const MoveItems<Word>& move, Index count) {
+  constexpr Index ahead = 128;
+  host::Workers(space, count).run_ranges(move.label, count, [&](Range range, int /*worker*/) {
+    const auto* const order = static_cast<const std::int32_t*>(move.order.data);
+    const auto* const places = static_cast<const std::int32_t*>(move.places.data);
+    const auto* const own = static_cast<const Word*>(move.in.own);
+    const auto* const arrived = static_cast<const Word*>(move.in.arrived);
+    const Index own_count = move.in.own_count;
+    Word* const out = move.out;
+    const auto source = [&](Index k) {
+      return k < own_count ? own + k : arrived + (k - own_count);
+    };
+    if (order != nullptr) {
+      for (Index i = range.begin; i < range.end; ++i) {
+        __builtin_prefetch(source(order[smaller(i + ahead, count - 1)]));
+        out[i] = *source(order[i]);
+      }
+    } else {
+      for (Index i = range.begin; i < range.end; ++i) {
+        __builtin_prefetch(out + places[smaller(i + ahead, count - 1)], 1);
+        out[places[i]] = *source(i);
+      }
+    }
+  });
+}
+
 }  // namespace
 
 void move_items(Space space, void* out, Indices places, const ItemSources& in, Indices order,
@@ -46,6 +74,11 @@ void move_items(Space space, void* out, Indices places, const ItemSources& in, I
   const auto move = [&](auto word) {
     using Word = decltype(word);
     const auto words = static_cast<Index>(bytes / sizeof(Word));
+    if (space.backend->is_host() && words == 1 && !places.wide && !order.wide &&
+        (places.data == nullptr) != (order.data == nullptr)) {
+      return move_words(space, MoveItems<Word>{static_cast<Word*>(out), places, in, order, 1},
+                        count);
+    }
     for_each(space, is_plain ? count * words : count,
              MoveItems<Word>{static_cast<Word*>(out), places, is_plain ? ItemSources{in.own} : in,
                              order, is_plain ? 1 : words},

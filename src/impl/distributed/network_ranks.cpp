@@ -256,7 +256,7 @@ RankMatrix NetworkRanks::with_ghosts(Space space, RankMatrix a, const Unknowns& 
   const ColumnMapPointer at_home = ColumnMap::of(space, network_, domain);
   const Buffer numbers = allocate<Index>(space, distributed_label, count, Lifetime::call);
   Halo(space, network_, ghosts)
-      .update(space, at_home->numbers().data, numbers.memory.get(), sizeof(Index));
+      .update(space, at_home->numbers().own.data, numbers.memory.get(), sizeof(Index));
   const HostIndices arrived(space, {numbers.memory.get(), true}, count);
   for (Index k = 0; k < count; ++k) {
     ghosts[k].number = arrived[k];

@@ -164,8 +164,8 @@ void OwnedRows::require_one_holder(Space space, const ColumnMap& row_map, bool t
     return sender == 0 ? map_->network()->rank() : exchange_->from()[sender - 1].rank;
   };
   const Index row = HostIndices(space, a.offsets, a.rows + 1).view().lower_bound(0, a.rows, k) - 1;
-  const Index i = read(space, row_map.numbers(), row);
-  const Index j = read(space, map_->numbers(), read(space, a.columns, k));
+  const Index i = read(space, row_map.numbers().own, row);
+  const Index j = read(space, map_->all_numbers(space).view(), read(space, a.columns, k));
   fail("entry (", transposed ? j : i, ", ", transposed ? i : j, ") is stored on ranks ",
        holder(k - 1), " and ", holder(k),
        ": assemble the matrix first, so that one rank holds each entry");

@@ -86,7 +86,7 @@ class PreconditionerOverRanks final : public detail::RankPreconditionerState {
                 Placement(space, network, a.columns)},
                false, Lifetime::plan) {
     const FloatEnvironment environment;
-    if (a.rows.own != a.columns.own) {
+    if (*a.rows.own != *a.columns.own) {
       fail("A's domain and range maps must be the same");
     }
     network->agree(nullptr, {"the kind of preconditioner", static_cast<Index>(setup.index())});
@@ -94,7 +94,7 @@ class PreconditionerOverRanks final : public detail::RankPreconditionerState {
     owned_.keep_pattern(space);
     a_ = matrix_on(space, {owned_.rows().pattern, owned_.map()}, a.local.scalar);
     RankMatrix first = with_values(space, a.local);
-    method_ = std::visit(MakeRankMethod{space, *network, ranks_, a.rows.own, first}, setup);
+    method_ = std::visit(MakeRankMethod{space, *network, ranks_, *a.rows.own, first}, setup);
     a_.spmv = first.spmv;
 
     levels_ = method_->coarse_levels();

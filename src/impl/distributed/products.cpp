@@ -10,16 +10,15 @@ namespace {
 class ProductOverRanks final : public detail::RankProductState {
  public:
   ProductOverRanks(Space space, const NetworkPointer& network,
-                   std::vector<detail::RankFactor> factors, const Product::Terms& terms,
+                   const std::vector<detail::RankFactor>& factors, const Product::Terms& terms,
                    const detail::AllocateResult& allocate)
       : scalar_(terms.scalar) {
     std::vector<RankPattern> patterns;
     std::vector<Matrix> operands;
-    for (auto& [operand, mode] : factors) {
+    for (const auto& [operand, mode] : factors) {
       const bool is_left = factors_.size() + 1 < factors.size();
       const Placement rows(space, network, operand.rows);
       const Placement columns(space, network, operand.columns);
-      operand = {operand.local, {}, {}};
       OwnedRows& owned = factors_.emplace_back(
           space, PlacedPattern{pattern_of(operand.local), rows, columns}, transposes(mode),
           terms.lifetime, is_left ? ColumnOrder::global : ColumnOrder::local);
@@ -78,7 +77,7 @@ class ProductOverRanks final : public detail::RankProductState {
 namespace reprosparse::detail {
 
 std::unique_ptr<RankProductState> multiply_over_ranks(Space space, const NetworkPointer& network,
-                                                      std::vector<RankFactor> factors,
+                                                      const std::vector<RankFactor>& factors,
                                                       std::optional<std::size_t> memory_budget,
                                                       Lifetime lifetime,
                                                       const AllocateResult& allocate) {
@@ -86,8 +85,7 @@ std::unique_ptr<RankProductState> multiply_over_ranks(Space space, const Network
     *memory_budget /= factors.size() - 1;
   }
   const impl::Product::Terms terms{factors[0].operand.local.scalar, lifetime, memory_budget};
-  return std::make_unique<impl::ProductOverRanks>(space, network, std::move(factors), terms,
-                                                  allocate);
+  return std::make_unique<impl::ProductOverRanks>(space, network, factors, terms, allocate);
 }
 
 }  // namespace reprosparse::detail

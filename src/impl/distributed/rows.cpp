@@ -1,6 +1,8 @@
 #include "impl/distributed/rows.hpp"
 
+#include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "impl/launch/launch.hpp"
 #include "impl/ops/sort_rows/sort_rows.hpp"
@@ -35,7 +37,7 @@ struct CopySelectedRows {
   }
 };
 
-/// Marks each row with an entry k that passes `test(k, is_first)`.
+/// Marks each row with an entry k that passes `test(k, is_first)`, of those that `test.among` keeps.
 template <class Test>
 struct MarkRowsWith {
   static constexpr const char* label = "ReproSparse::distributed::mark_rows";
@@ -59,24 +61,40 @@ struct MarkRowsWith {
   Test test;
   Indices marks;
 
-  REPROSPARSE_INLINE Row row(Index i) const { return {*this, i, {offsets[i], offsets[i + 1]}}; }
+  REPROSPARSE_INLINE Row row(Index i) const { return {*this, i, test.among({offsets[i], offsets[i + 1]})}; }
 };
 
 struct IsOutside {
   Indices keys;
   Range range;
 
+  REPROSPARSE_INLINE static Range among(Range entries) { return entries; }
   REPROSPARSE_INLINE int operator()(Index k, bool /*is_first*/) const {
     return keys[k] < range.begin || keys[k] >= range.end ? 1 : 0;
   }
 };
 
-struct FollowsLargerColumn {
+/// What puts entries in order: their columns' global numbers or, with none, the columns.
+struct EntryKeys {
   Indices columns;
-  Indices ranks;
+  ColumnNumbers numbers;
+  bool has_numbers;
 
+  REPROSPARSE_INLINE Index operator[](Index k) const {
+    return has_numbers ? numbers[columns[k]] : columns[k];
+  }
+};
+
+struct FollowsLargerKey {
+  EntryKeys keys;
+  /// A row whose last column is below this is known to be in order.
+  Index least_suspect;
+
+  REPROSPARSE_INLINE Range among(Range entries) const {
+    return entries.begin < entries.end && keys.columns[entries.end - 1] >= least_suspect ? entries : Range{};
+  }
   REPROSPARSE_INLINE int operator()(Index k, bool is_first) const {
-    return ranks.or_identity(columns[k]) < ranks.or_identity(columns[is_first ? k : k - 1]) ? 1 : 0;
+    return keys[k] < keys[is_first ? k : k - 1] ? 1 : 0;
   }
 };
 
@@ -90,6 +108,46 @@ RowList rows_with(Space space, const Pattern& a, const Test& test, Lifetime life
   fold_rows(space, a, MarkRowsWith<Test>{a.offsets, test, marks.view()});
   const Runs runs = marked_runs(space, marks, a.rows, lifetime);
   return {runs.starts, runs.count};
+}
+
+/// The order of a stable sort of each row, on a host. A row has few rising runs, as a rule one for
+/// each rank that its entries come from, so they are merged in pairs.
+IndexBuffer merge_runs(Space space, const Pattern& a, const EntryKeys& keys) {
+  struct Item {
+    Index key;
+    Index entry;
+
+    bool operator<(const Item& other) const { return key < other.key; }
+  };
+  const host::Workers workers(space, a.nnz);
+  const Index longest = pattern_stats(space, a).longest_row;
+  const Buffer room =
+      allocate<Item>(space, distributed_label, 2 * longest * workers.count(), Lifetime::call);
+  IndexBuffer order = allocate_indices(space, distributed_label, a.nnz, a.nnz, Lifetime::call);
+  workers.run_ranges("ReproSparse::distributed::merge_runs", a.rows, [&](Range rows, int worker) {
+    Item* from = room.as<Item>() + 2 * longest * worker;
+    Item* to = from + longest;
+    for (Index row = rows.begin; row < rows.end; ++row) {
+      const Index first = a.offsets[row];
+      const Index length = a.offsets[row + 1] - first;
+      for (Index k = 0; k < length; ++k) {
+        from[k] = {keys[first + k], first + k};
+      }
+      for (Index merges = 2; merges > 1; std::swap(from, to)) {
+        merges = 0;
+        for (Item *run = from, *const last = from + length; run != last; ++merges) {
+          Item* const middle = std::is_sorted_until(run, last);
+          Item* const end = std::is_sorted_until(middle, last);
+          std::merge(run, middle, middle, end, to + (run - from));
+          run = end;
+        }
+      }
+      for (Index k = 0; k < length; ++k) {
+        order.view().set(first + k, from[k].entry);
+      }
+    }
+  });
+  return order;
 }
 
 /// Over the rows and one more.
@@ -149,27 +207,35 @@ RowSort::RowSort(Space space, const Pattern& a, const ColumnMap* map, Lifetime l
   if (a.nnz == 0) {
     return;
   }
-  const ColumnRanking ranking =
-      map != nullptr ? map->ranking(space, Lifetime::call) : ColumnRanking{};
-  const Indices ranks = ranking.rank_of.view();
-  if (ranks.data == nullptr && pattern_stats(space, a).sorted) {
+  const Index own = map != nullptr ? map->own() : a.cols;
+  const bool own_are_sorted =
+      (map == nullptr || map->own_numbers_rise(space)) && pattern_stats(space, a).sorted;
+  if (own_are_sorted && own == a.cols) {
     return;
   }
-  rows_ = rows_with(space, a, FollowsLargerColumn{a.columns, ranks}, lifetime);
+  const auto keys_of = [map](Indices columns) {
+    return EntryKeys{columns, map != nullptr ? map->numbers() : ColumnNumbers{}, map != nullptr};
+  };
+  rows_ = rows_with(space, a, FollowsLargerKey{keys_of(a.columns), own_are_sorted ? own : 0}, lifetime);
   if (rows_.count == 0) {
     return;
   }
-  const OrderedPattern chosen = select_rows(space, {a}, rows_.rows.view(), rows_.count, lifetime);
-  const Pattern& part = chosen.pattern;
-  places_ = chosen.storage.order;
-  if (ranks.data != nullptr) {
-    gather_indices(space, part.columns, part.nnz, ranks, part.columns);
+  sorted_ = select_rows(space, {a}, rows_.rows.view(), rows_.count, lifetime);
+  const Pattern& part = sorted_.pattern;
+  places_ = sorted_.storage.order;
+  IndexBuffer order;
+  if (space.backend->is_host()) {
+    order = merge_runs(space, part, keys_of(part.columns));
+  } else {
+    if (map != nullptr) {
+      gather_indices(space, part.columns, part.nnz,
+                     map->ranking(space, Lifetime::call).rank_of.view(), part.columns);
+    }
+    order =
+        with_sorted_rows(space, part, pattern_stats(space, part).longest_row, Lifetime::call).order;
   }
-  DerivedPattern sorted =
-      with_sorted_rows(space, part, pattern_stats(space, part).longest_row, lifetime);
-  sorted.order = gathered(space, places_.view(), sorted.order.view(), part.nnz, a.nnz, lifetime);
-  gather_indices(space, sorted.columns.view(), part.nnz, a.columns, sorted.order.view());
-  sorted_ = OrderedPattern::of(sorted);
+  sorted_.storage.order = gathered(space, places_.view(), order.view(), part.nnz, a.nnz, lifetime);
+  gather_indices(space, part.columns, part.nnz, a.columns, sorted_.order());
 }
 
 void RowSort::apply(Space space, void* array, std::size_t bytes) const {
@@ -219,7 +285,7 @@ Shipment ship_rows(Space space, const Pattern& a, const ColumnMap& map, const Ex
   const HostIndices offsets(space, a.offsets, sends ? a.rows + 1 : 0);
   const Range all = sends ? Range{offsets[0], offsets[a.rows]} : Range{};
   const HostIndices columns(space, a.columns.from(all.begin), all.end - all.begin);
-  const HostIndices numbers(space, map.numbers(), sends ? map.own() : 0);
+  const HostIndices numbers(space, map.numbers().own, sends ? map.own() : 0);
   const auto address_of = [&](Index column) {
     return column < map.own()
                ? Address{numbers[column], map.network()->rank(), static_cast<int>(column)}
@@ -232,7 +298,7 @@ Shipment ship_rows(Space space, const Pattern& a, const ColumnMap& map, const Ex
   std::vector<Address> named;
   std::vector<Index> entry_counts;
   std::vector<Index> name_counts;
-  std::vector<Index> last_name(sends ? map.size() : 0, -1);
+  Locals last_name(sends ? map.size() : 0, -1);
   for (const detail::Peer& peer : exchange.to()) {
     const auto first_row = static_cast<Index>(lengths.size());
     const auto first_name = static_cast<Index>(named.size());
@@ -243,7 +309,7 @@ Shipment ship_rows(Space space, const Pattern& a, const ColumnMap& map, const Ex
     for (Index k = entries.begin; k < entries.end; ++k) {
       const Index column = columns[k - all.begin];
       if (column < map.size() && last_name[column] < first_name) {
-        last_name[column] = static_cast<Index>(named.size());
+        last_name[column] = static_cast<std::int32_t>(named.size());
         named.push_back(address_of(column));
       }
       references.push_back(column < map.size() ? last_name[column] - first_name : -1);

@@ -69,7 +69,8 @@ struct Term {
 /// Collective. Sends each term to the owner of its row in `shared`, which starts with `owned`.
 std::vector<Term> deliver(const detail::NetworkPointer& network, const Map& shared,
                           const Map& owned, std::vector<Term> terms) {
-  const detail::Overlap overlap = tpetra::detail::overlap_of(*network, shared, owned);
+  tpetra::detail::KnownNumbers numbers;
+  const detail::Overlap overlap = tpetra::detail::overlap_of(*network, shared, owned, numbers);
   const auto address = [&](const Term& term) {
     return overlap.rest.at(term.row - overlap.leading);
   };

@@ -27,7 +27,7 @@ Owners::Owners(const Partition& partition, Index size, Index per_node)
 
 detail::Overlap Owners::overlap(int rank, const std::vector<Index>& list) const {
   const std::vector<Index>& own = own_[rank];
-  detail::Overlap result{own};
+  detail::Overlap result{std::make_shared<std::vector<Index>>(own)};
   result.leading =
       std::mismatch(list.begin(), list.end(), own.begin(), own.end()).first - list.begin();
   for (Index k = result.leading; k < length(list); ++k) {

@@ -23,10 +23,12 @@ struct Address {
   int place;
 };
 
+/// The global numbers of a rank's own unknowns. Plans keep them.
+using SharedNumbers = std::shared_ptr<const std::vector<std::int64_t>>;
+
 /// A rank's list of unknowns, like a column map, beside those that it owns, like a domain map.
 struct Overlap {
-  /// The global numbers of the own unknowns.
-  std::vector<std::int64_t> own;
+  SharedNumbers own;
   /// The list starts with so many of those, in their order. The `rest` follow, and may repeat.
   std::int64_t leading = 0;
   std::vector<Address> rest = {};
@@ -77,7 +79,7 @@ struct RankFactor {
 /// Computes A * B, or R * (A * P) from three factors. Under its mode, each factor owns the rows
 /// that the one before it owns as columns.
 std::unique_ptr<RankProductState> multiply_over_ranks(Space space, const NetworkPointer& network,
-                                                      std::vector<RankFactor> factors,
+                                                      const std::vector<RankFactor>& factors,
                                                       std::optional<std::size_t> memory_budget,
                                                       Lifetime lifetime,
                                                       const AllocateResult& allocate);

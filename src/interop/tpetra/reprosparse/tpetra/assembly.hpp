@@ -112,7 +112,7 @@ class AssemblyPlan {
   detail::core::RankElements located(const Unknowns& unknowns) const {
     const auto own = static_cast<std::int32_t>(map_->getLocalNumElements());
     detail::core::RankElements in{
-        {detail::own_numbers(*map_), own}, {}, static_cast<std::int64_t>(width_)};
+        {detail::KnownNumbers().of(*map_), own}, {}, static_cast<std::int64_t>(width_)};
     in.positions.reserve(elements_ * width_);
     auto& foreign = in.unknowns.rest;
     std::unordered_map<std::int64_t, std::int32_t> positions;

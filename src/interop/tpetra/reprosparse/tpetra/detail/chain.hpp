@@ -5,7 +5,6 @@
 #include <functional>
 #include <memory>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "reprosparse/tpetra/detail/operands.hpp"
@@ -31,6 +30,7 @@ class Chain {
     network_->together([&] {
       check(factors, options);
       std::vector<core::RankFactor> operands;
+      KnownNumbers numbers;
       for (std::size_t k = 0; k < factors.size(); ++k) {
         // A factor's rows go where the one before it has its columns.
         const auto rows = k == 0 ? rows_of(0) : rows_of(k - 1, true);
@@ -41,15 +41,15 @@ class Chain {
                       std::to_string(rows_of(k)->getGlobalNumElements()) + " rows");
         }
         operands.push_back({transposes(modes[k])
-                                ? operand_of(*network_, *factors[k], *columns, *rows)
-                                : operand_of(*network_, *factors[k], *rows, *columns),
+                                ? operand_of(*network_, *factors[k], *columns, *rows, numbers)
+                                : operand_of(*network_, *factors[k], *rows, *columns, numbers),
                             modes[k]});
         if (lifetime == core::Lifetime::plan) {
           patterns_.emplace_back(*factors[k]);
         }
       }
       const Exec exec;
-      auto state = core::multiply_over_ranks(core::space_of(exec), network_, std::move(operands),
+      auto state = core::multiply_over_ranks(core::space_of(exec), network_, operands,
                                              options.memory_budget, lifetime, std::ref(arrays));
       graph =
           arrays.graph(*network_, rows_of(0), rows_of(factors.size() - 1, true), state->ghosts());

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <numeric>
 #include <string>
 #include <utility>
@@ -20,6 +22,22 @@ template <class Map>
 std::vector<std::int64_t> own_numbers(const Map& map) {
   return global_indices(map, map.getIndexBase());
 }
+
+/// Makes the numbers of each map once. The maps must outlive it.
+class KnownNumbers {
+ public:
+  template <class Map>
+  core::SharedNumbers of(const Map& map) {
+    core::SharedNumbers& numbers = known_[&map];
+    if (!numbers) {
+      numbers = std::make_shared<std::vector<std::int64_t>>(own_numbers(map));
+    }
+    return numbers;
+  }
+
+ private:
+  std::map<const void*, core::SharedNumbers> known_;
+};
 
 /// Collective. Tpetra takes an empty map for a replicated one.
 template <class Map>
@@ -98,9 +116,9 @@ void find_owners(Network& network, const Map& owners, std::vector<core::Address>
 
 /// With no owners yet.
 template <class Map>
-core::Overlap bare_overlap(const Map& list, const Map& owners) {
-  core::Overlap overlap{own_numbers(owners)};
-  overlap.leading = static_cast<std::int64_t>(overlap.own.size());
+core::Overlap bare_overlap(const Map& list, const Map& owners, KnownNumbers& numbers) {
+  core::Overlap overlap{numbers.of(owners)};
+  overlap.leading = static_cast<std::int64_t>(overlap.own->size());
   if (&list != &owners) {
     const auto ids = list.getLocalElementList();
     const std::int64_t base = owners.getIndexBase();
@@ -108,7 +126,7 @@ core::Overlap bare_overlap(const Map& list, const Map& owners) {
       return id - base == number;
     };
     const auto first =
-        std::mismatch(ids.begin(), ids.end(), overlap.own.begin(), overlap.own.end(), is_same)
+        std::mismatch(ids.begin(), ids.end(), overlap.own->begin(), overlap.own->end(), is_same)
             .first;
     overlap.leading = first - ids.begin();
     overlap.rest.reserve(ids.end() - first);
@@ -120,8 +138,9 @@ core::Overlap bare_overlap(const Map& list, const Map& owners) {
 }
 
 template <class Map>
-core::Overlap overlap_of(Network& network, const Map& list, const Map& owners) {
-  core::Overlap overlap = bare_overlap(list, owners);
+core::Overlap overlap_of(Network& network, const Map& list, const Map& owners,
+                         KnownNumbers& numbers) {
+  core::Overlap overlap = bare_overlap(list, owners, numbers);
   find_owners(network, owners, overlap.rest);
   return overlap;
 }
@@ -129,14 +148,17 @@ core::Overlap overlap_of(Network& network, const Map& list, const Map& owners) {
 /// If the Import goes from `owners` to `list`, only neighbours speak. It may be null.
 template <class Map, class Import>
 core::Overlap overlap_of(Network& network, const Map& list, const Map& owners,
-                         const Import* importer) {
-  core::Overlap overlap = bare_overlap(list, owners);
+                         const Import* importer, KnownNumbers& numbers) {
+  core::Overlap overlap = bare_overlap(list, owners, numbers);
   const bool serves = importer != nullptr && importer->getSourceMap()->locallySameAs(owners) &&
                       importer->getTargetMap()->locallySameAs(list);
   if (!network.agree(nullptr, {}, {}, !serves)) {
-    for (const core::Address& address : imported_addresses(network, *importer)) {
-      const auto id = static_cast<typename Map::global_ordinal_type>(address.number);
-      overlap.rest.at(list.getLocalElement(id + owners.getIndexBase()) - overlap.leading) = address;
+    // They come in the order of the Import's remote entries.
+    const std::vector<core::Address> imported = imported_addresses(network, *importer);
+    const auto places = importer->getRemoteLIDs();
+    for (std::size_t k = 0; k < imported.size(); ++k) {
+      core::Address& address = overlap.rest.at(places[k] - overlap.leading);
+      address = address.number == imported[k].number ? imported[k] : address;
     }
   }
   find_owners(network, owners, overlap.rest);

@@ -65,15 +65,18 @@ core::Matrix local_matrix(const Crs& a) {
 
 /// For a matrix that has passed `require_operand`, with these owners of its rows and columns.
 template <class Crs, class Map>
-core::RankOperand operand_of(Network& network, const Crs& a, const Map& rows, const Map& columns) {
-  return {local_matrix(a), overlap_of(network, *a.getRowMap(), rows),
-          overlap_of(network, *a.getColMap(), columns, a.getCrsGraph()->getImporter().get())};
+core::RankOperand operand_of(Network& network, const Crs& a, const Map& rows, const Map& columns,
+                             KnownNumbers& numbers) {
+  return {
+      local_matrix(a), overlap_of(network, *a.getRowMap(), rows, numbers),
+      overlap_of(network, *a.getColMap(), columns, a.getCrsGraph()->getImporter().get(), numbers)};
 }
 
 template <class Crs>
 core::RankOperand operand_of(Network& network, const Crs& a) {
   require_operand(network, a);
-  return operand_of(network, a, *a.getRangeMap(), *a.getDomainMap());
+  KnownNumbers numbers;
+  return operand_of(network, a, *a.getRangeMap(), *a.getDomainMap(), numbers);
 }
 
 template <class View, class... Extents>
