@@ -44,6 +44,72 @@ TEST_P(OverRanks, AnyProductWithVectorsHasTheBitsOfOneDevice) {
   }
 }
 
+/// Diagonals that are neighbours or far apart. They may wrap around, and a column may be full.
+HostMatrix draw_band(Inputs& inputs) {
+  const Index rows = 30 + inputs.below(600);
+  std::vector<Index> diagonals{-inputs.below(rows / 2)};
+  for (Index more = inputs.below(30); more > 0; --more) {
+    diagonals.push_back(diagonals.back() + (inputs.below(4) == 0 ? 1 + inputs.below(20) : 1));
+  }
+  if (inputs.below(4) == 0 && diagonals.back() < rows - 2) {
+    diagonals.insert(diagonals.begin(), 1 - rows);
+    diagonals.push_back(rows - 1);
+  }
+  HostMatrix a = inputs.stencil(rows, diagonals);
+  if (inputs.below(4) == 0) {
+    for (Row& row : a.rows) {
+      row.push_back({a.cols, inputs.value()});
+    }
+    ++a.cols;
+  }
+  return a;
+}
+
+TEST_P(OverRanks, AnyBandsTransposeTimesOneVectorHasThemOnOneThread) {
+  Target one_thread = target;
+  one_thread.space.max_threads = 1;
+  Inputs special(target.scalar, 2, Values::special);
+  for (int round = 0; round < (space.backend->is_host() ? 2 : 1) * rounds_over_ranks(load());
+       ++round) {
+    Inputs& from = round % 5 == 4 ? special : inputs;
+    SpmvProblem problem = spmv_problem(
+        from, draw_band(from), {round % 2 == 0 ? Mode::transpose : Mode::conjugate_transpose}, 1);
+    problem.alpha = round % 7 == 6 ? 0 : round % 3 == 0 ? 1 : from.value();
+    problem.beta = round % 3 == 2 ? from.value() : 0;
+    problem.storage.layout = all_layouts[from.below(5)];
+    const Partition partition{static_cast<int>(1 + from.below(5)), round % 8 == 7};
+    EXPECT_TRUE(succeeds([&] { verify(one_thread, partition, problem); })) << round;
+  }
+}
+
+TEST_P(ManyRanks, OnOneThreadATransposeForOneVectorKeepsLessThanTheValues) {
+  if (!space.backend->is_host()) {
+    GTEST_SKIP() << "only a host scatters";
+  }
+  const HostMatrix a = inputs.stencil(4000, {-9, -8, -7, -2, -1, 0, 1, 2, 7, 8, 9});
+  const Partition partition{2};
+  const Owners owners(partition, a.cols);
+  on_ranks(space, 2, [&](const detail::NetworkPointer& network) {
+    const DealtMatrix part(target, partition, network->rank(), a, owners, owners);
+    const detail::Matrix& local = part.operand.local;
+    const MeteredBackend backend(space);
+    Space metered = backend.space();
+    metered.max_threads = 1;
+    network->together([&] {
+      const auto op =
+          detail::plan_rank_operator(metered, network, part.operand, Summation::ordered);
+      const auto growth = [&](Index vectors) {
+        const std::size_t before = backend.meter().bytes;
+        op->plan_transpose(metered, local, vectors);
+        return backend.meter().bytes - before;
+      };
+      const std::size_t values = local.columns.size * impl::size_of(target.scalar);
+      EXPECT_LT(growth(1), values);
+      EXPECT_GT(growth(2), values);
+    });
+  });
+}
+
 TEST_P(OverRanks, AnyProductOfMatricesHasTheBitsOfOneDevice) {
   for (int round = 0; round < rounds_over_ranks(load()); ++round) {
     ChainProblem problem;

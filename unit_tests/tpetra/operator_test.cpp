@@ -42,8 +42,9 @@ void expect_one_node_bits(const Whole& whole, const Teuchos::RCP<Crs>& a) {
   for (const Summation summation : {Summation::ordered, Summation::exact}) {
     const Operator<double> op(a, {summation});
     for (const auto mode : {Teuchos::NO_TRANS, Teuchos::TRANS, Teuchos::CONJ_TRANS}) {
-      for (const Call& call : {Call{mode, 1, 1, 0, summation}, Call{mode, 3, 0.7, -1.3, summation},
-                               Call{mode, 2, 0, 0.1, summation}}) {
+      for (const Call& call :
+           {Call{mode, 1, 1, 0, summation}, Call{mode, 1, 0.7, -1.3, summation},
+            Call{mode, 3, 0.7, -1.3, summation}, Call{mode, 2, 0, 0.1, summation}}) {
         EXPECT_EQ(applied(op, call), applied_on_one_node(whole, call))
             << "mode " << mode << ", " << call.columns << " columns";
       }
@@ -52,7 +53,7 @@ void expect_one_node_bits(const Whole& whole, const Teuchos::RCP<Crs>& a) {
 }
 
 TEST_P(TpetraOperator, GivesTheOneNodeBitsInEveryModeAndSummation) {
-  for (const char* name : {"uniform:300:20", "wide:12:2000:700"}) {
+  for (const char* name : {"uniform:300:20", "wide:12:2000:700", "poisson27:12"}) {
     SCOPED_TRACE(name);
     const Whole whole = generators::generate(name);
     expect_one_node_bits(whole, distribute(whole, GetParam()));
@@ -100,9 +101,11 @@ TEST_P(TpetraOperator, TakesViewsOfScatteredColumnsAndLeavesTheOthers) {
 TEST_P(TpetraOperator, MultipliesInPlace) {
   const Whole whole = generators::generate("uniform:100:20");
   const Operator<double> op(distribute(whole, GetParam()));
-  const auto x = sample(op.getDomainMap());
-  op.apply(*x, *x);
-  EXPECT_EQ(fingerprint(*x), applied_on_one_node(whole));
+  for (const auto mode : {Teuchos::NO_TRANS, Teuchos::TRANS}) {
+    const auto x = sample(op.getDomainMap());
+    op.apply(*x, *x, mode);
+    EXPECT_EQ(fingerprint(*x), applied_on_one_node(whole, {mode}));
+  }
 }
 
 TEST_P(TpetraOperator, DoesNotReadYWhenBetaIsZero) {
@@ -133,8 +136,8 @@ TEST_P(TpetraOperator, NeverComputesOnStaleValues) {
     // The second round changes the values after the transpose has been planned.
     for (int round = 0; round < 2; ++round) {
       change_values(whole, *a);
-      for (const auto mode : {Teuchos::NO_TRANS, Teuchos::TRANS}) {
-        EXPECT_EQ(applied(*op, {mode}), applied_on_one_node(whole, {mode}));
+      for (const Call& call : {Call{}, Call{Teuchos::TRANS}, Call{Teuchos::TRANS, 2}}) {
+        EXPECT_EQ(applied(*op, call), applied_on_one_node(whole, call));
       }
     }
   }
@@ -151,7 +154,9 @@ TEST_P(TpetraOperator, ATransposedProductSeesAnyOneSignThatChanges) {
     a->resumeFill();
     a->replaceGlobalValues(row, 1, &whole.values[entry], &column);
     a->fillComplete();
-    EXPECT_EQ(applied(*op, {Teuchos::TRANS}), applied_on_one_node(whole, {Teuchos::TRANS})) << row;
+    // Several vectors use a copy of the values.
+    const Call call{Teuchos::TRANS, 2};
+    EXPECT_EQ(applied(*op, call), applied_on_one_node(whole, call)) << row;
   }
 }
 

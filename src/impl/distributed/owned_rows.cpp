@@ -69,7 +69,8 @@ OwnedRows::OwnedRows(Space space, const PlacedPattern& a, bool transposed, Lifet
     deliver(space, *down.map);
   }
   const ColumnMap* const numbers = order == ColumnOrder::global ? map_.get() : nullptr;
-  if (unsorted_.emplace(space, rows_.pattern, numbers, lifetime).entries() == 0) {
+  stats_ = unsorted_.emplace(space, rows_.pattern, numbers, lifetime).stats();
+  if (unsorted_->entries() == 0) {
     unsorted_.reset();
   }
   if (rows_.order().data != nullptr) {

@@ -27,6 +27,8 @@ class OwnedRows {
   /// Its order counts the caller's values, and then those that arrive.
   const OrderedPattern& rows() const { return rows_; }
   const ColumnMapPointer& map() const { return map_; }
+  /// From before any sort.
+  const PatternStats& stats() const { return stats_; }
   Index own_values() const { return own_values_; }
   Index arrivals() const { return exchange_ ? exchange_->received() : 0; }
   /// What carries the entries of other ranks' rows to them, and the values of those that leave.
@@ -68,6 +70,7 @@ class OwnedRows {
   Index own_values_;
   OrderedPattern rows_;
   ColumnMapPointer map_;
+  PatternStats stats_;
   std::optional<RowSort> unsorted_;
   /// Absent on all ranks, or on none.
   std::optional<Exchange> exchange_;

@@ -31,8 +31,14 @@ class ProductOverRanks final : public detail::RankProductState {
       if (terms.lifetime == Lifetime::plan) {
         owned.keep_pattern(space);
       }
-      patterns.push_back(
-          {owned.rows().pattern, owned.map(), {}, conjugates(mode), {}, {}, std::move(unsorted)});
+      patterns.push_back({owned.rows().pattern,
+                          owned.map(),
+                          {},
+                          conjugates(mode),
+                          {},
+                          {},
+                          std::move(unsorted),
+                          owned.stats()});
       operands.push_back(operand.local);
     }
     std::vector<Buffer> copies;

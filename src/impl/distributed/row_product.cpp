@@ -8,11 +8,39 @@
 namespace reprosparse::impl {
 namespace {
 
-BlockProduct::Operand operand_of(Space space, const Pattern& pattern, const RankPattern& like) {
-  BlockProduct::Operand operand(
-      {pattern, pattern.nnz > 0 ? pattern_stats(space, pattern) : PatternStats{}}, like.block);
+PatternStats stats_of(Space space, const Pattern& a) {
+  return a.nnz > 0 ? pattern_stats(space, a) : PatternStats{};
+}
+
+BlockProduct::Operand operand_of(const Pattern& pattern, const PatternStats& stats,
+                                 const RankPattern& like) {
+  BlockProduct::Operand operand({pattern, stats}, like.block);
   operand.mode = like.conjugate ? Mode::conjugate : Mode::normal;
   return operand;
+}
+
+/// Where the rows start that have these lengths, and where the last one ends.
+IndexBuffer starts_from(Space space, Index first, const Locals& lengths) {
+  std::vector<Index> starts(lengths.size() + 1, first);
+  std::inclusive_scan(lengths.begin(), lengths.end(), starts.begin() + 1, std::plus<>(), first);
+  return on_device(space, starts, Lifetime::call);
+}
+
+/// out[k] = table[in[k]], where the table may be absent, and `out` may be `in`.
+void look_up(Space space, Indices out, Index count, Indices table, Indices in) {
+  if (table.data != nullptr) {
+    gather_indices(space, out, count, table, in);
+  } else if (out.data != in.data) {
+    gather_indices(space, out, count, in);
+  }
+}
+
+/// With room for the rows that the next factor's ghosts will bring, if they are not much longer
+/// than the own ones.
+Shape with_room(const Shape& own, const ColumnMap& of_next) {
+  const Index mean_length = divide_up(own.nnz, larger<Index>(own.rows, 1));
+  const Index spare = (of_next.size() - of_next.own()) * mean_length * 3 / 2;
+  return {of_next.size(), own.cols, own.nnz + smaller(own.nnz, spare)};
 }
 
 }  // namespace
@@ -28,7 +56,7 @@ RightFactor::RightFactor(Space space, const ColumnMap& of_a, const RankPattern& 
     gather_indices(space, leaving.pattern.columns, leaving.pattern.nnz, column_at,
                    leaving.pattern.columns);
   }
-  Shipment in = ship_rows(space, leaving.pattern, *b.map, halo.exchange());
+  const Shipment in = ship_rows(space, leaving.pattern, *b.map, halo.exchange());
   sent_ = leaving.storage.order;
   exchange_ = in.entries;
   map_ = in.wider.map;
@@ -40,45 +68,46 @@ RightFactor::RightFactor(Space space, const ColumnMap& of_a, const RankPattern& 
     return;
   }
 
-  const DerivedPattern all = DerivedPattern::with_shape(
-      space, {of_a.size(), map_->size(), own_entries_ + exchange_.received()}, lifetime);
-  if (all.nnz > 0) {
-    std::vector<Index> offsets(in.lengths.size() + 1, own_entries_);
-    std::inclusive_scan(in.lengths.begin(), in.lengths.end(), offsets.begin() + 1, std::plus<>(),
-                        own_entries_);
-    gather_indices(space, all.offsets.view(), of_a.own(), b.pattern.offsets);
-    gather_indices(space, all.offsets.view().from(of_a.own()), static_cast<Index>(offsets.size()),
-                   on_device(space, offsets, Lifetime::call).view());
-    // out = the ranks of these columns
-    const auto write = [](Space on, Indices out, Index count, Indices ranks, Indices columns) {
-      ranks.data != nullptr ? gather_indices(on, out, count, ranks, columns)
-                            : gather_indices(on, out, count, columns);
-    };
-    const Indices ranks = ranking.rank_of.view();
-    const IndexBuffer moved = on_device(space, in.wider.moved, Lifetime::call);
-    write(space, moved.view(), static_cast<Index>(in.wider.moved.size()), ranks, moved.view());
-    Indices table = moved.view_or(ranks);
-    IndexBuffer joined;
-    if (column_at.data != nullptr) {
-      joined =
-          allocate_indices(space, distributed_label, b.map->size(), map_->size(), Lifetime::call);
-      write(space, joined.view(), b.map->size(), table, column_at);
-      table = joined.view();
-    }
-    write(space, all.columns.view(), own_entries_, table, b.pattern.columns);
-    write(space, all.columns.view().from(own_entries_), exchange_.received(), ranks,
-          on_device(space, in.columns, Lifetime::call).view());
-    if (order == ColumnOrder::local) {
-      for (Index& offset : offsets) {
-        offset -= own_entries_;
-      }
-      const IndexBuffer starts = on_device(space, offsets, Lifetime::call);
-      const Pattern arrived{all.rows - of_a.own(), all.cols, exchange_.received(), starts.view(),
-                            all.columns.view().from(own_entries_)};
-      unsorted_.emplace(space, arrived, nullptr, lifetime).apply(space, arrived.columns);
-    }
+  const Shape shape{of_a.size(), map_->size(), own_entries_ + exchange_.received()};
+  if (!b.is_scratch || b.storage.nnz < shape.nnz) {
+    rows_.storage = DerivedPattern::with_shape(space, shape, lifetime);
   }
-  rows_ = OrderedPattern::of(all);
+  rows_.pattern = {shape.rows, shape.cols, shape.nnz, rows_.storage.offsets.view(),
+                   rows_.storage.columns.view()};
+  if (shape.nnz > 0) {
+    write_rows(space, b, in, ranking.rank_of.view());
+  }
+  if (order == ColumnOrder::local) {
+    sort_arrivals(space, in, lifetime);
+  }
+}
+
+void RightFactor::write_rows(Space space, const RankPattern& b, const Shipment& in,
+                             Indices ranks) const {
+  const Pattern& all = rows_.pattern;
+  const Index own_rows = all.rows - static_cast<Index>(in.lengths.size());
+  look_up(space, all.offsets, own_rows, {}, b.pattern.offsets);
+  gather_indices(space, all.offsets.from(own_rows), all.rows - own_rows + 1,
+                 starts_from(space, own_entries_, in.lengths).view());
+  const IndexBuffer moved = on_device(space, in.wider.moved, Lifetime::call);
+  look_up(space, moved.view(), static_cast<Index>(in.wider.moved.size()), ranks, moved.view());
+  Indices table = moved.view_or(ranks);
+  IndexBuffer joined;
+  if (b.column_at.view().data != nullptr) {
+    joined = allocate_indices(space, distributed_label, b.map->size(), all.cols, Lifetime::call);
+    look_up(space, joined.view(), b.map->size(), table, b.column_at.view());
+    table = joined.view();
+  }
+  look_up(space, all.columns, own_entries_, table, b.pattern.columns);
+  look_up(space, all.columns.from(own_entries_), exchange_.received(), ranks,
+          on_device(space, in.columns, Lifetime::call).view());
+}
+
+void RightFactor::sort_arrivals(Space space, const Shipment& in, Lifetime lifetime) {
+  const IndexBuffer starts = starts_from(space, 0, in.lengths);
+  const Pattern arrived{static_cast<Index>(in.lengths.size()), map_->size(), exchange_.received(),
+                        starts.view(), rows_.pattern.columns.from(own_entries_)};
+  unsorted_.emplace(space, arrived, nullptr, lifetime).apply(space, arrived.columns);
 }
 
 Factor RightFactor::with_values(Space space, const void* own, ScalarKind scalar,
@@ -114,8 +143,11 @@ RowProduct::RowProduct(Space space, const std::vector<RankPattern>& factors, Col
   for (std::size_t k = factors.size() - 1; k-- > 0;) {
     const RankPattern& a = factors[k];
     RightFactor right(space, *a.map, b, order, terms.lifetime);
-    const BlockProduct::Operand of_right = operand_of(space, right.pattern(), b);
-    BlockProduct product(space, operand_of(space, a.pattern, a), of_right, terms_);
+    const BlockProduct::Operand of_right =
+        operand_of(right.pattern(), stats_of(space, right.pattern()), b);
+    BlockProduct product(space,
+                         operand_of(a.pattern, a.stats ? *a.stats : stats_of(space, a.pattern), a),
+                         of_right, terms_);
     Step& step = steps_.emplace_back(Step{a, std::move(right), of_right, std::move(product)});
     b = {};
     const Factor extended = step.right.with_values(space, b_values, terms_.scalar, between);
@@ -123,26 +155,32 @@ RowProduct::RowProduct(Space space, const std::vector<RankPattern>& factors, Col
       multiply(space, step, Pass::fill, values(k), extended, c);
     };
     const Shape shape = step.product.shape();
-    DerivedPattern ranked;
-    if (k > 0 || repeats) {
-      ranked = DerivedPattern::with_shape(space, shape, terms.lifetime);
-      step.ranked = repeats ? ranked : DerivedPattern{};
-    }
     if (k > 0) {
-      Buffer c = room_for(space, step, *factors[k - 1].map);
-      fill({ranked.view(), c.memory.get()});
-      b = step.right.as_factor(ranked, step.product.block());
-      b_values = c.memory.get();
-      between = std::move(c);
-      if (!repeats) {
+      const Shape roomy = with_room(shape, *factors[k - 1].map);
+      const DerivedPattern storage =
+          DerivedPattern::with_shape(space, repeats ? shape : roomy, terms.lifetime);
+      const Pattern c{shape.rows, shape.cols, shape.nnz, storage.offsets.view(),
+                      storage.columns.view()};
+      Buffer c_values = allocate_values(space, step, roomy);
+      fill({c, c_values.memory.get()});
+      b = step.right.as_factor(c, storage, step.product.block());
+      b.is_scratch = !repeats;
+      b_values = c_values.memory.get();
+      between = std::move(c_values);
+      if (repeats) {
+        step.ranked = storage;
+      } else {
         steps_.clear();
       }
       continue;
     }
+    if (repeats) {
+      step.ranked = DerivedPattern::with_shape(space, shape, terms.lifetime);
+    }
     const Factor out = room(shape);
     Pattern& c = result_.pattern;
     c = {shape.rows, shape.cols, shape.nnz, out.pattern.offsets, out.pattern.columns};
-    const Pattern filled = repeats ? ranked.view() : c;
+    const Pattern filled = repeats ? step.ranked.view() : c;
     fill({filled, out.values});
     step.product.write_offsets(space, c.offsets);
     result_.map = step.right.localise(space, filled, c.columns);
@@ -163,7 +201,8 @@ void RowProduct::multiply(Space space, Step& step, Pass pass, const void* a_valu
   if (pass == Pass::fill) {
     const RowList& rows = a.unsorted->rows();
     step.correction.emplace(Correction{
-        BlockProduct(space, operand_of(space, sorted.pattern, a), step.right_operand, terms_),
+        BlockProduct(space, operand_of(sorted.pattern, stats_of(space, sorted.pattern), a),
+                     step.right_operand, terms_),
         select_rows(space, {c.pattern}, rows.rows.view(), rows.count, terms_.lifetime)});
   }
   const OrderedPattern& rows = step.correction->rows;
@@ -184,13 +223,9 @@ std::size_t RowProduct::memory_bytes() const {
   return bytes;
 }
 
-/// It has room for the rows that will arrive, if they are not much longer than the own ones.
-Buffer RowProduct::room_for(Space space, const Step& step, const ColumnMap& of_next) const {
-  const Shape shape = step.product.shape();
-  const Index mean_length = divide_up(shape.nnz, larger<Index>(shape.rows, 1));
-  const Index spare = smaller(shape.nnz, (of_next.size() - of_next.own()) * mean_length * 3 / 2);
-  return allocate_items(space, shape.nnz + spare,
-                        step.product.block().entries() * size_of(terms_.scalar), Lifetime::call);
+Buffer RowProduct::allocate_values(Space space, const Step& step, const Shape& shape) const {
+  return allocate_items(space, shape.nnz, step.product.block().entries() * size_of(terms_.scalar),
+                        Lifetime::call);
 }
 
 void RowProduct::refresh(Space space, const FactorValues& values, void* out) {
@@ -199,7 +234,9 @@ void RowProduct::refresh(Space space, const FactorValues& values, void* out) {
   std::size_t k = steps_.size();
   for (Step& step : steps_) {
     const Factor b = step.right.with_values(space, b_values, terms_.scalar, between);
-    Buffer c = --k > 0 ? room_for(space, step, *steps_.back().left.map) : Buffer{};
+    Buffer c = --k > 0 ? allocate_values(space, step,
+                                         with_room(step.product.shape(), *steps_.back().left.map))
+                       : Buffer{};
     multiply(space, step, Pass::refresh, values(k), b,
              {step.ranked.view(), k > 0 ? c.memory.get() : out});
     b_values = c.memory.get();

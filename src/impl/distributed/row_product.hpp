@@ -27,6 +27,10 @@ struct RankPattern {
   IndexBuffer column_at = {};
   /// Rows that are out of order. Only a left factor with no blocks may have some.
   std::optional<RowSort> unsorted = {};
+  /// Of a left factor, whatever the order of its rows. Absent if they are not known yet.
+  std::optional<PatternStats> stats = {};
+  /// A right factor may overwrite the storage, whose shape says how much room it has.
+  bool is_scratch = false;
 };
 
 /// B, with a row for each of A's columns.
@@ -41,8 +45,8 @@ class RightFactor {
   /// Collective. The values are B's own, or lie in `room`. That may hold B's own already.
   Factor with_values(Space space, const void* own, ScalarKind scalar, Buffer& room) const;
   /// A product with this factor, as the right factor of another.
-  RankPattern as_factor(const DerivedPattern& c, BlockSize block) const {
-    return {c.view(), map_, block, false, c, column_at_};
+  RankPattern as_factor(const Pattern& c, const DerivedPattern& storage, BlockSize block) const {
+    return {c, map_, block, false, storage, column_at_};
   }
   /// Writes a product's columns to `out` as those of the map that it returns.
   ColumnMapPointer localise(Space space, const Pattern& c, Indices out) const {
@@ -50,6 +54,10 @@ class RightFactor {
   }
 
  private:
+  /// Writes the own rows and those that came, with the columns' ranks if there are any.
+  void write_rows(Space space, const RankPattern& b, const Shipment& in, Indices ranks) const;
+  void sort_arrivals(Space space, const Shipment& in, Lifetime lifetime);
+
   Index own_entries_;
   Index block_entries_;
   OrderedPattern rows_;
@@ -103,8 +111,7 @@ class RowProduct {
 
   void multiply(Space space, Step& step, Pass pass, const void* a_values, const Factor& b,
                 const Factor& c) const;
-  /// For the values of A * P, given R's map.
-  Buffer room_for(Space space, const Step& step, const ColumnMap& of_next) const;
+  Buffer allocate_values(Space space, const Step& step, const Shape& shape) const;
 
   Product::Terms terms_;
   std::vector<Step> steps_;

@@ -37,7 +37,8 @@ struct CopySelectedRows {
   }
 };
 
-/// Marks each row with an entry k that passes `test(k, is_first)`, of those that `test.among` keeps.
+/// Marks each row with an entry k that passes `test(k, is_first)`, of those that `test.among`
+/// keeps.
 template <class Test>
 struct MarkRowsWith {
   static constexpr const char* label = "ReproSparse::distributed::mark_rows";
@@ -61,7 +62,9 @@ struct MarkRowsWith {
   Test test;
   Indices marks;
 
-  REPROSPARSE_INLINE Row row(Index i) const { return {*this, i, test.among({offsets[i], offsets[i + 1]})}; }
+  REPROSPARSE_INLINE Row row(Index i) const {
+    return {*this, i, test.among({offsets[i], offsets[i + 1]})};
+  }
 };
 
 struct IsOutside {
@@ -91,7 +94,8 @@ struct FollowsLargerKey {
   Index least_suspect;
 
   REPROSPARSE_INLINE Range among(Range entries) const {
-    return entries.begin < entries.end && keys.columns[entries.end - 1] >= least_suspect ? entries : Range{};
+    return entries.begin < entries.end && keys.columns[entries.end - 1] >= least_suspect ? entries
+                                                                                         : Range{};
   }
   REPROSPARSE_INLINE int operator()(Index k, bool is_first) const {
     return keys[k] < keys[is_first ? k : k - 1] ? 1 : 0;
@@ -208,15 +212,16 @@ RowSort::RowSort(Space space, const Pattern& a, const ColumnMap* map, Lifetime l
     return;
   }
   const Index own = map != nullptr ? map->own() : a.cols;
-  const bool own_are_sorted =
-      (map == nullptr || map->own_numbers_rise(space)) && pattern_stats(space, a).sorted;
+  stats_ = pattern_stats(space, a);
+  const bool own_are_sorted = stats_.sorted && (map == nullptr || map->own_numbers_rise(space));
   if (own_are_sorted && own == a.cols) {
     return;
   }
   const auto keys_of = [map](Indices columns) {
     return EntryKeys{columns, map != nullptr ? map->numbers() : ColumnNumbers{}, map != nullptr};
   };
-  rows_ = rows_with(space, a, FollowsLargerKey{keys_of(a.columns), own_are_sorted ? own : 0}, lifetime);
+  rows_ =
+      rows_with(space, a, FollowsLargerKey{keys_of(a.columns), own_are_sorted ? own : 0}, lifetime);
   if (rows_.count == 0) {
     return;
   }
@@ -227,9 +232,10 @@ RowSort::RowSort(Space space, const Pattern& a, const ColumnMap* map, Lifetime l
   if (space.backend->is_host()) {
     order = merge_runs(space, part, keys_of(part.columns));
   } else {
-    if (map != nullptr) {
-      gather_indices(space, part.columns, part.nnz,
-                     map->ranking(space, Lifetime::call).rank_of.view(), part.columns);
+    const ColumnRanking ranking =
+        map != nullptr ? map->ranking(space, Lifetime::call) : ColumnRanking{};
+    if (const Indices ranks = ranking.rank_of.view(); ranks.data != nullptr) {
+      gather_indices(space, part.columns, part.nnz, ranks, part.columns);
     }
     order =
         with_sorted_rows(space, part, pattern_stats(space, part).longest_row, Lifetime::call).order;

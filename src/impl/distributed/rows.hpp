@@ -32,6 +32,8 @@ class RowSort {
   /// By the global numbers of `map` or, with none, by the columns themselves.
   RowSort(Space space, const Pattern& a, const ColumnMap* map, Lifetime lifetime);
 
+  /// Of the whole pattern, before the sort.
+  const PatternStats& stats() const { return stats_; }
   const RowList& rows() const { return rows_; }
   /// Its order names entries of the whole pattern.
   const OrderedPattern& sorted() const { return sorted_; }
@@ -42,6 +44,7 @@ class RowSort {
   void apply(Space space, Indices array) const { apply(space, array.data, width_of(array)); }
 
  private:
+  PatternStats stats_;
   RowList rows_;
   OrderedPattern sorted_;
   /// Where each sorted entry belongs.

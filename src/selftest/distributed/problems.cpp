@@ -108,8 +108,8 @@ void verify(const Target& target, const Partition& partition, const SpmvProblem&
   on_ranks(target.space, partition.ranks, [&](const NetworkPointer& network) {
     const int rank = network->rank();
     const DealtMatrix a(target, partition, rank, problem.a, rows, columns);
-    const DeviceVectors x(target, (transposed ? rows : columns).share(rank, problem.x));
-    const DeviceVectors y(target, of_y.share(rank, problem.y));
+    const DeviceVectors x(target, (transposed ? rows : columns).share(rank, problem.x),
+                          problem.storage);
     const detail::Number alpha = to_number(target.scalar, problem.alpha);
     const detail::Number beta = to_number(target.scalar, problem.beta);
     std::unique_ptr<detail::RankOperatorState> op;
@@ -120,11 +120,16 @@ void verify(const Target& target, const Partition& partition, const SpmvProblem&
       }
       op->reserve(target.space, transposed, x.raw().cols);
     });
-    {
+    // The second call meets what the first has left in the plan.
+    const DeviceVectors results[] = {{target, of_y.share(rank, problem.y), problem.storage},
+                                     {target, of_y.share(rank, problem.y), problem.storage}};
+    for (const DeviceVectors& y : results) {
       const FloatEnvironment application(target.modes);
       op->apply(target.space, mode, alpha, a.operand.local, x.raw(), beta, y.raw());
     }
-    require_same("an SpMV over ranks", y.download(), of_y.share(rank, expected));
+    for (const DeviceVectors& y : results) {
+      require_same("an SpMV over ranks", y.download(), of_y.share(rank, expected));
+    }
   });
 }
 
