@@ -44,12 +44,15 @@ TEST_P(OverRanks, AnyProductWithVectorsHasTheBitsOfOneDevice) {
   }
 }
 
-/// Diagonals that are neighbours or far apart. They may wrap around, and a column may be full.
+/// Diagonals that are neighbours or far apart. They may repeat or wrap around, and a column may be
+/// full.
 HostMatrix draw_band(Inputs& inputs) {
   const Index rows = 30 + inputs.below(600);
   std::vector<Index> diagonals{-inputs.below(rows / 2)};
+  const Index least_step = inputs.below(4) == 0 ? 0 : 1;
   for (Index more = inputs.below(30); more > 0; --more) {
-    diagonals.push_back(diagonals.back() + (inputs.below(4) == 0 ? 1 + inputs.below(20) : 1));
+    diagonals.push_back(diagonals.back() + least_step +
+                        inputs.below(inputs.below(8) == 0 ? 20 : 2 - least_step));
   }
   if (inputs.below(4) == 0 && diagonals.back() < rows - 2) {
     diagonals.insert(diagonals.begin(), 1 - rows);

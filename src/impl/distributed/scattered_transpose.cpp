@@ -29,16 +29,18 @@ struct SumSlots {
   void store(Index row, Index vector, Scalar sum) const { last(row, vector, sum); }
 };
 
-/// Whether a scatter meets all terms of a transpose's row, in their order, and has lanes for them.
-bool is_met_in_order(const OwnedRows& transpose, Range entries) {
+/// Whether a scatter can sum a row of the transpose: it meets all terms in their order, and each in
+/// another of A's rows.
+bool suits_scatter(const OwnedRows& transpose, Range entries) {
   const Indices order = transpose.rows().order();
-  Index before = -1;
-  for (Index k = entries.begin; k < entries.end; before = order[k++]) {
-    if (order[k] < before) {
+  const Indices rows = transpose.rows().pattern.columns;
+  for (Index k = entries.begin; k < entries.end; ++k) {
+    if (order[k] >= transpose.own_values() ||
+        (k > entries.begin && (order[k] < order[k - 1] || rows[k] == rows[k - 1]))) {
       return false;
     }
   }
-  return before < transpose.own_values() && entries.end - entries.begin <= chunk_terms;
+  return entries.end - entries.begin <= chunk_terms;
 }
 
 }  // namespace
@@ -70,7 +72,7 @@ bool ScatteredTranspose::try_plan(Space space, const Pattern& a, const OwnedRows
   Locals starts{0};
   for (Index j = 0; j < columns.rows; ++j) {
     const Range entries{columns.offsets[j], columns.offsets[j + 1]};
-    const bool waits = !is_met_in_order(transpose, entries);
+    const bool waits = !suits_scatter(transpose, entries);
     for (Index k = entries.begin; k < entries.end; ++k) {
       targets[order[k]] = static_cast<std::int32_t>(waits ? columns.rows + kept_slots_++ : j);
     }

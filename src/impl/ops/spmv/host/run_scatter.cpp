@@ -12,20 +12,6 @@ namespace {
 
 constexpr const char* run_scatter_label = "ReproSparse::spmv::run_scatter";
 
-/// For a row as long as the one before. Its columns must rise and be those moved by one, and a
-/// vector of values must follow it.
-bool suits_side_by_side(const Pattern& a, Range entries) {
-  Index before = -1;
-  for (Index k = entries.begin; k < entries.end; ++k) {
-    const Index j = a.columns[k];
-    if (j != a.columns[k - (entries.end - entries.begin)] + 1 ||
-        (j < a.cols && std::exchange(before, j) >= j)) {
-      return false;
-    }
-  }
-  return entries.end + sum_lanes <= a.nnz;
-}
-
 /// Fills the plan's runs and places.
 void find_runs(const Pattern& a, RunScatter& plan) {
   using Place = RunScatter::Place;
@@ -37,17 +23,18 @@ void find_runs(const Pattern& a, RunScatter& plan) {
       own.clear();
       for (Index k = entries.begin; k < entries.end; ++k) {
         const Index j = a.columns[k];
-        own.push_back(static_cast<Place>(
-            j < a.cols ? terms[j]++ % sum_lanes * plan.lane_step + (j & plan.mask)
-                       : sum_lanes * plan.lane_step + j - a.cols));
+        own.push_back(static_cast<Place>(j < a.cols ? terms[j]++ % sum_lanes * plan.lane_step +
+                                                          (j & plan.mask)
+                                                    : sum_lanes * plan.lane_step + j - a.cols));
       }
       const auto length = static_cast<std::int32_t>(own.size());
       const auto is_moved = [&](Place place, Place first) {
         return place == first + plan.runs.back().rows;
       };
+      // Adding rows side by side reads up to a vector beyond their values.
       if (row > stage.rows.begin && plan.runs.back().length == length &&
-          std::equal(own.begin(), own.end(), plan.places.end() - length, is_moved) &&
-          suits_side_by_side(a, entries)) {
+          entries.end + sum_lanes <= a.nnz &&
+          std::equal(own.begin(), own.end(), plan.places.end() - length, is_moved)) {
         ++plan.runs.back().rows;
       } else {
         plan.runs.push_back({1, length});

@@ -21,8 +21,8 @@ struct RunScatter {
     std::int32_t length;
   };
 
-  /// Column `a.cols + s` stands for slot s. No other may have more entries than a chunk. There is
-  /// no plan if the ring would be large, or its lanes far apart.
+  /// Column `a.cols + s` stands for slot s. No other may have more entries than a chunk, or two in
+  /// one row. There is no plan if the ring would be large, or its lanes far apart.
   static std::optional<RunScatter> plan(Space space, const Pattern& a, Index slots,
                                         ScalarKind scalar);
 

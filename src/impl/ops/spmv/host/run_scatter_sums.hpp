@@ -52,19 +52,18 @@ class RunScatterSums {
     return at;
   }
 
-  /// Adds entry k of several rows at a time. Where two rows meet in a place, the first has the
-  /// later entry, so k falls.
+  /// Adds entry k of several rows at a time. That changes no sum: the terms of one lane come from
+  /// rows at least `sum_lanes` apart.
   template <class Reals>
   REPROSPARSE_HOT static void add_side_by_side(const Cursor& at, Index length, const Scalar* x,
                                                Scalar* ring) {
     constexpr int width = Reals::width;
     constexpr int line = cache_line_bytes / sizeof(Scalar);
     const auto factors = Reals::load(x);
-    for (Index end = length; end > 0; end -= width) {
-      const Index first = larger<Index>(end - width, 0);
+    for (Index first = 0; first < length; first += width) {
       typename Reals::Vector block[width];
       for (int i = 0; i < width * width; i += line) {
-        prefetch<Isa>(at.values + (length - end) * width + i, prefetch_bytes);
+        prefetch<Isa>(at.values + first * width + i, prefetch_bytes);
       }
       REPROSPARSE_UNROLL_HOT
       for (int row = 0; row < width; ++row) {
@@ -72,8 +71,8 @@ class RunScatterSums {
       }
       Reals::transpose(block);
       REPROSPARSE_UNROLL_HOT
-      for (int k = width - 1; k >= 0; --k) {
-        if (first + k < end) {
+      for (int k = 0; k < width; ++k) {
+        if (first + k < length) {
           Scalar* const lanes = ring + at.places[first + k];
           Reals::store(lanes, Reals::load(lanes) + block[k] * factors);
         }
