@@ -44,10 +44,9 @@ TEST_P(OverRanks, AnyProductWithVectorsHasTheBitsOfOneDevice) {
   }
 }
 
-/// Diagonals that are neighbours or far apart. They may repeat or wrap around, and a column may be
-/// full.
-HostMatrix draw_band(Inputs& inputs) {
-  const Index rows = 30 + inputs.below(600);
+/// Diagonals that are neighbours or far apart. They may repeat, or wrap around.
+HostMatrix draw_band(Inputs& inputs, bool has_full_column) {
+  const Index rows = (has_full_column ? 300 : 30) + inputs.below(600);
   std::vector<Index> diagonals{-inputs.below(rows / 2)};
   const Index least_step = inputs.below(4) == 0 ? 0 : 1;
   for (Index more = inputs.below(30); more > 0; --more) {
@@ -59,7 +58,7 @@ HostMatrix draw_band(Inputs& inputs) {
     diagonals.push_back(rows - 1);
   }
   HostMatrix a = inputs.stencil(rows, diagonals);
-  if (inputs.below(4) == 0) {
+  if (has_full_column) {
     for (Row& row : a.rows) {
       row.push_back({a.cols, inputs.value()});
     }
@@ -75,12 +74,14 @@ TEST_P(OverRanks, AnyBandsTransposeTimesOneVectorHasThemOnOneThread) {
   for (int round = 0; round < (space.backend->is_host() ? 2 : 1) * rounds_over_ranks(load());
        ++round) {
     Inputs& from = round % 5 == 4 ? special : inputs;
-    SpmvProblem problem = spmv_problem(
-        from, draw_band(from), {round % 2 == 0 ? Mode::transpose : Mode::conjugate_transpose}, 1);
+    SpmvProblem problem =
+        spmv_problem(from, draw_band(from, round % 8 >= 4 && round % 8 < 6),
+                     {from.below(2) == 0 ? Mode::transpose : Mode::conjugate_transpose}, 1);
     problem.alpha = round % 7 == 6 ? 0 : round % 3 == 0 ? 1 : from.value();
     problem.beta = round % 3 == 2 ? from.value() : 0;
     problem.storage.layout = all_layouts[from.below(5)];
-    const Partition partition{static_cast<int>(1 + from.below(5)), round % 8 == 7};
+    const Partition partition{round % 2 == 0 ? 1 : static_cast<int>(2 + from.below(4)),
+                              round % 8 >= 6};
     EXPECT_TRUE(succeeds([&] { verify(one_thread, partition, problem); })) << round;
   }
 }
