@@ -44,8 +44,8 @@ class RunScatterSums {
         take(SimdUpTo<Isa, Scalar, sum_lanes / 2>{});
       }
       for (; i < count; ++i) {
-        add_row<Isa, false>(at.values, at.places, length, x[row + i], conjugate, ring + i);
-        at.values += length;
+        const Place* places = at.places;
+        add_row<Isa, false>(at.values, places, at.run->length, x[row + i], conjugate, ring + i);
       }
       at.places += length;
     }

@@ -6,10 +6,11 @@
 
 namespace reprosparse::impl::host {
 
-/// Adds a row's products with `factor` to their places in the ring.
+/// Adds a row's products with `factor` to their places in the ring, and moves on past the row.
 template <class Isa, bool IsScattered, class Scalar, class Stored>
-REPROSPARSE_HOT inline void add_row(const Stored* value, const Scatter::Place* place, Index length,
-                                    Scalar factor, bool conjugate, Scalar* ring) {
+REPROSPARSE_HOT inline void add_row(const Stored*& value, const Scatter::Place*& place,
+                                    Scatter::Place length, Scalar factor, bool conjugate,
+                                    Scalar* ring) {
   const auto take = [&](int count) REPROSPARSE_HOT {
     REPROSPARSE_UNROLL_HOT
     for (int i = 0; i < count; ++i) {
@@ -120,10 +121,8 @@ class ScatterSums {
     const bool conjugate = call.conjugate;
     auto* const ring = static_cast<Scalar*>(plan.ring);
     for (Index row = rows.begin; row < rows.end; ++row) {
-      const Index length = offsets[row + 1] - offsets[row];
-      add_row<Isa, IsScattered>(value, place, length, x(row, vector), conjugate, ring);
-      place += length;
-      value += length;
+      add_row<Isa, IsScattered>(value, place, offsets[row + 1] - offsets[row], x(row, vector),
+                                conjugate, ring);
     }
   }
 };
