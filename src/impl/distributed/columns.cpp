@@ -34,50 +34,14 @@ Buffer regrouped(Space space, Index count, Indices source, int joined, int split
   return numbers;
 }
 
-/// The sums count the numbers that are below the one before, and those of them that are own. The
-/// maximum is the largest.
+/// The sum counts the numbers that are below the one before. The maximum is the largest.
 struct CountFallingNumbers {
   static constexpr const char* label = "ReproSparse::distributed::compare_numbers";
   ColumnNumbers numbers;
 
   REPROSPARSE_INLINE void operator()(Index i, Totals& totals) const {
-    if (i > 0 && numbers[i] < numbers[i - 1]) {
-      totals.sums[0] += 1;
-      totals.sums[1] += i < numbers.own_count ? 1 : 0;
-    }
+    totals.sums[0] += i > 0 && numbers[i] < numbers[i - 1] ? 1 : 0;
     totals.raise(0, numbers[i]);
-  }
-};
-
-/// Ranks rising own numbers among the ghosts'. Each item is a run of own columns, and places the
-/// ghosts that follow them too.
-struct MergeNumbers {
-  static constexpr const char* label = "ReproSparse::distributed::merge_numbers";
-  static constexpr Index run = 64;
-  Indices numbers;
-  Index own;
-  /// The ghosts by rising number.
-  Indices ghost_numbers;
-  Indices ghost_order;
-  Index ghosts;
-  Indices column_at;
-  Indices rank_of;
-
-  REPROSPARSE_INLINE Index ghosts_before(Index column) const {
-    return column == 0     ? 0
-           : column == own ? ghosts
-                           : ghost_numbers.lower_bound(0, ghosts, numbers[column]);
-  }
-  REPROSPARSE_INLINE void operator()(Index item) const {
-    Index i = item * run;
-    const Index end = smaller(i + run, own);
-    for (Index g = ghosts_before(i), last = ghosts_before(end); i < end || g < last;) {
-      const Index rank = i + g;
-      const bool is_own = g == last || (i < end && numbers[i] < ghost_numbers[g]);
-      const Index column = is_own ? i++ : own + ghost_order[g++];
-      column_at.set(rank, column);
-      rank_of.set(column, rank);
-    }
   }
 };
 
@@ -153,33 +117,9 @@ ColumnRanking ColumnMap::ranking(Space space, Lifetime lifetime) const {
   if (found.sums[0] == 0) {
     return {};
   }
-  if (found.sums[1] == 0 && own_ > 0) {
-    return merged_ranking(space, lifetime);
-  }
-  const IndexBuffer order = sort(space, all_numbers(space).view(), size(),
-                                 static_cast<Index>(found.maxima[0]) + 1, lifetime)
-                                .order;
+  const Index bound = static_cast<Index>(found.maxima[0]) + 1;
+  const IndexBuffer order = sort(space, all_numbers(space).view(), size(), bound, lifetime).order;
   return {order, inverse_of(space, order.view(), size(), lifetime)};
-}
-
-/// It sorts only the ghosts.
-ColumnRanking ColumnMap::merged_ranking(Space space, Lifetime lifetime) const {
-  Locals columns(ghosts_.size());
-  std::iota(columns.begin(), columns.end(), 0);
-  // Each owner's are in order already, which suits a merge sort.
-  std::stable_sort(columns.begin(), columns.end(),
-                   [this](Index a, Index b) { return ghosts_[a].number < ghosts_[b].number; });
-  const auto ghosts = static_cast<Index>(columns.size());
-  const IndexBuffer order = on_device(space, columns, Lifetime::call);
-  const IndexBuffer sorted{allocate<Index>(space, distributed_label, ghosts, Lifetime::call), true};
-  gather_indices(space, sorted.view(), ghosts, numbers().ghosts, order.view());
-  ColumnRanking out{allocate_indices(space, distributed_label, size(), size(), lifetime),
-                    allocate_indices(space, distributed_label, size(), size(), lifetime)};
-  for_each(space, divide_up(own_, MergeNumbers::run),
-           MergeNumbers{numbers().own, own_, sorted.view(), order.view(), ghosts,
-                        out.column_at.view(), out.rank_of.view()},
-           size());
-  return out;
 }
 
 WiderMap ColumnMap::with(Space space, const std::vector<Address>& addresses) const {

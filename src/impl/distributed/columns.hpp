@@ -81,7 +81,6 @@ class ColumnMap final : public Ghosts {
   ColumnMapPointer of_unknowns(Space space, int per_node) const;
 
  private:
-  ColumnRanking merged_ranking(Space space, Lifetime lifetime) const;
   ColumnMapPointer with_ghosts(Space space, std::vector<Address> ghosts) const;
 
   NetworkPointer network_;

@@ -32,7 +32,8 @@ struct MoveItems {
   }
 };
 
-/// On a host, for items of one word and one narrow list. Fetching ahead made ... times faster.
+/// On a host, for items of one word and one narrow list. It gathered a transposed prolongator
+/// over twice as fast as `MoveItems`, on an EPYC.
 template <class Word>
 void move_words(Space space, const MoveItems<Word>& move, Index count) {
   constexpr Index ahead = 128;
