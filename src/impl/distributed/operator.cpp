@@ -1,7 +1,8 @@
 // Products with vectors, which read the caller's values where they lie, and so are never stale.
 //
 // One pass covers all own rows. A second then corrects the few that the first cannot get right:
-// those that the caller stores out of global order, or those with values from other ranks.
+// those that the caller stores out of global order, or those with values from other ranks. Where
+// it can, a transposed product takes scattered_transpose.hpp instead.
 #include <array>
 #include <optional>
 #include <utility>
@@ -173,6 +174,7 @@ class OperatorOverRanks final : public detail::RankOperatorState {
       : summation_(summation), rows_(space, network, a.rows), columns_(space, network, a.columns) {
     sides_[0] = std::make_unique<OperatorSide>(
         space, OwnedRows(space, placed(a.local), false, Lifetime::plan), a.local.scalar, summation);
+    // All ranks have the plan, or none.
     network->checkpoint();
   }
 

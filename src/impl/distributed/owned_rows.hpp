@@ -7,7 +7,7 @@
 
 #include <optional>
 
-#include "impl/distributed/rows.hpp"
+#include "impl/distributed/row_sort.hpp"
 
 namespace reprosparse::impl {
 
@@ -39,8 +39,7 @@ class OwnedRows {
   bool are_few(Index entries) const {
     return entries * least_entries_per_corrected <= rows_.pattern.nnz;
   }
-  /// Returns the rows that are out of order, if they are few. They then count as
-  /// sorted.
+  /// Returns the rows that are out of order, if they are few. They then count as sorted.
   std::optional<RowSort> leave_few_unsorted();
   /// Puts the rows in order, in a copy whose order names each value.
   void sort(Space space);

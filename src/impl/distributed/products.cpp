@@ -90,8 +90,9 @@ std::unique_ptr<RankProductState> multiply_over_ranks(Space space, const Network
   if (memory_budget) {
     *memory_budget /= factors.size() - 1;
   }
-  const impl::Product::Terms terms{factors[0].operand.local.scalar, lifetime, memory_budget};
-  return std::make_unique<impl::ProductOverRanks>(space, network, factors, terms, allocate);
+  return std::make_unique<impl::ProductOverRanks>(
+      space, network, factors,
+      impl::Product::Terms{factors[0].operand.local.scalar, lifetime, memory_budget}, allocate);
 }
 
 }  // namespace reprosparse::detail

@@ -52,7 +52,7 @@ std::unique_ptr<ScatteredTranspose> ScatteredTranspose::plan(Space space, const 
   auto made = std::make_unique<ScatteredTranspose>();
   const ColumnMap& of_x = *a.rows.map;
   const bool suits = space.backend->is_host() && summation == Summation::ordered &&
-                     host::Workers(space, host::work_of(a.pattern)).count() == 1 &&
+                     host::Workers(space, a.pattern.nnz + a.pattern.rows).count() == 1 &&
                      a.rows.columns.empty() && a.rows.count == of_x.own() &&
                      made->try_plan(space, a.pattern, transpose, scalar);
   return of_x.network()->agree(nullptr, {}, {}, !suits) ? nullptr : std::move(made);

@@ -23,9 +23,10 @@ void find_runs(const Pattern& a, RunScatter& plan) {
       own.clear();
       for (Index k = entries.begin; k < entries.end; ++k) {
         const Index j = a.columns[k];
-        own.push_back(static_cast<Place>(j < a.cols ? terms[j]++ % sum_lanes * plan.lane_step +
-                                                          (j & plan.mask)
-                                                    : sum_lanes * plan.lane_step + j - a.cols));
+        // The slots come after the last lane.
+        const Index lane = j < a.cols ? terms[j]++ % sum_lanes : sum_lanes;
+        const Index within = j < a.cols ? j & plan.mask : j - a.cols;
+        own.push_back(static_cast<Place>(lane * plan.lane_step + within));
       }
       const auto length = static_cast<std::int32_t>(own.size());
       const auto is_moved = [&](Place place, Place first) {
@@ -54,7 +55,6 @@ std::optional<RunScatter> RunScatter::plan(Space space, const Pattern& a, Index 
   if (a.rows == 0) {
     stages.list.push_back({{}, {0, divide_up<Index>(a.cols, Scatter::group) * Scatter::group}});
   }
-  // A little over a power of two, so that a column's lanes do not share a set of the cache.
   const Index lane_step =
       stages.ring_columns + static_cast<Index>(lane_padding_bytes / size_of(scalar));
   const Index size = sum_lanes * lane_step + slots;

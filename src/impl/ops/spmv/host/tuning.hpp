@@ -32,8 +32,9 @@ constexpr Index least_ring_limit = 1024;
 /// a tenth. An entry counts as random if none shortly before it had a neighbouring column.
 constexpr Index near_ring_columns = 8192;
 constexpr int lanes_ahead = 32;
-/// A run of rows ends with its stage.
+/// A run ends with its stage, which therefore holds several lines of a 27-point grid.
 constexpr Index run_stage_entries = 4096;
+/// Between a `RunScatter`'s lanes, so that a column's do not share a set of the cache.
 constexpr std::size_t lane_padding_bytes = 7 * cache_line_bytes;
 /// Where neighbouring rows start further apart than this, gathering each vector of a multivector
 /// was 1.5 times faster than loading all for each entry.
