@@ -18,15 +18,22 @@ template <class Value>
 struct SumSlots {
   static constexpr const char* label = "ReproSparse::distributed::sum_slots";
   using Scalar = Value;
+
+  struct Terms {
+    const Scalar* slots;
+
+    REPROSPARSE_INLINE Scalar operator()(Index k) const { return slots[k]; }
+  };
+
   Indices starts;
   const Scalar* slots;
   LastStep<Scalar> last;
 
-  Range entries(Index row) const { return {starts[row], starts[row + 1]}; }
-  auto terms(Index /*row*/, Index /*vector*/) const {
-    return [from = slots](Index k) { return from[k]; };
+  REPROSPARSE_INLINE Range entries(Index row) const { return {starts[row], starts[row + 1]}; }
+  REPROSPARSE_INLINE Terms terms(Index /*row*/, Index /*vector*/) const { return {slots}; }
+  REPROSPARSE_INLINE void store(Index row, Index vector, Scalar sum) const {
+    last(row, vector, sum);
   }
-  void store(Index row, Index vector, Scalar sum) const { last(row, vector, sum); }
 };
 
 /// Whether a scatter can sum a row of the transpose: it meets all terms in their order, and each in
