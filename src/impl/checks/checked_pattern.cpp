@@ -86,7 +86,7 @@ IndexBuffer widened(Space space, const IndexArray& indices, Index largest, Lifet
 }
 
 PatternStats pattern_stats(Space space, const Pattern& a) {
-  return stats_of(scan_totals(space, a, Depth::columns));
+  return a.nnz > 0 ? stats_of(scan_totals(space, a, Depth::columns)) : PatternStats{};
 }
 
 bool is_plain(const Matrix& a) {

@@ -22,7 +22,7 @@ struct PatternStats {
   Index similar_rows = 0;
 };
 
-/// For a pattern that the library made, and so need not validate.
+/// For a pattern that the library made, and so need not validate. It may have no entries.
 PatternStats pattern_stats(Space space, const Pattern& a);
 
 /// A 64-bit copy of unsigned 32-bit indices that may reach `largest`, if kernels would misread

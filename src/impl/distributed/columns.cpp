@@ -181,11 +181,7 @@ ColumnMapPointer ColumnMap::narrowed(Space space, const Pattern& a, Indices colu
       table = gathered(space, table.view(), column_at, size(), size(), Lifetime::call);
     }
   }
-  if (const Indices lookup = table.view_or(column_at); lookup.data != nullptr) {
-    gather_indices(space, out, a.nnz, lookup, a.columns);
-  } else if (out.data != a.columns.data) {
-    gather_indices(space, out, a.nnz, a.columns);
-  }
+  look_up(space, out, a.nnz, table.view_or(column_at), a.columns);
   return with_ghosts(space, std::move(kept));
 }
 

@@ -121,10 +121,7 @@ class ElementAssembly final : public detail::RankAssemblyState {
     });
     Pattern incidences = incidences_.pattern;
     incidences.cols = elements.pattern.rows;
-    const auto operand = [&](const Pattern& a) {
-      return Product::Operand(a, a.nnz > 0 ? pattern_stats(space, a) : PatternStats{});
-    };
-    Product product(space, operand(incidences), operand(elements.pattern),
+    Product product(space, {space, incidences}, {space, elements.pattern},
                     {scalar_, Lifetime::call, {}});
     const Matrix room = allocate(incidences.rows, product.nnz());
     const Pattern matrix{incidences.rows, map_->size(), product.nnz(), room.offsets, room.columns};

@@ -90,6 +90,14 @@ void move_items(Space space, void* out, Indices places, const ItemSources& in, I
                                                                  : move(std::uint32_t{});
 }
 
+void look_up(Space space, Indices out, Index count, Indices table, Indices in) {
+  if (table.data != nullptr) {
+    gather_indices(space, out, count, table, in);
+  } else if (out.data != in.data) {
+    gather_indices(space, out, count, in);
+  }
+}
+
 bool may_overlap(const Dense& x, const Dense& y) {
   const auto end = [](const Dense& v) { return item_at(v.data, span_of(v), size_of(v.scalar)); };
   return std::less<>()(x.data, end(y)) && std::less<>()(y.data, end(x));

@@ -46,6 +46,9 @@ inline void* item_at(const void* array, Index i, std::size_t bytes) {
   return const_cast<char*>(static_cast<const char*>(array)) + i * bytes;
 }
 
+/// out[k] = table[in[k]], where the table may be absent, and `out` may be `in`.
+void look_up(Space space, Indices out, Index count, Indices table, Indices in);
+
 /// For one column each.
 bool may_overlap(const Dense& x, const Dense& y);
 

@@ -174,9 +174,7 @@ class GhostedSpmv final : public RankSpmv {
 
 RankMatrix matrix_on(Space space, const RankPattern& a, ScalarKind scalar) {
   RankMatrix matrix{{a.pattern}, scalar};
-  if (a.pattern.nnz > 0) {
-    matrix.stats = pattern_stats(space, a.pattern);
-  }
+  matrix.stats = pattern_stats(space, a.pattern);
   matrix.pattern_storage = a.storage;
   matrix.pattern_storage.order = {};
   matrix.ghosts = a.map;

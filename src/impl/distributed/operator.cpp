@@ -44,8 +44,8 @@ enum class Reading {
 /// Some rows, with their plan.
 class SpmvPass {
  public:
-  SpmvPass(Space space, const OrderedPattern& rows, ScalarKind scalar, Summation summation,
-           Reading reading)
+  SpmvPass(Space space, const OrderedPattern& rows, Index longest_row, ScalarKind scalar,
+           Summation summation, Reading reading)
       : rows_(rows),
         reading_(reading),
         values_(allocate_items(space, reading == Reading::in_place ? 0 : rows.pattern.nnz,
@@ -54,7 +54,7 @@ class SpmvPass {
               {scalar,
                {Mode::normal, summation},
                {},
-               rows.pattern.nnz > 0 ? pattern_stats(space, rows.pattern).longest_row : 0,
+               longest_row,
                reading == Reading::in_place ? rows.order() : Indices{}}) {}
 
   /// So many `arrivals` follow the own values.
@@ -101,9 +101,13 @@ class OperatorSide {
     const OrderedPattern& rows = owned_.rows();
     const bool is_host = space.backend->is_host();
     Reading reading = owned_.arrivals() > 0 ? Reading::copied : Reading::in_place;
+    const auto correct = [&](const OrderedPattern& few, Reading how) {
+      correction_.emplace(space, few, pattern_stats(space, few.pattern).longest_row, scalar,
+                          summation, how);
+    };
     if (const auto unsorted = owned_.leave_few_unsorted()) {
       corrected_ = unsorted->rows();
-      correction_.emplace(space, unsorted->sorted(), scalar, summation, Reading::in_place);
+      correct(unsorted->sorted(), Reading::in_place);
     } else if (reading == Reading::in_place) {
       owned_.sort(space);
     } else if (!is_host) {
@@ -113,12 +117,12 @@ class OperatorSide {
           select_rows(space, rows, mixed.rows.view(), mixed.count, Lifetime::plan);
       if (owned_.are_few(part.pattern.nnz)) {
         corrected_ = mixed;
-        correction_.emplace(space, part, scalar, summation, Reading::copied);
+        correct(part, Reading::copied);
         for_each(space, rows.pattern.nnz, ForgetArrivals{rows.order(), owned_.own_values()});
         reading = Reading::in_place;
       }
     }
-    all_.emplace(space, rows, scalar, summation,
+    all_.emplace(space, rows, owned_.stats().longest_row, scalar, summation,
                  is_host && rows.order().data != nullptr ? Reading::cached : reading);
     space.backend->fence(space);
   }

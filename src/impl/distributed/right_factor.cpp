@@ -14,15 +14,6 @@ IndexBuffer starts_from(Space space, Index first, const Locals& lengths) {
   return on_device(space, starts, Lifetime::call);
 }
 
-/// out[k] = table[in[k]], where the table may be absent, and `out` may be `in`.
-void look_up(Space space, Indices out, Index count, Indices table, Indices in) {
-  if (table.data != nullptr) {
-    gather_indices(space, out, count, table, in);
-  } else if (out.data != in.data) {
-    gather_indices(space, out, count, in);
-  }
-}
-
 }  // namespace
 
 RightFactor::RightFactor(Space space, const ColumnMap& of_a, const RankPattern& b,
@@ -31,11 +22,8 @@ RightFactor::RightFactor(Space space, const ColumnMap& of_a, const RankPattern& 
   const Halo& halo = of_a.halo(space);
   const OrderedPattern leaving =
       select_rows(space, {b.pattern}, halo.device_places(), halo.exchange().sent(), lifetime);
-  const Indices column_at = b.column_at.view();
-  if (column_at.data != nullptr) {
-    gather_indices(space, leaving.pattern.columns, leaving.pattern.nnz, column_at,
-                   leaving.pattern.columns);
-  }
+  look_up(space, leaving.pattern.columns, leaving.pattern.nnz, b.column_at.view(),
+          leaving.pattern.columns);
   const Shipment in = ship_rows(space, leaving.pattern, *b.map, halo.exchange());
   sent_ = leaving.storage.order;
   exchange_ = in.entries;

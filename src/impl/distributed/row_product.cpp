@@ -7,10 +7,6 @@
 namespace reprosparse::impl {
 namespace {
 
-PatternStats stats_of(Space space, const Pattern& a) {
-  return a.nnz > 0 ? pattern_stats(space, a) : PatternStats{};
-}
-
 BlockProduct::Operand operand_of(const Pattern& pattern, const PatternStats& stats,
                                  const RankPattern& like) {
   BlockProduct::Operand operand({pattern, stats}, like.block);
@@ -42,10 +38,10 @@ RowProduct::RowProduct(Space space, const std::vector<RankPattern>& factors, Col
     const RankPattern& a = factors[k];
     RightFactor right(space, *a.map, b, order, terms.lifetime);
     const BlockProduct::Operand of_right =
-        operand_of(right.pattern(), stats_of(space, right.pattern()), b);
-    BlockProduct product(space,
-                         operand_of(a.pattern, a.stats ? *a.stats : stats_of(space, a.pattern), a),
-                         of_right, terms_);
+        operand_of(right.pattern(), pattern_stats(space, right.pattern()), b);
+    BlockProduct product(
+        space, operand_of(a.pattern, a.stats ? *a.stats : pattern_stats(space, a.pattern), a),
+        of_right, terms_);
     Step& step = steps_.emplace_back(Step{a, std::move(right), of_right, std::move(product)});
     b = {};
     const Factor extended = step.right.with_values(space, b_values, terms_.scalar, between);
@@ -99,7 +95,7 @@ void RowProduct::multiply(Space space, Step& step, Pass pass, const void* a_valu
   if (pass == Pass::fill) {
     const RowList& rows = a.unsorted->rows();
     step.correction.emplace(Correction{
-        BlockProduct(space, operand_of(sorted.pattern, stats_of(space, sorted.pattern), a),
+        BlockProduct(space, operand_of(sorted.pattern, pattern_stats(space, sorted.pattern), a),
                      step.right_operand, terms_),
         select_rows(space, {c.pattern}, rows.rows.view(), rows.count, terms_.lifetime)});
   }

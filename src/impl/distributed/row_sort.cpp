@@ -108,9 +108,7 @@ RowSort::RowSort(Space space, const Pattern& a, const ColumnMap* map, Lifetime l
   } else {
     const ColumnRanking ranking =
         map != nullptr ? map->ranking(space, Lifetime::call) : ColumnRanking{};
-    if (const Indices ranks = ranking.rank_of.view(); ranks.data != nullptr) {
-      gather_indices(space, part.columns, part.nnz, ranks, part.columns);
-    }
+    look_up(space, part.columns, part.nnz, ranking.rank_of.view(), part.columns);
     order =
         with_sorted_rows(space, part, pattern_stats(space, part).longest_row, Lifetime::call).order;
   }

@@ -48,16 +48,15 @@ std::uint64_t hash_of_values(Space space, const void* values, std::size_t bytes)
   char rest[hashed_bytes] = {};
   std::copy(first + blocks * hashed_bytes, first + bytes, rest);
   std::atomic<std::uint64_t> hash{share_of_block(blocks, rest)};
-  const host::Workers workers(space, blocks * hashed_words);
-  workers.run("ReproSparse::distributed::hash_values", workers.count(),
-              [&](Index task, int /*worker*/) {
-                std::uint64_t own = 0;
-                for (auto [block, end] = host::share_of(blocks, workers.count(), task); block < end;
-                     ++block) {
-                  own += share_of_block(block, first + block * hashed_bytes);
-                }
-                hash += own;
-              });
+  const auto add_blocks = [&](Range range, int /*worker*/) {
+    std::uint64_t own = 0;
+    for (Index block = range.begin; block < range.end; ++block) {
+      own += share_of_block(block, first + block * hashed_bytes);
+    }
+    hash += own;
+  };
+  host::Workers(space, blocks * hashed_words)
+      .run_ranges("ReproSparse::distributed::hash_values", blocks, add_blocks);
   return hash;
 }
 

@@ -52,9 +52,6 @@ void find_runs(const Pattern& a, RunScatter& plan) {
 std::optional<RunScatter> RunScatter::plan(Space space, const Pattern& a, Index slots,
                                            ScalarKind scalar) {
   ScatterStages stages(a, run_stage_entries);
-  if (a.rows == 0) {
-    stages.list.push_back({{}, {0, divide_up<Index>(a.cols, Scatter::group) * Scatter::group}});
-  }
   const Index lane_step =
       stages.ring_columns + static_cast<Index>(lane_padding_bytes / size_of(scalar));
   const Index size = sum_lanes * lane_step + slots;

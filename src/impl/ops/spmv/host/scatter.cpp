@@ -143,6 +143,8 @@ ScatterStages::ScatterStages(const Pattern& a, Index stage_entries) {
     }
     list.push_back({{first_row, row}, touched});
   }
+  // With no rows, the columns still need a stage that completes them.
+  list.resize(larger<std::size_t>(list.size(), 1));
   Index end = divide_up(a.cols, group) * group;
   for (std::size_t s = list.size(); s-- > 0;) {
     Range& columns = list[s].columns;

@@ -40,8 +40,7 @@ class BelosSolver final : public Belos::SolverManager<Scalar, MV, OP> {
   /// Parameters that the list leaves out keep their values.
   void setParameters(const Teuchos::RCP<Teuchos::ParameterList>& given) override {
     if (!given.is_null()) {
-      Teuchos::ParameterList checked = *given;
-      checked.validateParametersAndSetDefaults(*getValidParameters());
+      solve_options(*given, method_, false);
       parameters_->setParameters(*given);
     }
   }

@@ -11,6 +11,14 @@
 
 namespace reprosparse::tpetra::detail {
 
+/// For Thyra's optional results.
+template <class Value>
+void hand_over(const Value& value, Value* to) {
+  if (to != nullptr) {
+    *to = value;
+  }
+}
+
 /// The Tpetra operator inside a Thyra one, or null.
 template <class Crs>
 Teuchos::RCP<const like<Tpetra::Operator, Crs>> tpetra_inside(
@@ -57,12 +65,8 @@ class ThyraPreconditionerFactory final
   void uninitializePrec(Product* out, Teuchos::RCP<const Source>* source,
                         Thyra::ESupportSolveUse* use) const override {
     dynamic_cast<Thyra::DefaultPreconditioner<Scalar>&>(*out).uninitialize();
-    if (source != nullptr) {
-      *source = Teuchos::null;
-    }
-    if (use != nullptr) {
-      *use = Thyra::SUPPORT_SOLVE_UNSPECIFIED;
-    }
+    hand_over(Teuchos::RCP<const Source>(), source);
+    hand_over(Thyra::SUPPORT_SOLVE_UNSPECIFIED, use);
   }
 
  private:

@@ -160,13 +160,6 @@ class ThyraSolverFactory final
   }
 
  private:
-  template <class Value>
-  static void hand_over(const Value& value, Value* to) {
-    if (to != nullptr) {
-      *to = value;
-    }
-  }
-
   static auto& parts_of(Product& op) { return dynamic_cast<ThyraSolver<Crs>&>(op).parts; }
 
   static auto required_inside(const Teuchos::RCP<const Thyra::LinearOpBase<Scalar>>& op) {
