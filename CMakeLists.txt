@@ -12,6 +12,7 @@ project(ReproSparse
 include(GNUInstallDirs)
 include(cmake/Options.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Languages.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Kernels.cmake)
 

@@ -20,18 +20,23 @@ function(reprosparse_add_objects name)
   target_compile_definitions(${name} PRIVATE ${arg_DEFINITIONS})
 endfunction()
 
+function(reprosparse_add_to_library name)
+  target_sources(reprosparse PRIVATE $<TARGET_OBJECTS:${name}>)
+  set_property(GLOBAL APPEND PROPERTY REPROSPARSE_OBJECTS $<TARGET_OBJECTS:${name}>)
+endfunction()
+
 # reprosparse_add_plain_sources(NAME files... [DEFINITIONS definitions...])
 # Adds sources that need neither Kokkos nor a device's compiler, as the target reprosparse_NAME.
 function(reprosparse_add_plain_sources name)
   reprosparse_add_objects(reprosparse_${ARGV})
-  target_sources(reprosparse PRIVATE $<TARGET_OBJECTS:reprosparse_${name}>)
+  reprosparse_add_to_library(reprosparse_${name})
   set_property(GLOBAL APPEND PROPERTY REPROSPARSE_PLAIN_OBJECTS $<TARGET_OBJECTS:reprosparse_${name}>)
 endfunction()
 
 # The same, for sources that need either.
 function(reprosparse_add_kokkos_sources name)
   reprosparse_add_objects(reprosparse_${ARGV})
-  target_sources(reprosparse PRIVATE $<TARGET_OBJECTS:reprosparse_${name}>)
+  reprosparse_add_to_library(reprosparse_${name})
   target_link_libraries(reprosparse_${name} PRIVATE Kokkos::kokkos)
   target_include_directories(reprosparse_${name} PRIVATE
     "${PROJECT_SOURCE_DIR}/src/impl/launch/${REPROSPARSE_LAUNCHER}")

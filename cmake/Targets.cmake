@@ -89,3 +89,12 @@ function(reprosparse_export target component)
     NAMESPACE ReproSparse:: DESTINATION "${REPROSPARSE_INSTALL_CMAKEDIR}")
   set_property(GLOBAL APPEND PROPERTY REPROSPARSE_COMPONENTS ${component})
 endfunction()
+
+# Installs NAME.pc, from NAME.pc.in in the current folder. Its paths are relative to itself.
+function(reprosparse_install_pkg_config name)
+  file(RELATIVE_PATH REPROSPARSE_PC_TO_INCLUDE
+    "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+  configure_file(${name}.pc.in ${name}.pc @ONLY)
+  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${name}.pc"
+    DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endfunction()

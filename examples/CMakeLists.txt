@@ -1,6 +1,7 @@
 # Builds against an installed ReproSparse:
 #   cmake -S examples -B build-examples -DCMAKE_PREFIX_PATH=<prefix>
 #   cmake --build build-examples && ctest --test-dir build-examples
+# The examples in C and Fortran are projects of their own, which need no C++.
 cmake_minimum_required(VERSION 3.22...3.31)
 
 if(NOT CMAKE_BUILD_TYPE)

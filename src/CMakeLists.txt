@@ -5,8 +5,7 @@ add_library(reprosparse)
 reprosparse_target_defaults(reprosparse)
 reprosparse_export(reprosparse ReproSparse)
 
-get_target_property(kokkos_type Kokkos::kokkoscore TYPE)
-if(BUILD_SHARED_LIBS AND kokkos_type STREQUAL "STATIC_LIBRARY")
+if(BUILD_SHARED_LIBS AND REPROSPARSE_KOKKOS_TYPE STREQUAL "STATIC_LIBRARY")
   # A process must hold one Kokkos. So the shared library takes no copy, and uses the application's.
   target_link_libraries(reprosparse
     INTERFACE Kokkos::kokkos
@@ -23,6 +22,13 @@ add_library(reprosparse_link_only INTERFACE)
 target_link_libraries(reprosparse_link_only INTERFACE $<LINK_ONLY:reprosparse>)
 
 add_subdirectory(impl)
+add_subdirectory(interop/c)
+if(REPROSPARSE_ENABLE_FORTRAN)
+  add_subdirectory(interop/fortran)
+endif()
+if(REPROSPARSE_ENABLE_PYTHON)
+  add_subdirectory(interop/python)
+endif()
 add_subdirectory(generators)
 add_subdirectory(selftest)
 if(REPROSPARSE_ENABLE_IO OR REPROSPARSE_ENABLE_PROGRAM OR REPROSPARSE_ENABLE_TESTS OR

@@ -1,9 +1,10 @@
-// Times the kernels on a matrix's own entries, and assembly.
+// Times the kernels on a matrix's own entries, assembly, and an SpMV's gradient.
 #pragma once
 
 #include "cliffs/bench.hpp"
 #include "selftest/assembly/problem.hpp"
 #include "selftest/entries/problem.hpp"
+#include "selftest/gradient/problem.hpp"
 
 namespace reprosparse::perf {
 
@@ -31,6 +32,25 @@ double time_assembly(const Bench<Exec>& bench, const checking::Reference& refere
   const auto c = plan.numeric(bench.exec, coo);
   const double time = bench.milliseconds([&] { plan.numeric(bench.exec, coo, c); });
   bench.require_bits(c, reference.fingerprint(problem.reference(reference)));
+  return time;
+}
+
+/// The gradient of a product with one vector, in the matrix's values.
+template <class Exec>
+double time_gradient(const Bench<Exec>& bench, const checking::Reference& reference,
+                     const HostMatrix& host) {
+  const auto a = bench.upload(host);
+  const auto x = bench.upload(std::vector<double>(a.cols, 0.3));
+  const auto g = bench.upload(std::vector<double>(a.rows, 0.7));
+  const auto out = bench.upload(std::vector<double>(a.values.size()));
+  const double time = bench.milliseconds([&] {
+    detail::spmv_gradient(detail::space_of(bench.exec), detail::raw_matrix<Exec>(a), Mode::normal,
+                          detail::raw_dense<Exec>(x), detail::raw_dense<Exec>(g),
+                          detail::raw_dense<Exec>(out));
+  });
+  bench.require_bits(out, reference.fingerprint({reference_gradient(
+                              reference, host, Mode::normal, {checking::Vector(a.cols, 0.3)},
+                              {checking::Vector(a.rows, 0.7)})}));
   return time;
 }
 
@@ -64,6 +84,7 @@ std::vector<double> time_entry_kernels(const Bench<Exec>& bench,
                      fingerprint(bench.exec, bench.upload(reference_sorted(host)).values));
   times.push_back(time_assembly(bench, reference, host, Summation::ordered));
   times.push_back(time_assembly(bench, reference, host, Summation::exact));
+  times.push_back(time_gradient(bench, reference, host));
   return times;
 }
 

@@ -82,7 +82,7 @@ class Cliffs {
     for_each_shape("jacobi", jacobi_shapes(settings_.size), &Cliffs::jacobi_row);
     std::puts(
         "\nentries\tdiagonal_ms\tscale_rows_ms\tscale_columns_ms\tsort_rows_ms\tassemble_ms"
-        "\tassemble_exact_ms");
+        "\tassemble_exact_ms\tgradient_ms");
     for_each_shape("entries", spmv_shapes(settings_.size), &Cliffs::entries_row);
     std::puts(
         "\nblocks\tspgemm_ms\tcsr_ms\trepeated_ms\tcsr_ms\tgalerkin_ms\tcsr_ms\ttranspose_ms\tcsr_"

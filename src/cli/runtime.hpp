@@ -9,8 +9,7 @@ namespace reprosparse::cli {
 
 class Runtime {
  public:
-  /// OpenMP gets the threads that the environment asks for, but at least `least_threads`, as far as
-  /// its limits allow.
+  /// With threads as in `impl::start_kokkos`.
   explicit Runtime(int least_threads = 1);
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;

@@ -1,5 +1,5 @@
 reprosparse_add_plain_sources(arch runtime/arch.cpp runtime/ledger.cpp)
-reprosparse_add_kokkos_sources(spaces runtime/spaces.cpp DEFINITIONS
+reprosparse_add_kokkos_sources(spaces runtime/spaces.cpp runtime/start.cpp DEFINITIONS
   REPROSPARSE_LAUNCHER_GPU=$<STREQUAL:${REPROSPARSE_LAUNCHER},gpu>
   REPROSPARSE_LAUNCHER_KOKKOS=$<STREQUAL:${REPROSPARSE_LAUNCHER},kokkos>)
 if(REPROSPARSE_LAUNCHER STREQUAL "gpu")
@@ -14,6 +14,7 @@ reprosparse_add_kernels(
   ops/galerkin
   ops/gauss_seidel
   ops/gemv
+  ops/gradient
   ops/graph
   ops/ilu
   ops/inspect

@@ -22,6 +22,7 @@ void add_entries_checks(Checks& checks);
 void add_blocks_checks(Checks& checks);
 void add_parts_checks(Checks& checks);
 void add_sweep_checks(Checks& checks);
+void add_gradient_checks(Checks& checks);
 void add_graph_checks(Checks& checks);
 void add_solver_checks(Checks& checks);
 void add_distributed_checks(Checks& checks);
@@ -46,7 +47,7 @@ Checks all_checks() {
        {add_witnesses, add_pinned_checks, add_spmv_checks, add_spgemm_checks, add_merged_checks,
         add_multigrid_checks, add_assembly_checks, add_reductions_checks, add_vectors_checks,
         add_spadd_checks, add_entries_checks, add_blocks_checks, add_parts_checks, add_sweep_checks,
-        add_graph_checks, add_solver_checks, add_distributed_checks}) {
+        add_graph_checks, add_gradient_checks, add_solver_checks, add_distributed_checks}) {
     add(checks);
   }
   checks.push_back({"spgemm/blocks_of_rows", verify_blocks_of_rows, false});

@@ -5,19 +5,6 @@
 namespace reprosparse::impl {
 namespace {
 
-/// out[i] = in[i] - base. With `zero_extend`, 32-bit indices are read as unsigned.
-struct RebaseIndices {
-  static constexpr const char* label = "ReproSparse::rebase_indices";
-  Indices out;
-  Indices in;
-  Index base;
-  bool zero_extend;
-
-  REPROSPARSE_INLINE void operator()(Index i) const {
-    out.set(i, (zero_extend ? in[i] & 0xffffffff : in[i]) - base);
-  }
-};
-
 template <class Which>
 Index maximum(const Totals& totals, Which which) {
   return static_cast<Index>(totals.maxima[which]);
@@ -81,7 +68,7 @@ IndexBuffer widened(Space space, const IndexArray& indices, Index largest, Lifet
   }
   IndexBuffer wide{
       allocate<std::int64_t>(space, "ReproSparse::widened_indices", indices.size, lifetime), true};
-  for_each(space, indices.size, RebaseIndices{wide.view(), indices, 0, true});
+  rebase_indices(space, wide.view(), indices.size, indices, 0, true);
   return wide;
 }
 
@@ -111,8 +98,7 @@ CheckedPattern::CheckedPattern(Space space, const char* name, const Matrix& a, D
   if (entries.begin > 0) {
     const IndexBuffer rebased =
         allocate_indices(space, "ReproSparse::rebased_offsets", a.rows + 1, pattern_.nnz, lifetime);
-    for_each(space, a.rows + 1,
-             RebaseIndices{rebased.view(), pattern_.offsets, entries.begin, false});
+    rebase_indices(space, rebased.view(), a.rows + 1, pattern_.offsets, entries.begin);
     offsets_ = rebased;
     pattern_.offsets = offsets_.view();
     pattern_.columns = pattern_.columns.from(entries.begin);

@@ -21,6 +21,20 @@ struct GatherIndices {
   REPROSPARSE_INLINE void operator()(Index i) const { out.set(i, in[order.or_identity(i)]); }
 };
 
+struct RebaseIndices {
+  static constexpr const char* label = "ReproSparse::rebase_indices";
+  Indices out;
+  Indices in;
+  Index base;
+  bool zero_extend;
+
+  REPROSPARSE_INLINE void operator()(Index i) const {
+    // The indices may not have been validated yet, so the difference must be free to wrap.
+    const auto index = static_cast<std::uint64_t>(zero_extend ? in[i] & 0xffffffff : in[i]);
+    out.set(i, static_cast<Index>(index - static_cast<std::uint64_t>(base)));
+  }
+};
+
 template <class Launcher>
 void queue_sums(const Launcher& launcher, Indices numbers, Index count) {
   launcher.prefix_sums(numbers, count);
@@ -47,6 +61,11 @@ Buffer zeroed_counters(Space space, const char* label, Index count) {
 
 void gather_indices(Space space, Indices out, Index count, Indices in, Indices order) {
   for_each(space, count, GatherIndices{out, in, order});
+}
+
+void rebase_indices(Space space, Indices out, Index count, Indices in, Index base,
+                    bool zero_extend) {
+  for_each(space, count, RebaseIndices{out, in, base, zero_extend});
 }
 
 IndexBuffer gathered(Space space, Indices in, Indices order, Index count, Index largest,

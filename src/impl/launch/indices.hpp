@@ -25,6 +25,9 @@ inline int bits_below(Index bound) {
 void fill_indices(Space space, Indices out, Index count, Index value);
 /// `count` 64-bit zeros, for this call.
 Buffer zeroed_counters(Space space, const char* label, Index count);
+/// out[i] = in[i] - base. With `zero_extend`, 32-bit indices are read as unsigned.
+void rebase_indices(Space space, Indices out, Index count, Indices in, Index base,
+                    bool zero_extend = false);
 /// out[i] = in[order[i]]
 void gather_indices(Space space, Indices out, Index count, Indices in, Indices order = {});
 /// The same into a new array, wide enough for `largest`.

@@ -12,6 +12,12 @@
 
 namespace reprosparse::impl {
 
+/// A GPU's runtime has failed.
+class DeviceError : public Error {
+ public:
+  using Error::Error;
+};
+
 /// Uninitialised memory of a back end, aligned to at least 16 bytes.
 struct Buffer {
   std::shared_ptr<void> memory;

@@ -39,23 +39,30 @@ const Exec& exec_of(Space space) { return *static_cast<const Exec*>(space.instan
 #if defined(KOKKOS_ENABLE_CUDA)
 using Properties = cudaDeviceProp;
 constexpr const char* backend_name = "cuda";
-Stream stream_of(Space space) { return exec_of(space).cuda_stream(); }
-int device_number(Space space) { return exec_of(space).cuda_device(); }
+Stream stream_of(const Exec& exec) { return exec.cuda_stream(); }
+int device_number(const Exec& exec) { return exec.cuda_device(); }
 std::string architecture_of(const Properties& device) {
   return "sm_" + std::to_string(device.major) + std::to_string(device.minor);
 }
 #else
 using Properties = hipDeviceProp_t;
 constexpr const char* backend_name = "hip";
-Stream stream_of(Space space) { return exec_of(space).hip_stream(); }
-int device_number(Space space) { return exec_of(space).hip_device(); }
+Stream stream_of(const Exec& exec) { return exec.hip_stream(); }
+int device_number(const Exec& exec) { return exec.hip_device(); }
 std::string architecture_of(const Properties& device) { return device.gcnArchName; }
 #endif
 
+Stream stream_of(Space space) {
+  return space.device < 0 ? stream_of(exec_of(space)) : static_cast<Stream>(space.stream);
+}
+int device_number(Space space) {
+  return space.device < 0 ? device_number(exec_of(space)) : space.device;
+}
+
 void check(Status status, const char* action) {
   if (status != REPROSPARSE_RUNTIME(Success)) {
-    throw Error(std::string(backend_name) + " failed to " + action + ": " +
-                REPROSPARSE_RUNTIME(GetErrorString)(status));
+    throw DeviceError(std::string(backend_name) + " failed to " + action + ": " +
+                      REPROSPARSE_RUNTIME(GetErrorString)(status));
   }
 }
 
@@ -311,7 +318,12 @@ class DeviceBackend final : public Backend {
     }
   }
 
-  void fence(Space space) const override { exec_of(space).fence("ReproSparse::fence"); }
+  void fence(Space space) const override {
+    if (space.device < 0) {
+      return exec_of(space).fence("ReproSparse::fence");
+    }
+    check(REPROSPARSE_RUNTIME(StreamSynchronize)(stream_of(space)), "wait for a stream");
+  }
 
   bool is_captured(Space space) const override {
     REPROSPARSE_RUNTIME(StreamCaptureStatus) status{};
@@ -339,6 +351,36 @@ Space space_of(const void* instance) {
   const Space space{&backend, instance};
   device_of(space);  // Throws if the device has another lane width than the build.
   return space;
+}
+
+int current_device() {
+  int number = 0;
+  check(REPROSPARSE_RUNTIME(GetDevice)(&number), "find a device");
+  return number;
+}
+
+bool select_device(int number) { return succeeded(REPROSPARSE_RUNTIME(SetDevice)(number)); }
+
+bool can_read(int device, const void* address) {
+#if defined(KOKKOS_ENABLE_CUDA)
+  cudaPointerAttributes found{};
+  constexpr auto pageable_access = cudaDevAttrPageableMemoryAccess;
+#else
+  hipPointerAttribute_t found{};
+  constexpr auto pageable_access = hipDeviceAttributePageableMemoryAccess;
+#endif
+  const bool is_known = succeeded(REPROSPARSE_RUNTIME(PointerGetAttributes)(&found, address)) &&
+                        found.type != REPROSPARSE_RUNTIME(MemoryTypeUnregistered);
+  if (device < 0) {
+    return !is_known || found.type != REPROSPARSE_RUNTIME(MemoryTypeDevice) ||
+           found.hostPointer != nullptr;
+  }
+  if (is_known) {
+    return found.devicePointer != nullptr;
+  }
+  int reads_all = 0;
+  succeeded(REPROSPARSE_RUNTIME(DeviceGetAttribute)(&reads_all, pageable_access, device));
+  return reads_all != 0;
 }
 
 void launch_kernel(Space space, const char* label, const void* function, Index teams, int team_size,

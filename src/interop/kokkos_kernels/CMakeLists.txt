@@ -26,12 +26,7 @@ target_compile_options(reprosparse_kokkos_kernels INTERFACE
   "$<${is_cxx}:-I$<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>${installed}/shadow>"
   "$<${is_cxx}:SHELL:-include \"${built}${installed}/order_check.hpp\">")
 
-file(RELATIVE_PATH pc_to_include
-  "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-configure_file(reprosparse-kokkos-kernels.pc.in reprosparse-kokkos-kernels.pc @ONLY)
-
 install(DIRECTORY include/ TYPE INCLUDE)
 install(DIRECTORY "${shadows}" DESTINATION "${hooks}")
 install(FILES KokkosKernelsTPLSetup.cmake DESTINATION "${REPROSPARSE_INSTALL_CMAKEDIR}")
-install(FILES "${CMAKE_CURRENT_BINARY_DIR}/reprosparse-kokkos-kernels.pc"
-  DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+reprosparse_install_pkg_config(reprosparse-kokkos-kernels)

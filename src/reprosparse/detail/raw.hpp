@@ -18,6 +18,9 @@ struct Space {
   const void* instance = nullptr;
   /// Host back ends use at most this many of the instance's threads; 0 means all.
   int max_threads = 0;
+  /// For callers without Kokkos: if not negative, this GPU and `stream` replace the instance's.
+  int device = -1;
+  void* stream = nullptr;
 };
 
 enum class ScalarKind { real32, real64, complex32, complex64 };

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "reprosparse/detail/core.hpp"
+#include "reprosparse/detail/retry.hpp"
 #include "reprosparse/detail/unwrap.hpp"
 
 namespace reprosparse::detail {
@@ -182,19 +183,12 @@ Result one_shot(const Exec& exec, const In& in, const Options& options) {
   return OneShot<In>(exec, in, options).template create<Result>(exec, in);
 }
 
-/// What a product keeps to go faster may take the room that its result needs.
 template <class Result, class Exec, class In>
-Result one_shot(const Exec& exec, const In& in, SpgemmOptions options) {
+Result one_shot(const Exec& exec, const In& in, const SpgemmOptions& options) {
   const ProfilingRegion region(In::label);
-  try {
-    return OneShot<In>(exec, in, options).template create<Result>(exec, in);
-  } catch (const OutOfMemory&) {
-    if (options.memory_budget == std::size_t{0}) {
-      throw;
-    }
-  }
-  options.memory_budget = 0;
-  return OneShot<In>(exec, in, options).template create<Result>(exec, in);
+  return with_less_memory_if_needed(options, [&](const SpgemmOptions& tried) {
+    return OneShot<In>(exec, in, tried).template create<Result>(exec, in);
+  });
 }
 
 }  // namespace reprosparse::detail

@@ -1,0 +1,15 @@
+file(GLOB sources CONFIGURE_DEPENDS *.f90)
+add_library(reprosparse_fortran ${sources})
+target_link_libraries(reprosparse_fortran PUBLIC reprosparse_c)
+
+set(modules "${CMAKE_CURRENT_BINARY_DIR}/modules")
+set(installed "${CMAKE_INSTALL_INCLUDEDIR}/reprosparse/fortran")
+set_target_properties(reprosparse_fortran PROPERTIES
+  Fortran_MODULE_DIRECTORY "${modules}" POSITION_INDEPENDENT_CODE ON)
+target_include_directories(reprosparse_fortran INTERFACE
+  "$<BUILD_INTERFACE:${modules}>" "$<INSTALL_INTERFACE:${installed}>")
+reprosparse_fortran_defaults(reprosparse_fortran)
+
+reprosparse_export(reprosparse_fortran Fortran)
+install(DIRECTORY "${modules}/" DESTINATION "${installed}")
+reprosparse_install_pkg_config(reprosparse-fortran)

@@ -1,0 +1,205 @@
+#include "interop/python/arrays.hpp"
+
+#include <cstring>
+#include <string>
+#include <utility>
+
+#include "interop/c/matrix.hpp"
+#include "interop/python/calls.hpp"
+
+namespace reprosparse::python {
+namespace {
+
+using Code = nb::dlpack::dtype_code;
+
+constexpr const char* scalar_names[] = {"", "float32", "float64", "complex64", "complex128"};
+
+std::string dtype_name(nb::dlpack::dtype type) {
+  const std::string bits = std::to_string(type.bits);
+  switch (static_cast<Code>(type.code)) {
+    case Code::Int:
+      return "int" + bits;
+    case Code::UInt:
+      return "uint" + bits;
+    case Code::Float:
+      return "float" + bits;
+    case Code::Bfloat:
+      return "bfloat" + bits;
+    case Code::Complex:
+      return "complex" + bits;
+    case Code::Bool:
+      return "bool";
+    default:
+      return "of DLPack's code " + std::to_string(type.code);
+  }
+}
+
+std::string device_name(int device) {
+  return device < 0 ? "the CPU" : "GPU " + std::to_string(device);
+}
+
+int device_of(const char* name, const nb::ndarray<nb::ro>& array) {
+  const int type = array.device_type();
+  if (type == nb::device::cpu::value || type == nb::device::cuda_host::value ||
+      type == nb::device::rocm_host::value) {
+    return -1;
+  }
+  const bool is_cuda = type == nb::device::cuda::value || type == nb::device::cuda_managed::value;
+  if (!is_cuda && type != nb::device::rocm::value) {
+    raise(PyExc_ValueError, name, " is on a device that is not a CPU, a CUDA GPU or a HIP GPU");
+  }
+  const char* const needed = is_cuda ? "cuda" : "hip";
+  if (std::strcmp(reprosparse_device_backend(), needed) != 0) {
+    raise(PyExc_ValueError, name, " is on ", device_name(array.device_id()),
+          ", but this build of reprosparse has no ", needed,
+          " back end: install it again with Kokkos_ROOT set to a Kokkos that has");
+  }
+  return array.device_id();
+}
+
+nb::ndarray<nb::ro> import_array(const char* name, nb::handle object) {
+  nb::ndarray<nb::ro> array;
+  if (!nb::try_cast(object, array, false) || !array.is_valid()) {
+    raise(PyExc_TypeError, name, " cannot be shared through DLPack: its dtype is ",
+          nb::str(nb::getattr(object, "dtype", nb::str("unknown"))).c_str());
+  }
+  return array;
+}
+
+}  // namespace
+
+Array::Array(const char* name, nb::ndarray<nb::ro> array)
+    : name_(name), array_(std::move(array)), device_(device_of(name, array_)) {}
+
+Array Array::input(const char* name, nb::handle object) {
+  return {name, import_array(name, object)};
+}
+
+Array Array::output(const char* name, nb::handle object) {
+  nb::ndarray<> array;
+  if (!nb::try_cast(object, array, false) || !array.is_valid()) {
+    import_array(name, object);
+    raise(PyExc_ValueError, name, " is read-only");
+  }
+  return {name, nb::ndarray<nb::ro>(array)};
+}
+
+int Array::scalar() const {
+  const nb::dlpack::dtype type = array_.dtype();
+  const auto code = static_cast<Code>(type.code);
+  if (code == Code::Float && (type.bits == 32 || type.bits == 64)) {
+    return type.bits == 32 ? REPROSPARSE_FLOAT : REPROSPARSE_DOUBLE;
+  }
+  if (code == Code::Complex && (type.bits == 64 || type.bits == 128)) {
+    return type.bits == 64 ? REPROSPARSE_COMPLEX_FLOAT : REPROSPARSE_COMPLEX_DOUBLE;
+  }
+  raise(PyExc_TypeError, name_, " has dtype ", dtype_name(type),
+        ", but must have float32, float64, complex64 or complex128");
+}
+
+int Array::index_type() const {
+  const nb::dlpack::dtype type = array_.dtype();
+  if (static_cast<Code>(type.code) != Code::Int || (type.bits != 32 && type.bits != 64)) {
+    raise(PyExc_TypeError, name_, " has dtype ", dtype_name(type),
+          ", but must have int32 or int64");
+  }
+  return type.bits == 32 ? REPROSPARSE_INT32 : REPROSPARSE_INT64;
+}
+
+reprosparse_dense Array::dense() const {
+  if (array_.ndim() != 1 && array_.ndim() != 2) {
+    raise(PyExc_ValueError, name_, " has ", array_.ndim(), " dimensions, but must have 1 or 2");
+  }
+  reprosparse_dense x = reprosparse_vector(scalar(), array_.shape(0), array_.data());
+  x.row_stride = array_.stride(0);
+  if (array_.ndim() == 2) {
+    x.cols = static_cast<std::int64_t>(array_.shape(1));
+    x.col_stride = array_.stride(1);
+  }
+  return x;
+}
+
+void* Array::list() const {
+  if (array_.ndim() != 1 || (array_.size() > 1 && array_.stride(0) != 1)) {
+    raise(PyExc_ValueError, name_, " must be contiguous, and have one dimension");
+  }
+  return const_cast<void*>(array_.data());
+}
+
+void Array::require_device(const char* other, int device) const {
+  if (device_ != device) {
+    raise(PyExc_ValueError, name_, " is on ", device_name(device_), ", but ", other, " is on ",
+          device_name(device));
+  }
+}
+
+void Array::require_scalar(const char* other, int wanted) const {
+  if (scalar() != wanted) {
+    raise(PyExc_TypeError, name_, " has dtype ", scalar_names[scalar()], ", but ", other, " has ",
+          scalar_names[wanted]);
+  }
+}
+
+Matrix::Matrix(reprosparse_arrays arrays, Array offsets, Array columns, Array values)
+    : arrays_(arrays),
+      offsets_(std::move(offsets)),
+      columns_(std::move(columns)),
+      values_(std::move(values)) {
+  offsets_.require_device(values_.name(), device());
+  columns_.require_device(values_.name(), device());
+  arrays_.offsets = offsets_.list();
+  arrays_.columns = columns_.list();
+  arrays_.values = values_.list();
+  arrays_.offset_type = offsets_.index_type();
+  arrays_.column_type = columns_.index_type();
+  arrays_.scalar = values_.scalar();
+  arrays_.entries = values_.length();
+  const std::int64_t needed = arrays.format == REPROSPARSE_COO ? arrays_.entries - 1 : arrays.rows;
+  if (columns_.length() != arrays_.entries || offsets_.length() - 1 != needed) {
+    raise(PyExc_ValueError, "the matrix's arrays have lengths ", offsets_.length(), ", ",
+          columns_.length(), " and ", arrays_.entries, ", which do not suit its shape and format");
+  }
+  reprosparse_matrix* made = nullptr;
+  check(reprosparse_matrix_create(&arrays_, &made));
+  handle_.reset(made, reprosparse_matrix_destroy);
+}
+
+Matrix Matrix::with_values(nb::handle values) const {
+  Matrix other = *this;
+  other.values_ = Array::input("values", values);
+  other.values_.require_device("A", device());
+  other.values_.require_scalar("A", arrays_.scalar);
+  other.arrays_.values = other.values_.list();
+  if (other.values_.length() != arrays_.entries) {
+    raise(PyExc_ValueError, "there are ", other.values_.length(), " values, but A stores ",
+          arrays_.entries);
+  }
+  other.handle_.reset(new reprosparse_matrix(*handle_), reprosparse_matrix_destroy);
+  check(reprosparse_matrix_set_values(other.get(), other.arrays_.values));
+  return other;
+}
+
+void Matrix::require_alike(const Matrix& b, const char* name) const {
+  if (b.device() != device()) {
+    raise(PyExc_ValueError, name, " is on ", device_name(b.device()), ", but A is on ",
+          device_name(device()));
+  }
+  if (b.arrays_.scalar != arrays_.scalar) {
+    raise(PyExc_TypeError, name, " has dtype ", scalar_names[b.arrays_.scalar], ", but A has ",
+          scalar_names[arrays_.scalar]);
+  }
+}
+
+reprosparse_dense vectors_for(const Matrix& a, const Array& x, bool may_be_wider) {
+  const int scalar = a.arrays().scalar;
+  const bool is_wider =
+      (scalar == REPROSPARSE_FLOAT && x.scalar() == REPROSPARSE_DOUBLE) ||
+      (scalar == REPROSPARSE_COMPLEX_FLOAT && x.scalar() == REPROSPARSE_COMPLEX_DOUBLE);
+  x.require_device("A", a.device());
+  if (!(may_be_wider && is_wider)) {
+    x.require_scalar("A", scalar);
+  }
+  return x.dense();
+}
+
+}  // namespace reprosparse::python

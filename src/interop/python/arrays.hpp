@@ -1,0 +1,70 @@
+// Arrays that cross by DLPack, and matrices over them.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+
+#include <cstdint>
+#include <memory>
+
+#include "reprosparse.h"
+
+namespace reprosparse::python {
+
+namespace nb = nanobind;
+
+/// Holds the array of a DLPack capsule, or of an object that makes one. Errors call it by `name`.
+class Array {
+ public:
+  static Array input(const char* name, nb::handle object);
+  static Array output(const char* name, nb::handle object);
+
+  const char* name() const { return name_; }
+  /// The number of its GPU, or -1 for the host.
+  int device() const { return device_; }
+  int scalar() const;
+  int index_type() const;
+  /// Of one or two dimensions.
+  reprosparse_dense dense() const;
+  /// These two are for a contiguous array of one dimension.
+  void* list() const;
+  std::int64_t length() const { return static_cast<std::int64_t>(array_.size()); }
+
+  void require_device(const char* other, int device) const;
+  void require_scalar(const char* other, int scalar) const;
+
+ private:
+  Array(const char* name, nb::ndarray<nb::ro> array);
+
+  const char* name_;
+  nb::ndarray<nb::ro> array_;
+  int device_;
+};
+
+/// Keeps its arrays alive.
+class Matrix {
+ public:
+  /// With the sizes and the format of `arrays`.
+  Matrix(reprosparse_arrays arrays, Array offsets, Array columns, Array values);
+
+  /// The same pattern, which plans know, with other values.
+  Matrix with_values(nb::handle values) const;
+
+  reprosparse_matrix* get() const { return handle_.get(); }
+  const reprosparse_arrays& arrays() const { return arrays_; }
+  int device() const { return values_.device(); }
+  /// B must have this matrix's value type and device.
+  void require_alike(const Matrix& b, const char* name) const;
+
+ private:
+  reprosparse_arrays arrays_;
+  Array offsets_;
+  Array columns_;
+  Array values_;
+  std::shared_ptr<reprosparse_matrix> handle_;
+};
+
+/// An input or output vector of a product or a solve with `a`, which may have half its precision.
+reprosparse_dense vectors_for(const Matrix& a, const Array& x, bool may_be_wider);
+
+}  // namespace reprosparse::python

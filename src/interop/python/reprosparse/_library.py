@@ -1,0 +1,146 @@
+"""What the package needs of an array library, and which library an object belongs to."""
+
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+#: An array of NumPy, CuPy or PyTorch.
+Array: TypeAlias = Any
+#: A sparse matrix of SciPy, CuPy or PyTorch.
+Sparse: TypeAlias = Any
+Layout: TypeAlias = Literal["csr", "csc", "coo"]
+
+
+class Parts(NamedTuple):
+    """A sparse matrix's arrays. In COO, the offsets stand for the row indices."""
+
+    layout: Layout
+    shape: tuple[int, int]
+    offsets: Array
+    indices: Array
+    values: Array
+
+
+class Library(ABC):
+    """An array library. An argument `name` is what errors call the operand."""
+
+    name: str
+    #: Whether its arrays may be part of a graph for automatic differentiation.
+    differentiates = False
+
+    @abstractmethod
+    def readable(self, name: str, x: Any) -> Array:
+        """Returns the dense array x, or a copy if the kernels cannot read it where it lies."""
+
+    @abstractmethod
+    def contiguous(self, name: str, x: Any) -> Array:
+        """The same, for an array of a matrix, which must have no gaps."""
+
+    @abstractmethod
+    def export(self, x: Array) -> object:
+        """Returns what `_core` takes for an array. It waits for no stream."""
+
+    @abstractmethod
+    def stream(self, x: Array) -> int:
+        """Returns the current stream of x's device, or 0 on the host."""
+
+    @abstractmethod
+    def on_gpu(self, x: Array) -> bool: ...
+
+    @abstractmethod
+    def empty(self, like: Array, length: int, dtype: str | None = None) -> Array:
+        """Returns a vector on the device of `like`, and by default with its dtype."""
+
+    @abstractmethod
+    def result(self, x: Array, rows: int) -> Array:
+        """Returns an array like x, in x's order, but with so many rows."""
+
+    @abstractmethod
+    def is_sparse(self, a: Any) -> bool: ...
+
+    @abstractmethod
+    def parts(self, name: str, a: Sparse) -> tuple[Parts, bool]:
+        """Returns a matrix's contiguous arrays, and whether they are its own and not copies."""
+
+    @abstractmethod
+    def build(self, parts: Parts, like: Sparse) -> Sparse:
+        """Returns a matrix of the kind of `like`, whose rows are sorted and free of duplicates."""
+
+    @abstractmethod
+    def watch(self, a: Sparse) -> Callable[[], bool]:
+        """Returns a quick test that a valid matrix still has its arrays, in their order."""
+
+    def tracks(self, x: Array | Sparse) -> bool:
+        """Returns whether a gradient in x is wanted."""
+        return False
+
+    def written(self, x: Array | Sparse) -> None:  # noqa: B027 (most have nothing to do)
+        """Notes that the caller's array has new values."""
+
+
+def dtype_name(x: Array) -> str:
+    return str(x.dtype).removeprefix("torch.")
+
+
+_known: dict[type, Library] = {}
+
+
+def _find(name: str, x: object) -> Library:
+    # Only a library that is imported already can have made x.
+    torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
+    cupy_sparse = sys.modules.get("cupyx.scipy.sparse")
+    if torch and isinstance(x, torch.Tensor):
+        from ._torch import TORCH
+
+        return TORCH
+    if (cupy and isinstance(x, cupy.ndarray)) or (cupy_sparse and cupy_sparse.issparse(x)):
+        from ._cupy import CUPY
+
+        return CUPY
+    from ._scipy import SCIPY
+
+    if not SCIPY.owns(x):
+        raise TypeError(
+            f"{name} is of type {type(x).__name__}, not of NumPy, SciPy, CuPy or PyTorch"
+        )
+    return SCIPY
+
+
+def library_of(name: str, x: object) -> Library:
+    library = _known.get(type(x))
+    if library is None:
+        library = _known[type(x)] = _find(name, x)
+    return library
+
+
+def check_mix(name: str, library: Library, x: Array, other_name: str, other: Library) -> None:
+    """Libraries mix on the CPU. On a GPU each has a current stream of its own, so they must not."""
+    if library is not other and library.on_gpu(x):
+        raise TypeError(
+            f"{name} is {library.name}'s and on a GPU, but {other_name} is {other.name}'s"
+        )
+
+
+def untracked(name: str, library: Library, x: Array | Sparse) -> None:
+    if library.tracks(x):
+        raise ValueError(
+            f"{name} requires a gradient, but only spmv and SpmvPlan, without out=, are "
+            "differentiable: detach it, or use torch.no_grad()"
+        )
+
+
+def destination(library: Library, x: Array, rows: int, out: Array | None) -> Array:
+    """Returns where the result for the vectors x goes."""
+    if out is None:
+        return library.result(x, rows)
+    if library_of("out", out) is not library:
+        raise TypeError(f"out must be {library.name}'s, like the input")
+    if library.readable("out", out) is not out:
+        raise ValueError(
+            "out must be a plain, aligned array with no negative stride and no lazy conjugation"
+        )
+    if library.differentiates:
+        untracked("out", library, out)
+        library.written(out)
+    return out

@@ -1,0 +1,107 @@
+"""PyTorch's tensors."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch.utils.dlpack import to_dlpack
+
+from ._library import Array, Layout, Library, Parts, Sparse, dtype_name
+
+_LAYOUTS: dict[torch.layout, Layout] = {
+    torch.sparse_csr: "csr",
+    torch.sparse_csc: "csc",
+    torch.sparse_coo: "coo",
+}
+
+
+class Torch(Library):
+    name = "PyTorch"
+    differentiates = True
+
+    def readable(self, name: str, x: Any) -> Array:
+        if x.layout is not torch.strided:
+            raise TypeError(f"{name} has the layout {x.layout}, but must be dense")
+        if not (x.is_cuda or x.is_cpu):
+            raise ValueError(f"{name} is on the device {x.device}, not on a CPU or a GPU")
+        if x.is_conj() or x.is_neg():
+            return x.resolve_conj().resolve_neg()
+        return x
+
+    def contiguous(self, name: str, x: Any) -> Array:
+        return self.readable(name, x).contiguous()
+
+    def export(self, x: Array) -> object:
+        try:
+            return to_dlpack(x)
+        except (BufferError, RuntimeError) as error:
+            raise TypeError(f"a tensor of {dtype_name(x)} cannot be shared: {error}") from None
+
+    def stream(self, x: Array) -> int:
+        # The public torch.cuda.current_stream takes as long as a small product.
+        return torch._C._cuda_getCurrentRawStream(x.get_device()) if x.is_cuda else 0
+
+    def on_gpu(self, x: Array) -> bool:
+        return bool(x.is_cuda)
+
+    def empty(self, like: Array, length: int, dtype: str | None = None) -> Array:
+        return like.new_empty(length, dtype=dtype and getattr(torch, dtype))
+
+    def result(self, x: Array, rows: int) -> Array:
+        if x.ndim != 2:
+            return x.new_empty(rows)
+        if x.stride(0) < x.stride(1):
+            return x.new_empty_strided((rows, x.shape[1]), (1, rows))
+        return x.new_empty((rows, x.shape[1]))
+
+    def is_sparse(self, a: Any) -> bool:
+        return a.layout is not torch.strided
+
+    def parts(self, name: str, a: Sparse) -> tuple[Parts, bool]:
+        layout = _LAYOUTS.get(a.layout)
+        if layout is None:
+            raise TypeError(f"{name} has the layout {a.layout}, not CSR, CSC or COO")
+        if a.ndim != 2 or a.dense_dim() != 0:
+            raise ValueError(f"{name} must have 2 sparse dimensions, and no batch or dense one")
+        if a.requires_grad:
+            a = a.detach()
+        if layout == "coo":
+            given = (*a._indices(), a._values())
+        elif layout == "csr":
+            given = (a.crow_indices(), a.col_indices(), a.values())
+        else:
+            given = (a.ccol_indices(), a.row_indices(), a.values())
+        arrays = [self.contiguous(name, x) for x in given]
+        are_own = all(x is y for x, y in zip(arrays, given, strict=True))
+        return Parts(layout, (a.shape[0], a.shape[1]), *arrays), are_own
+
+    def build(self, parts: Parts, like: Sparse) -> Sparse:
+        create = torch.sparse_csr_tensor if parts.layout == "csr" else torch.sparse_csc_tensor
+        return create(
+            parts.offsets,
+            parts.indices,
+            parts.values,
+            parts.shape,
+            device=parts.values.device,
+            check_invariants=False,
+        )
+
+    def watch(self, a: Sparse) -> Callable[[], bool]:
+        if a.is_inference():
+            # It counts no changes, but one that gives it new arrays moves its values.
+            def address() -> int:
+                return int((a._values() if a.is_sparse else a.values()).data_ptr())
+
+            first = address()
+            return lambda: address() == first
+        version = a._version
+        return lambda: bool(a._version == version)
+
+    def tracks(self, x: Array | Sparse) -> bool:
+        return x.requires_grad and torch.is_grad_enabled()  # type: ignore[no-any-return]
+
+    def written(self, x: Array | Sparse) -> None:
+        torch.autograd.graph.increment_version(x)
+
+
+TORCH = Torch()
