@@ -32,6 +32,11 @@ if(REPROSPARSE_HAS_DOUBLE)
   reprosparse_target_defaults(reprosparse_cliffs)
   target_include_directories(reprosparse_cliffs PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
   target_link_libraries(reprosparse_cliffs PRIVATE reprosparse)
+
+  add_executable(reprosparse_planned_call languages/planned_call.cpp)
+  reprosparse_target_defaults(reprosparse_planned_call)
+  target_include_directories(reprosparse_planned_call PRIVATE .)
+  target_link_libraries(reprosparse_planned_call PRIVATE reprosparse)
 endif()
 
 add_subdirectory(peers)
@@ -55,7 +60,8 @@ if(REPROSPARSE_ENABLE_TESTS AND REPROSPARSE_HAS_DOUBLE)
     "--benchmark_filter=-tiled_|_100k|_1m" "--benchmark_out=${json}")
   set_tests_properties(perf_smoke PROPERTIES FIXTURES_SETUP perf_json)
   add_test(NAME perf_cliffs COMMAND reprosparse_cliffs --size=20000)
-  set_tests_properties(perf_harness perf_smoke perf_cliffs PROPERTIES
+  add_test(NAME perf_planned_call COMMAND reprosparse_planned_call)
+  set_tests_properties(perf_harness perf_smoke perf_cliffs perf_planned_call PROPERTIES
     ENVIRONMENT "OMP_NUM_THREADS=2;OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive")
 
   find_package(Python3 3.9 QUIET COMPONENTS Interpreter)

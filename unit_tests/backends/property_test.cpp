@@ -1,5 +1,6 @@
 // Random shapes, row lengths, values and storage, against the reference. A failure names its seed.
 #include "selftest/entries/problem.hpp"
+#include "selftest/gradient/problem.hpp"
 #include "support/draw.hpp"
 #include "support/hostile_modes.hpp"
 
@@ -146,6 +147,17 @@ TEST_P(Property, TheCallersFlushingAndRoundingModesChangeNoBit) {
     ASSERT_TRUE(agrees(draw.spadd())) << "seed " << seed;
     const Vector x = draw.inputs.vector(draw.size(8));
     ASSERT_TRUE(succeeds([&] { verify_reductions(target, {x}, {inputs.vector(length(x))}); }));
+  }
+}
+
+TEST_P(Property, GradientsHaveTheReferencesBits) {
+  for (int seed = 0; seed < trials(load(), 40); ++seed) {
+    const SpmvProblem problem = Draw(target.scalar, seed).spmv(10);
+    ASSERT_TRUE(succeeds([&] {
+      verify_gradient(target, problem.a, problem.options.mode, problem.x, problem.y,
+                      problem.storage);
+    })) << "seed "
+        << seed;
   }
 }
 

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <limits>
 
+#include "selftest/gradient/problem.hpp"
 #include "selftest/pinned.hpp"
 #include "selftest/vectors/problem.hpp"
 #include "support/backend_test.hpp"
@@ -63,6 +64,16 @@ TEST(Reference, StartsEverySumFromPositiveZero) {
   EXPECT_FALSE(std::signbit(real.sum({-0.0}, Summation::exact).re));
   EXPECT_TRUE(
       same_bits(reference_product(real, filled(1, 1, -1), filled(1, 1, 0)), filled(1, 1, 0)));
+}
+
+TEST(Reference, SamplesTheGradientOnThePattern) {
+  const HostMatrix a{2, {{{1, 9}}, {{1, 9}, {0, 9}}}};
+  const auto gradient = [&](Mode mode) {
+    return column(reference_gradient(complex, a, mode, {{{0, 1}, 2}}, {{3, 5}}));
+  };
+  EXPECT_TRUE(same_bits(gradient(Mode::normal), column({6, 10, {0, -5}})));
+  EXPECT_TRUE(same_bits(gradient(Mode::conjugate), column({6, 10, {0, 5}})));
+  EXPECT_TRUE(same_bits(gradient(Mode::transpose), column({{0, -5}, 10, 6})));
 }
 
 TEST(Reference, RoundsAnExactSumOnce) {

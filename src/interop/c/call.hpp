@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "interop/c/matrix.hpp"
 #include "interop/c/runtime.hpp"
@@ -16,13 +17,17 @@ class Call {
   template <class Work>
   static int run(const reprosparse_space* space, const Work& work) {
     Call call;
+    int status = REPROSPARSE_SUCCESS;
     try {
       call.space_ = space_from(space);
       work(call);
-      return REPROSPARSE_SUCCESS;
     } catch (...) {
-      return status_of_exception(call.has_one_based_operand_);
+      status = status_of_exception(call.has_one_based_operand_);
     }
+    for (const auto& pattern : call.new_patterns_) {
+      pattern->note_outcome(status == REPROSPARSE_SUCCESS);
+    }
+    return status;
   }
 
   Space space() const { return space_; }
@@ -34,6 +39,9 @@ class Call {
     Pattern& pattern = *required(name, a).pattern;
     if (pattern.arrays().format != format) {
       fail(name, format == REPROSPARSE_CSR ? " is in COO: assemble it first" : " must be in COO");
+    }
+    if (!pattern.is_settled()) {
+      new_patterns_.push_back(a->pattern);
     }
     Matrix matrix = pattern.zero_based(space_, name);
     matrix.values = matrix.num_values == 0 ? nullptr : a->values;
@@ -52,6 +60,7 @@ class Call {
  private:
   Space space_;
   bool has_one_based_operand_ = false;
+  std::vector<std::shared_ptr<Pattern>> new_patterns_;
 };
 
 /// Freeing a GPU's memory selects that GPU. This leaves the caller's current one as it was.

@@ -66,11 +66,11 @@ Pattern::Pattern(const reprosparse_arrays& arrays)
 }
 
 Pattern::Pattern(Space space, const char* name, const Pattern& old)
-    : arrays_(old.arrays_), given_(old.given_) {
-  bind(space, name, false);
+    : arrays_(old.arrays_), given_(old.given_), copy_is_current_(true) {
+  bind(space, name);
 }
 
-void Pattern::bind(Space space, const char* name, bool fills_copy) {
+void Pattern::bind(Space space, const char* name) {
   if (copy_) {
     fail(name, " is one-based, and its indices were copied for another device or for the host");
   }
@@ -80,11 +80,6 @@ void Pattern::bind(Space space, const char* name, bool fills_copy) {
     impl::OwnedMatrix copy{given_, {}};
     copy.offsets.data = copy.place(space, nullptr, impl::bytes_of(given_.offsets));
     copy.columns.data = copy.place(space, nullptr, impl::bytes_of(given_.columns));
-    if (fills_copy) {
-      add_base(space, given_, -arrays_.base, copy);
-    }
-    // Any stream may use it next.
-    space.backend->fence(space);
     copy_ = std::move(copy);
   }
   space_ = space;
@@ -93,9 +88,28 @@ void Pattern::bind(Space space, const char* name, bool fills_copy) {
 Matrix Pattern::zero_based(Space space, const char* name) {
   const std::lock_guard lock(mutex_);
   if (space.backend != space_.backend || space.device != space_.device) {
-    bind(space, name, true);
+    bind(space, name);
   }
-  return copy_ ? static_cast<const Matrix&>(*copy_) : given_;
+  if (!copy_) {
+    return given_;
+  }
+  if (!copy_is_current_) {
+    add_base(space, given_, -arrays_.base, *copy_);
+    // Any stream may use it next.
+    space.backend->fence(space);
+    copy_is_current_ = true;
+  }
+  return static_cast<const Matrix&>(*copy_);
+}
+
+void Pattern::note_outcome(bool has_succeeded) {
+  const std::lock_guard lock(mutex_);
+  if (has_succeeded) {
+    is_settled_ = true;
+  } else if (!is_settled_) {
+    copy_is_current_ = is_valid_ = false;
+    hash_.reset();
+  }
 }
 
 void Pattern::validate(Space space, const char* name) {

@@ -1,6 +1,7 @@
 // The C interface's matrices.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -35,11 +36,15 @@ class Pattern {
   void validate(Space space, const char* name);
   /// Of what the arrays held when it was first asked for. It validates them.
   std::uint64_t hash(Space space, const char* name);
+  /// Until a call has succeeded on them, the caller may still mend the indices. So after a failure
+  /// they are read anew.
+  bool is_settled() const { return is_settled_; }
+  void note_outcome(bool has_succeeded);
   /// The GPU that holds its copy, or -1.
   int device() const { return copy_ ? space_.device : -1; }
 
  private:
-  void bind(Space space, const char* name, bool fills_copy);
+  void bind(Space space, const char* name);
 
   reprosparse_arrays arrays_;
   Matrix given_;
@@ -47,6 +52,8 @@ class Pattern {
   /// Where it was last used.
   Space space_;
   std::optional<impl::OwnedMatrix> copy_;
+  std::atomic<bool> is_settled_ = false;
+  bool copy_is_current_ = false;
   bool is_valid_ = false;
   std::optional<std::uint64_t> hash_;
 };

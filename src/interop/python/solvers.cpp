@@ -104,6 +104,9 @@ struct Functions {
       const Array result = Array::input(name, function());
       result.require_device("b", argument.device());
       result.require_scalar("b", to.scalar);
+      if (result.dense().rows != to.rows || result.dense().cols != 1) {
+        raise(PyExc_ValueError, name, " must be one vector of b's length, ", to.rows);
+      }
       scale(argument.device(), stream, 1, name, result.dense(),
             reprosparse_vector(to.scalar, to.rows, y));
     });

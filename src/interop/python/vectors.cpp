@@ -68,7 +68,7 @@ void scale(int device, Stream stream, Factor alpha, const char* name, const repr
     return c::Call::run(space, [&](c::Call& call) {
       detail::UpdateOperands in;
       in.x = call.dense(name, x);
-      in.y = in.z = call.dense("the vector that it must match", y);
+      in.y = in.z = call.dense("y", y);
       in.alpha.number = c::number_from("alpha", number_of(alpha), in.x.scalar);
       detail::update(call.space(), in);
     });

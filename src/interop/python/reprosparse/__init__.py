@@ -11,6 +11,7 @@ array([2., 4.])
 
 from . import _core
 from ._matrices import AssemblyPlan, SpaddPlan, SpgemmPlan, assemble, spadd, spgemm
+from ._operand import Mode
 from ._preconditioner import Preconditioner
 from ._products import SpmvPlan, spmv
 from ._solve import ConvergenceError, SolveReport, solve
@@ -20,6 +21,7 @@ from ._vectors import dot, fingerprint, norm, sum
 __all__ = [
     "AssemblyPlan",
     "ConvergenceError",
+    "Mode",
     "Preconditioner",
     "SolveReport",
     "SpaddPlan",

@@ -98,7 +98,7 @@ class Torch(Library):
         return lambda: bool(a._version == version)
 
     def tracks(self, x: Array | Sparse) -> bool:
-        return x.requires_grad and torch.is_grad_enabled()  # type: ignore[no-any-return]
+        return x.requires_grad and torch.is_grad_enabled()
 
     def written(self, x: Array | Sparse) -> None:
         torch.autograd.graph.increment_version(x)
