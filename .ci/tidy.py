@@ -49,7 +49,7 @@ def main() -> int:
             path = Path(entry["file"]).resolve()
             # Unity builds keep their source in the build folder, under the same relative path.
             base = build.resolve() if path.is_relative_to(build.resolve()) else CHECKOUT
-            if re.search(arguments.only, str(path.relative_to(base))):
+            if path.is_relative_to(base) and re.search(arguments.only, str(path.relative_to(base))):
                 sources[str(path)] = flags_of(entry["command"], arguments.root)
     if not sources:
         sys.exit("There is no source to lint.")

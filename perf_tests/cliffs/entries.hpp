@@ -48,7 +48,7 @@ double time_gradient(const Bench<Exec>& bench, const checking::Reference& refere
                           detail::raw_dense<Exec>(x), detail::raw_dense<Exec>(g),
                           detail::raw_dense<Exec>(out));
   });
-  bench.require_bits(out, reference.fingerprint({reference_gradient(
+  bench.require_bits(out, reference.fingerprint(checking::Vectors{reference_gradient(
                               reference, host, Mode::normal, {checking::Vector(a.cols, 0.3)},
                               {checking::Vector(a.rows, 0.7)})}));
   return time;

@@ -20,9 +20,10 @@ def random_matrix(rng, rows, cols, dtype=np.float64, density=0.4):
     return sp.csr_array(numbers(rng, (rows, cols), dtype) * (rng.random((rows, cols)) < density))
 
 
-def laplacian(side, dtype=np.float64):
+def laplacian(side, stretch=0.0):
+    """Its diagonal is 4, however much the couplings differ between the axes."""
     line = sp.diags([-1.0, 2.0, -1.0], [-1, 0, 1], shape=(side, side))
-    a = sp.csr_array(sp.kronsum(line, line, "csr"), dtype=dtype)
+    a = sp.csr_array(sp.kronsum(line * (1 + stretch), line * (1 - stretch), "csr"))
     a.sort_indices()
     return a
 

@@ -1,5 +1,7 @@
 """The PyTorch product's backward pass."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 import reprosparse as rs
@@ -76,11 +78,12 @@ def test_a_change_between_the_passes_is_an_error(torch_lib):
     a.values().mul_(2)
     with pytest.raises(RuntimeError, match="modified by an inplace operation"):
         y.sum().backward()
-    saved = x.detach().clone()
-    y = x * saved
-    rs.spmv(a, x.detach(), out=saved)
-    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
-        y.sum().backward()
+    for multiply in partial(rs.spmv, a), rs.SpmvPlan(a).apply:
+        saved = x.detach().clone()
+        y = x * saved
+        multiply(x.detach(), out=saved)
+        with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+            y.sum().backward()
 
 
 def test_a_gradient_is_never_dropped_in_silence(torch_lib):
@@ -90,6 +93,8 @@ def test_a_gradient_is_never_dropped_in_silence(torch_lib):
     for call in (
         lambda: rs.spmv(a, tracked, out=x.clone()),
         lambda: rs.spmv(a, x, out=tracked),
+        lambda: rs.SpmvPlan(a).apply(x, out=tracked),
+        lambda: rs.SpmvPlan(tracked_a).apply(x, out=x.clone()),
         lambda: rs.spgemm(a, tracked_a),
         lambda: rs.solve(a, tracked),
         lambda: rs.solve_triangular(tracked_a, x),
@@ -106,3 +111,7 @@ def test_lazy_conjugates_and_inference_mode(torch_lib):
         plan = rs.SpmvPlan(torch_lib.sparse(sp.csr_array([[1 + 0j]])))
         out = torch_lib.dense([0j])
         assert plan.apply(torch_lib.dense([1j]).conj(), out=out).tolist() == [-1j]
+        with pytest.raises(ValueError, match="lazy"):
+            plan.apply(torch_lib.dense([1j]), out=out.conj())
+        real = rs.SpmvPlan(torch_lib.sparse(sp.csr_array([[1.0]])))
+        assert (real @ torch_lib.dense([1j]).conj().imag).tolist() == [-1]

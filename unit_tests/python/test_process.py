@@ -90,7 +90,9 @@ def test_a_forked_child_gets_the_same_bits():
         warnings.simplefilter("ignore", DeprecationWarning)
         bits = rs.fingerprint(rs.solve(a, b, M="multigrid"))
         if os.fork() == 0:
-            print(bits == rs.fingerprint(rs.solve(a, b, M="multigrid")))
+            print(bits == rs.fingerprint(rs.solve(a, b, M="multigrid")), flush=True)
+            # As multiprocessing does. At a normal exit, a Kokkos with CUDA complains.
+            os._exit(0) if rs.gpu_backend() else exit()
         else:
             print(os.wait()[1])
         """,

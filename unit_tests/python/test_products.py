@@ -81,6 +81,7 @@ def test_numpys_odd_arrays_are_ordinary_input():
     read_only.flags.writeable = False
     for given in x[::-1].copy()[::-1], unaligned, fields["x"], read_only, list(x):
         assert same_bits(rs.spmv(a, given), product(a, x))
+        assert same_bits(rs.SpmvPlan(a) @ given, product(a, x))
     for shape in (40,), (40, 5):
         constant = np.broadcast_to(x[0], shape)
         assert same_bits(rs.spmv(a, constant), product(a, constant))

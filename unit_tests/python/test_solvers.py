@@ -9,7 +9,7 @@ import scipy.sparse as sp
 import scipy.sparse.linalg as sla
 from reference import DTYPES, laplacian, numbers, same_bits, under
 
-A = laplacian(24)
+A = laplacian(24, stretch=0.5)
 B = numbers(np.random.default_rng(1), A.shape[0])
 
 
@@ -52,7 +52,7 @@ def test_a_solve_has_one_result_in_every_library_and_layout(lib, dtype, method):
         ("multigrid", {"degree": 1}),
         ("multigrid", {"single_precision": False}),
         ("multigrid", {"unknowns_per_node": 2}),
-        ("multigrid", {"strength_threshold": 1.0}),
+        ("multigrid", {"strength_threshold": 0.9}),
         ("multigrid", {"near_null_space": B[:, None]}),
         ("multigrid", {"coordinates": B.reshape(-1, 2)}),
         ("chebyshev", {"degree": 5}),

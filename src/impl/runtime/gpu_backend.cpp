@@ -14,6 +14,7 @@
 #include "impl/runtime/backend.hpp"
 #include "impl/runtime/block_cache.hpp"
 #include "impl/runtime/kernel_event.hpp"
+#include "impl/runtime/watched_buffer.hpp"
 
 // The two runtimes differ in their prefix.
 #if defined(KOKKOS_ENABLE_CUDA)
@@ -293,17 +294,8 @@ class DeviceBackend final : public Backend {
     if (address == nullptr) {
       throw OutOfMemory(label, bytes);
     }
-    const auto tool_space = Kokkos::Profiling::make_space_handle(Exec::memory_space::name());
-    if (Kokkos::Profiling::profileLibraryLoaded()) {
-      Kokkos::Profiling::allocateData(tool_space, label, address, bytes);
-    }
-    const auto release = [=](void* memory) {
-      if (Kokkos::Profiling::profileLibraryLoaded()) {
-        Kokkos::Profiling::deallocateData(tool_space, label, memory, bytes);
-      }
-      source->free(stream, block, lifetime);
-    };
-    return {std::shared_ptr<void>(address, release), bytes};
+    return watched_buffer<Exec::memory_space>(label, address, bytes,
+                                              [=] { source->free(stream, block, lifetime); });
   }
 
   void download(Space space, void* to, const void* from, std::size_t bytes) const override {

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <cstring>
 #include <mutex>
+#include <new>
 #include <string>
 
 #include "impl/launch/host/instruction_sets.hpp"
@@ -15,6 +16,7 @@
 #include "impl/runtime/kernel_event.hpp"
 #include "impl/runtime/pages.hpp"
 #include "impl/runtime/threads.hpp"
+#include "impl/runtime/watched_buffer.hpp"
 
 namespace reprosparse::impl {
 namespace {
@@ -95,6 +97,21 @@ class KokkosBackend : public Backend {
   std::string name_ = Exec::name();
 };
 
+/// Kokkos waits for every GPU whenever it frees host memory. That stalls their queues, and aborts
+/// in a forked process, which has lost them.
+Buffer allocate_beside_gpu(const char* label, std::size_t bytes) {
+  constexpr std::align_val_t alignment{host::cache_line_bytes};
+  if (bytes == 0) {
+    return {};
+  }
+  void* const address = operator new(bytes, alignment, std::nothrow);
+  if (address == nullptr) {
+    throw OutOfMemory(label, bytes);
+  }
+  return watched_buffer<Kokkos::HostSpace>(label, address, bytes,
+                                           [=] { operator delete(address, alignment); });
+}
+
 /// A space of host threads, for the kernels that are tuned for CPUs.
 template <class Exec>
 class HostBackend final : public KokkosBackend<Exec> {
@@ -111,7 +128,9 @@ class HostBackend final : public KokkosBackend<Exec> {
 
   Buffer allocate(Space space, const char* label, std::size_t bytes,
                   Lifetime lifetime) const override {
-    Buffer buffer = KokkosBackend<Exec>::allocate(space, label, bytes, lifetime);
+    Buffer buffer = REPROSPARSE_LAUNCHER_GPU
+                        ? allocate_beside_gpu(label, bytes)
+                        : KokkosBackend<Exec>::allocate(space, label, bytes, lifetime);
     prefer_huge_pages(buffer.memory.get(), bytes);
     return buffer;
   }

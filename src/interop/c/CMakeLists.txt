@@ -36,5 +36,10 @@ reprosparse_embed(reprosparse_c "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 # Its callers may have no C++ compiler.
 set_target_properties(reprosparse_c PROPERTIES INTERFACE_COMPILE_FEATURES "")
 target_include_directories(reprosparse_c INTERFACE "${include}")
+if(Kokkos_ENABLE_CUDA)
+  # Kokkos needs the driver's library, which a login node lacks.
+  set(caller_link_flags -Wl,--allow-shlib-undefined)
+  target_link_options(reprosparse_c INTERFACE "$<HOST_LINK:LINKER:--allow-shlib-undefined>")
+endif()
 reprosparse_export(reprosparse_c C)
 reprosparse_install_pkg_config(reprosparse)

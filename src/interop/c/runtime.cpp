@@ -116,7 +116,7 @@ Space space_from(const reprosparse_space* space) {
 
 bool can_read([[maybe_unused]] Space space, [[maybe_unused]] const void* address) {
 #if REPROSPARSE_LAUNCHER_GPU
-  return is_forked || impl::gpu::can_read(space.device, address);
+  return !checks_addresses || is_forked || impl::gpu::can_read(space.device, address);
 #else
   return true;
 #endif

@@ -9,6 +9,9 @@ namespace reprosparse::c {
 /// Starts Kokkos, unless the application has. Null is the host.
 detail::Space space_from(const reprosparse_space* space);
 
+/// The Python module has a copy of the library to itself, and knows where each array is.
+inline bool checks_addresses = true;
+
 /// False only where the runtime knows that the space cannot read this address.
 bool can_read(detail::Space space, const void* address);
 

@@ -51,6 +51,7 @@ NB_MODULE(_core, module) {
   nb::set_leak_warnings(false);
   nb::module_::import_("atexit").attr("register")(nb::cpp_function(RunningCall::close));
   pthread_atfork(nullptr, nullptr, RunningCall::forget_after_fork);
+  reprosparse::c::checks_addresses = false;
 
   module.attr("version") = reprosparse_version();
   module.attr("device_backend") = reprosparse_device_backend();

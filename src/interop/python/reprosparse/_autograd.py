@@ -1,5 +1,6 @@
 """The backward pass of a product in PyTorch. It has the same bits on every device."""
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -74,17 +75,20 @@ def _multiply(
     return y
 
 
+_assembled_values: Callable[..., torch.Tensor] = _AssembledValues.apply
+_tracked_multiply: Callable[..., torch.Tensor] = _Multiply.apply
+
+
 def tracked_product(
     product: Product,
     matrix: _core.Matrix,
     values: torch.Tensor | None,
     x: torch.Tensor,
     alpha: complex,
-) -> Any:
+) -> torch.Tensor:
     a = product.a
     if a.library is not TORCH:
         values = None
     elif values is None:
-        is_coo = a.source.is_sparse
-        values = _AssembledValues.apply(a.source, a) if is_coo else a.source.values()
-    return _Multiply.apply(values, x, product, matrix, alpha)
+        values = _assembled_values(a.source, a) if a.source.is_sparse else a.source.values()
+    return _tracked_multiply(values, x, product, matrix, alpha)

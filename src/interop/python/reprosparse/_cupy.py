@@ -5,7 +5,8 @@ from typing import Any
 import cupy
 import cupyx.scipy.sparse
 
-from ._library import Array, Parts, Sparse
+from . import _core
+from ._library import Array, Kernel, Parts, Shortcut, Sparse
 from ._scipy import SciPy
 
 _current_stream = cupy.cuda.get_current_stream
@@ -39,6 +40,26 @@ class CuPy(SciPy):
         if c.indices.dtype != parts.indices.dtype and max(*parts.shape, len(parts.values)) >> 31:
             raise ValueError("the result needs 64-bit indices, which this CuPy's matrices lack")
         return c
+
+    def shortcut(self, a: Sparse, kernel: Kernel, matrix: _core.Matrix, rows: int) -> Shortcut:
+        is_current, ndarray, result = self.watch(a), cupy.ndarray, self.result
+        device, shape = a.data.data.device_id, (rows,)
+
+        def multiply(x: Array, alpha: complex, beta: complex, out: Array | None) -> Array | None:
+            if type(x) is not ndarray or not is_current():
+                return None
+            if out is None and beta == 0:
+                out = ndarray(shape, x.dtype) if x.ndim == 1 else result(x, rows)
+            elif out is None or type(out) is not ndarray:
+                return None
+            source, target = x.__dlpack__(stream=-1), out.__dlpack__(stream=-1)
+            try:
+                kernel(_current_stream(device).ptr, matrix, alpha, source, beta, target)
+            except (TypeError, ValueError):
+                return None
+            return out
+
+        return multiply
 
 
 CUPY = CuPy()

@@ -5,10 +5,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from . import _core
+
 #: An array of NumPy, CuPy or PyTorch.
 Array: TypeAlias = Any
 #: A sparse matrix of SciPy, CuPy or PyTorch.
 Sparse: TypeAlias = Any
+#: Takes a stream, the matrix, alpha, x, beta and y.
+Kernel: TypeAlias = Callable[[int, _core.Matrix, complex, object, complex, object], None]
+#: Takes x, alpha, beta and out.
+Shortcut: TypeAlias = Callable[[Array, complex, complex, Array | None], Array | None]
 Layout: TypeAlias = Literal["csr", "csc", "coo"]
 
 
@@ -70,6 +76,14 @@ class Library(ABC):
     @abstractmethod
     def watch(self, a: Sparse) -> Callable[[], bool]:
         """Returns a quick test that a valid matrix still has its arrays, in their order."""
+
+    @abstractmethod
+    def shortcut(self, a: Sparse, kernel: Kernel, matrix: _core.Matrix, rows: int) -> Shortcut:
+        """Returns a product for a plan's usual arguments, in as few steps as Python can take.
+
+        It returns None for any others, or if `a` has changed. It leaves to the kernel all that the
+        kernel checks, and returns None if that fails. The general path then names the cause.
+        """
 
     def tracks(self, x: Array | Sparse) -> bool:
         """Returns whether a gradient in x is wanted."""

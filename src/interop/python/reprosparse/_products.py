@@ -1,17 +1,14 @@
 """Products of a sparse matrix and dense vectors."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 from . import _core
-from ._library import Array, Sparse, destination, library_of, untracked
+from ._library import Array, Kernel, Sparse, destination, library_of, untracked
 from ._operand import CONJUGATE, MODES, TRANSPOSE, Mode, Operand, choose
 from ._operator import PlannedOperator
 
 _Vectors = TypeVar("_Vectors")
-#: Takes a stream, the matrix, alpha, x, beta and y.
-Kernel: TypeAlias = Callable[[int, _core.Matrix, complex, object, complex, object], None]
 
 
 def _without_plan(mode: int, exact: bool) -> Kernel:
@@ -150,7 +147,9 @@ class SpmvPlan(PlannedOperator):
 
     def _hold(self, a: Operand) -> None:
         super()._hold(a)
-        self._product.follow(a)
+        product = self._product
+        product.follow(a)
+        self._shortcut = a.library.shortcut(a.source, product.kernel, a.matrix, product.rows)
 
     def apply(
         self,
@@ -167,12 +166,19 @@ class SpmvPlan(PlannedOperator):
         `values` stands in for A's own, in their stored order. In PyTorch, the product is
         differentiable in x, and in `values` or else in A.
         """
+        y: _Vectors | None = self._shortcut(x, alpha, beta, out) if values is None else None
+        if y is not None:
+            return y
         if not self._is_current():
             self.update()
         if values is not None and (self._product.copies or not self._a.is_shared):
             raise ValueError("values needs a plan on CSR or CSC, without copy_values")
-        y: _Vectors = self._product.multiply(x, alpha, beta, out, values)
-        return y
+        result: _Vectors = self._product.multiply(x, alpha, beta, out, values)
+        return result
+
+    def __matmul__(self, x: Any) -> Any:
+        y = self._shortcut(x, 1, 0, None)
+        return super().__matmul__(x) if y is None else y
 
     def rmatvec(self, x: _Vectors) -> _Vectors:
         """Returns the product with the conjugate transpose, which the first such call plans."""

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import scipy.sparse
 
-from ._library import Array, Library, Parts, Sparse
+from . import _core
+from ._library import Array, Kernel, Library, Parts, Shortcut, Sparse
 
 
 class SciPy(Library):
@@ -91,6 +92,24 @@ class SciPy(Library):
             and a.has_sorted_indices == was_sorted
             and not a.has_canonical_format
         )
+
+    def shortcut(self, a: Sparse, kernel: Kernel, matrix: _core.Matrix, rows: int) -> Shortcut:
+        is_current, ndarray, result = self.watch(a), np.ndarray, self.result
+
+        def multiply(x: Array, alpha: complex, beta: complex, out: Array | None) -> Array | None:
+            if type(x) is not ndarray or not is_current():
+                return None
+            if out is None and beta == 0:
+                out = result(x, rows)
+            elif type(out) is not ndarray:
+                return None
+            try:
+                kernel(0, matrix, alpha, x, beta, out)
+            except (TypeError, ValueError):
+                return None
+            return out
+
+        return multiply
 
 
 SCIPY = SciPy()

@@ -6,7 +6,8 @@ from typing import Any
 import torch
 from torch.utils.dlpack import to_dlpack
 
-from ._library import Array, Layout, Library, Parts, Sparse, dtype_name
+from . import _core
+from ._library import Array, Kernel, Layout, Library, Parts, Shortcut, Sparse, dtype_name
 
 _LAYOUTS: dict[torch.layout, Layout] = {
     torch.sparse_csr: "csr",
@@ -95,7 +96,37 @@ class Torch(Library):
             first = address()
             return lambda: address() == first
         version = a._version
-        return lambda: bool(a._version == version)
+        return lambda: a._version == version
+
+    def shortcut(self, a: Sparse, kernel: Kernel, matrix: _core.Matrix, rows: int) -> Shortcut:
+        is_current, tensor, result = self.watch(a), torch.Tensor, self.result
+        device, is_complex, shape = a.get_device(), a.is_complex(), (rows,)
+        stream = torch._C._cuda_getCurrentRawStream if a.is_cuda else lambda _: 0
+        is_recording, written = torch.is_grad_enabled, torch.autograd.graph.increment_version
+
+        def multiply(x: Array, alpha: complex, beta: complex, out: Array | None) -> Array | None:
+            if type(x) is not tensor or not is_current():
+                return None
+            if (x.requires_grad or a.requires_grad) and is_recording():
+                return None
+            if x.is_neg() or (is_complex and x.is_conj()):
+                return None
+            try:
+                if out is None and beta == 0:
+                    y = x.new_empty(shape) if x.ndim == 1 else result(x, rows)
+                    kernel(stream(device), matrix, alpha, to_dlpack(x), 0, to_dlpack(y))
+                    return y
+                if type(out) is not tensor or out.requires_grad:
+                    return None
+                if out.is_neg() or (is_complex and out.is_conj()):
+                    return None
+                kernel(stream(device), matrix, alpha, to_dlpack(x), beta, to_dlpack(out))
+            except (TypeError, ValueError, BufferError, RuntimeError):
+                return None
+            written(out)
+            return out
+
+        return multiply
 
     def tracks(self, x: Array | Sparse) -> bool:
         return x.requires_grad and torch.is_grad_enabled()

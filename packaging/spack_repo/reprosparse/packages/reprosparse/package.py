@@ -22,6 +22,7 @@ class Reprosparse(CMakePackage):  # type: ignore[misc]
     variant("openmp", default=True, description="Run on CPU threads")
     variant("cuda", default=False, description="Run on NVIDIA GPUs; set kokkos' cuda_arch")
     variant("rocm", default=False, description="Run on AMD GPUs; set kokkos' amdgpu_target")
+    variant("fortran", default=False, description="Build the Fortran module")
     variant("kokkos_kernels", default=False, description="Stand in for Kokkos Kernels' kernels")
     variant("tpetra", default=False, description="Build the Tpetra and Belos adapters")
     variant("tpetra_override", default=False, when="+tpetra", description="Stand in for Trilinos")
@@ -34,6 +35,9 @@ class Reprosparse(CMakePackage):  # type: ignore[misc]
     )
 
     depends_on("cxx", type="build")
+    depends_on("c", type="build")
+    depends_on("fortran", type="build", when="+fortran")
+    depends_on("kokkos +shared", when="+fortran")
     depends_on("cmake@3.22:", type="build")
     depends_on("kokkos@3.4: +serial ~cmake_lang")
     depends_on("kokkos +openmp", when="+openmp")
@@ -61,6 +65,7 @@ class Reprosparse(CMakePackage):  # type: ignore[misc]
             self.define_from_variant("BUILD_SHARED_LIBS", "shared"),
             self.define_from_variant("REPROSPARSE_SCALARS", "scalars"),
             self.define_from_variant("REPROSPARSE_ENABLE_PROGRAM", "program"),
+            self.define_from_variant("REPROSPARSE_ENABLE_FORTRAN", "fortran"),
             self.define_from_variant("REPROSPARSE_ENABLE_KOKKOS_KERNELS", "kokkos_kernels"),
             self.define_from_variant("REPROSPARSE_ENABLE_TPETRA", "tpetra"),
             self.define(
