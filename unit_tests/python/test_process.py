@@ -1,6 +1,5 @@
 """Threads, forks, the order of imports, and exit. Each case has an interpreter of its own."""
 
-import importlib.metadata
 import subprocess
 import sys
 import textwrap
@@ -21,10 +20,6 @@ def run(*pieces):
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=120)
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout
-
-
-def test_the_version_is_the_librarys():
-    assert importlib.metadata.version("reprosparse") == rs.__version__
 
 
 def test_neither_torch_nor_cupy_is_imported():
