@@ -174,7 +174,7 @@ Matrix Matrix::with_values(nb::handle values) const {
     raise(PyExc_ValueError, "there are ", other.values_.length(), " values, but A stores ",
           arrays_.entries);
   }
-  other.handle_.reset(new reprosparse_matrix(*handle_), reprosparse_matrix_destroy);
+  other.handle_ = std::make_shared<reprosparse_matrix>(*handle_);
   check(reprosparse_matrix_set_values(other.get(), other.arrays_.values));
   return other;
 }

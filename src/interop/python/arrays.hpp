@@ -31,7 +31,7 @@ class Array {
   std::int64_t length() const { return static_cast<std::int64_t>(array_.size()); }
 
   void require_device(const char* other, int device) const;
-  void require_scalar(const char* other, int scalar) const;
+  void require_scalar(const char* other, int wanted) const;
 
  private:
   Array(const char* name, nb::ndarray<nb::ro> array);
