@@ -48,9 +48,11 @@ double time_gradient(const Bench<Exec>& bench, const checking::Reference& refere
                           detail::raw_dense<Exec>(x), detail::raw_dense<Exec>(g),
                           detail::raw_dense<Exec>(out));
   });
-  bench.require_bits(out, reference.fingerprint(checking::Vectors{reference_gradient(
-                              reference, host, Mode::normal, {checking::Vector(a.cols, 0.3)},
-                              {checking::Vector(a.rows, 0.7)})}));
+  const checking::Vectors host_x(1, checking::Vector(a.cols, 0.3));
+  const checking::Vectors host_g(1, checking::Vector(a.rows, 0.7));
+  const checking::Vectors expected(
+      1, reference_gradient(reference, host, Mode::normal, host_x, host_g));
+  bench.require_bits(out, reference.fingerprint(expected));
   return time;
 }
 

@@ -29,6 +29,7 @@ program fortran_test
   call reprosparse_csr(a, 3, 3, offsets, columns, values)
   call products()
   call sections()
+  call components()
   call other_types()
   call matrices()
   call solves()
@@ -85,6 +86,33 @@ contains
     call expect(all(y == expected), 'no vectors')
   end subroutine
 
+  subroutine components()
+    type :: cell
+      real(real64) :: u = -7, v = -7
+      integer :: k = -7
+    end type
+    type(cell), target :: cells(6)
+    real(real64), pointer :: pointed(:)
+    complex(real64) :: z(3)
+    real(real64) :: y(3)
+    type(reprosparse_matrix) :: b
+    integer :: stat
+    cells(:3)%v = [1, 10, 100]
+    call reprosparse_spmv(a, cells(:3)%v, cells(4:)%v)
+    call expect(all(cells%v == [1, 10, 100, 102, 41, 830]) .and. all(cells%u == -7) .and. &
+                all(cells%k == -7), 'components of an array of structures')
+    pointed => cells(:3)%v
+    call reprosparse_spmv(a, pointed, y)
+    call expect(all(y == [102, 41, 830]), 'a pointer to them')
+    z = [(0, 1), (0, 10), (0, 100)]
+    call reprosparse_spmv(a, aimag(z), y)
+    call expect(all(y == [102, 41, 830]), 'imaginary parts')
+    call reprosparse_csr(b, 3, 3, offsets, columns, cells%v, stat=stat)
+    call expect(stat /= 0, "they cannot be a matrix's values")
+    call reprosparse_csr(b, 3, 3, offsets, cells%k, values, stat=stat)
+    call expect(stat /= 0, 'nor its indices')
+  end subroutine
+
   subroutine other_types()
     integer(int64), target :: wide_offsets(0:3), wide_columns(6)
     complex(real32), target :: single(6)
@@ -138,7 +166,7 @@ contains
   end subroutine
 
   subroutine solves()
-    real(real64) :: x(3)
+    real(real64) :: x(3), modes(3, 2)
     type(reprosparse_plan) :: plan
     type(reprosparse_solve_report) :: report
     type(reprosparse_solve_options) :: from_c, usual
@@ -157,6 +185,13 @@ contains
                            reprosparse_solve_options(reprosparse_gmres, 1), report, stat=stat)
     call expect(stat == reprosparse_not_converged .and. report%iterations == 1 .and. &
                 report%reason == reprosparse_iteration_limit, 'one iteration is too few')
+    modes = 1
+    call reprosparse_preconditioner(plan, a, near_null_space=modes(:2, :), stat=stat)
+    call expect(stat /= 0, 'too few rows of modes')
+    call reprosparse_preconditioner(plan, a, coordinates=modes(:2, :), stat=stat)
+    call expect(stat /= 0, 'or of coordinates')
+    call reprosparse_preconditioner(plan, a, near_null_space=modes(:, :1), stat=stat)
+    call expect(stat == 0, 'one mode')
     call reprosparse_destroy(plan)
 
     from_c = solve_defaults()
@@ -171,10 +206,10 @@ contains
     real(real64) :: total, norms(2)
     complex(real64) :: z(2, 2), product
     integer(int64) :: hashes(2)
-    call reprosparse_reduce(reprosparse_sum, [2.0_real64**53, 1.0_real64, 1.0_real64], total)
+    call reprosparse_sum([2.0_real64**53, 1.0_real64, 1.0_real64], total)
     call expect(total == 2.0_real64**53 + 2, 'an exact sum')
     z = reshape([(3, 4), (0, 12), (0, 1), (0, 0)], [2, 2])
-    call reprosparse_reduce(reprosparse_norm2, z, norms)
+    call reprosparse_norm(reprosparse_norm2, z, norms)
     call expect(all(norms == [13, 1]), 'a real norm for each column')
     call reprosparse_dot(z(:, 1), z(:, 2), product)
     call expect(product == (4, 3), 'a dot conjugates x')
@@ -185,7 +220,6 @@ contains
 
   subroutine errors()
     real(real64) :: x(3), y(3)
-    real(real32) :: narrow
     character(200) :: message
     integer :: stat
     type(reprosparse_plan) :: never_made
@@ -193,18 +227,18 @@ contains
     y = -7
     call reprosparse_spmv(a, x(:2), y, stat=stat, errmsg=message)
     call expect(stat == reprosparse_invalid_argument .and. index(message, 'x is 2 x 1') > 0, message)
-    call reprosparse_spmv(a, [1, 1, 1], y, stat=stat, errmsg=message)
-    call expect(stat /= 0 .and. index(message, 'x must be real or complex') > 0, message)
+    call reprosparse_spmv(a, x, y, alpha='2', stat=stat, errmsg=message)
+    call expect(stat /= 0 .and. index(message, 'alpha must be a number') > 0, message)
     call reprosparse_spmv(a, 1.0_real64, y, stat=stat, errmsg=message)
     call expect(stat /= 0 .and. index(message, 'rank 1 or 2') > 0, message)
     call reprosparse_spmv(a, x(3:1:-1), y, stat=stat, errmsg=message)
     call expect(stat /= 0 .and. index(message, 'negative stride') > 0, message)
-    call reprosparse_dot(x, x, narrow, stat=stat, errmsg=message)
-    call expect(stat /= 0 .and. index(message, 'type and kind of x') > 0, message)
+    call reprosparse_dot(x, x, y, stat=stat, errmsg=message)
+    call expect(stat /= 0 .and. index(message, 'each column of x') > 0, message)
     call reprosparse_solve(a, x, y, never_made, stat=stat, errmsg=message)
-    call expect(stat /= 0 .and. index(message, 'not been set up') > 0, message)
+    call expect(stat /= 0 .and. index(message, 'not set up') > 0, message)
     call reprosparse_csr(a, 1, 3, offsets(::2), columns, values, stat=stat, errmsg=message)
-    call expect(stat /= 0 .and. index(message, 'offsets must be contiguous') > 0, message)
+    call expect(stat /= 0 .and. index(message, 'indices must be contiguous') > 0, message)
     call reprosparse_csr(a, 4, 3, offsets, columns, values, stat=stat, errmsg=message)
     call expect(stat /= 0 .and. index(message, 'one offset more') > 0, message)
     call expect(all(y == -7), 'a failure writes nothing')

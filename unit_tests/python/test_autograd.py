@@ -50,6 +50,39 @@ def test_the_backward_pass_has_the_references_bits(torch_lib, width, dtype):
     assert same_bits(torch_lib.numpy(values.grad), np.array(in_values))
 
 
+@pytest.mark.parametrize("mode", "NCTH")
+def test_second_derivatives(torch_lib, mode):
+    rng = np.random.default_rng(2)
+    a = random_matrix(rng, 3, 3, np.complex128, 0.7)
+    plan = rs.SpmvPlan(torch_lib.sparse(a), mode=mode)
+    inputs = [torch_lib.dense(v).requires_grad_() for v in (a.data, numbers(rng, (3, 2), a.dtype))]
+    assert torch.autograd.gradgradcheck(lambda w, x: plan.apply(x, values=w, alpha=2 - 1j), inputs)
+
+
+def test_a_gradient_penalty(torch_lib):
+    plan = rs.SpmvPlan(torch_lib.sparse(sp.csr_array([[1.0, 1.0]])))
+    w, x = (torch_lib.dense(v).requires_grad_() for v in ([2.0, 3.0], [1.0, 1.0]))
+    (in_x,) = torch.autograd.grad(plan.apply(x, values=w).sum(), x, create_graph=True)
+    (in_x**2).sum().backward()
+    assert w.grad.tolist() == [4, 6]
+
+
+@pytest.mark.parametrize("layout", ["csr", "csc", "coo"])
+def test_gradients_add_up_in_a_leaf(torch_lib, layout):
+    a = torch_lib.sparse(sp.csr_array([[1.0, 2.0], [0.0, 3.0]]).asformat(layout)).requires_grad_()
+    x = torch_lib.dense([1.0, 10.0])
+    (rs.spmv(a, x) + rs.SpmvPlan(a) @ x).sum().backward()
+    assert a.grad.to_dense().tolist() == [[2, 20], [0, 20]]
+
+
+def test_forward_mode_is_refused(torch_lib):
+    plan, x = rs.SpmvPlan(torch_lib.sparse(sp.csr_array([[2.0]]))), torch_lib.dense([1.0])
+    with torch.autograd.forward_ad.dual_level():
+        assert (plan @ x).tolist() == [2]
+        with pytest.raises(NotImplementedError, match="jvp"):
+            plan @ torch.autograd.forward_ad.make_dual(x, x)
+
+
 def test_each_duplicate_in_coo_gets_the_gradient(torch_lib):
     values = torch_lib.dense([1.0, 2.0, 3.0]).requires_grad_()
     places = torch_lib.dense([[1, 0, 1], [0, 1, 0]])
@@ -95,6 +128,7 @@ def test_a_gradient_is_never_dropped_in_silence(torch_lib):
         lambda: rs.spmv(a, x, out=tracked),
         lambda: rs.SpmvPlan(a).apply(x, out=tracked),
         lambda: rs.SpmvPlan(tracked_a).apply(x, out=x.clone()),
+        lambda: rs.SpmvPlan(a).apply(x, alpha=tracked[0] if torch.is_grad_enabled() else 1),
         lambda: rs.spgemm(a, tracked_a),
         lambda: rs.solve(a, tracked),
         lambda: rs.solve_triangular(tracked_a, x),
@@ -115,3 +149,18 @@ def test_lazy_conjugates_and_inference_mode(torch_lib):
             plan.apply(torch_lib.dense([1j]), out=out.conj())
         real = rs.SpmvPlan(torch_lib.sparse(sp.csr_array([[1.0]])))
         assert (real @ torch_lib.dense([1j]).conj().imag).tolist() == [-1]
+
+
+def test_a_compiled_function_may_call_the_package(torch_lib):
+    a = torch_lib.sparse(sp.csr_array([[2.0, 0.0], [1.0, 3.0]]))
+    plan, w = rs.SpmvPlan(a), torch_lib.dense([1.0, 2.0, 3.0]).requires_grad_()
+
+    def f(x):
+        y = rs.spmv(a, plan @ (2 * x)) + plan.apply(x + 1, values=w)
+        return y * rs.norm(plan @ x.detach(), 1)
+
+    compiled = torch.compile(f, backend="aot_eager")
+    for first in 1.0, 5.0:
+        x = torch_lib.dense([first, 10.0]).requires_grad_()
+        results = [(y, *torch.autograd.grad(y.sum(), (x, w))) for y in (compiled(x), f(x))]
+        assert all(map(torch.equal, *results))

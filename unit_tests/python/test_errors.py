@@ -50,7 +50,9 @@ def test_indices_in_coo_are_validated(lib):
 @pytest.mark.parametrize("call", CALLS)
 def test_vectors_are_checked(lib, call):
     a = lib.sparse(A)
-    for dtype in np.float32, np.float16, np.complex128, np.int64, np.bool_:
+    # As LinearOperators, plans take NumPy's integers.
+    integers = [] if call[0].isupper() else [np.int64]
+    for dtype in np.float32, np.float16, np.complex128, np.bool_, *integers:
         with pytest.raises(TypeError, match=np.dtype(dtype).name):
             CALLS[call](a, lib.dense(X.astype(dtype)))
     for shape in (), (2,), (4, 1), (3, 1, 1):
@@ -145,10 +147,18 @@ def test_rows_that_are_sorted_under_a_plan_are_noticed(scipy_lib):
     x = scipy_lib.dense([1.0, 10.0])
     operators = rs.SpmvPlan(a, mode="T"), rs.TriangularPlan(a), rs.Preconditioner(a)
     square = rs.SpgemmPlan(a, a)
-    a.sort_indices()
+    a.T.sort_indices()
     for call in (*(lambda m=m: m @ x for m in operators), square.apply):
         with pytest.raises(ValueError, match="changed"):
             call()
+
+
+def test_entries_that_are_merged_under_a_plan_are_noticed():
+    a = sp.csr_array(([2.0, 1.0, 3.0], [0, 0, 1], [0, 2, 3]))
+    plan = rs.SpmvPlan(a.T)
+    a.sum_duplicates()
+    with pytest.raises(ValueError, match="changed"):
+        plan @ np.ones(2)
 
 
 def test_options_are_checked():
@@ -170,6 +180,9 @@ def test_options_are_checked():
         (lambda: rs.Preconditioner(a, "ilu", level=-1), ValueError, "level"),
         (lambda: rs.Preconditioner(a, coordinates=np.ones((4, 2))), ValueError, "coordinates"),
         (lambda: rs.Preconditioner(a * 0), ValueError, "diagonal"),
+        (lambda: rs.Preconditioner(a).T @ b, NotImplementedError, "no transpose"),
+        (lambda: rs.spmv(a, b, alpha=None), TypeError, "alpha"),
+        (lambda: rs.SpgemmPlan(a, a, memory_budget=1e9), TypeError, "integer"),
         (lambda: rs.assemble(a), TypeError, "COO"),
         (lambda: rs.dot(b, b[:2]), ValueError, "sizes"),
         (lambda: rs.dot(b, b.astype(np.float32)), TypeError, "float32"),

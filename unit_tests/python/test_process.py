@@ -63,6 +63,24 @@ def test_the_gil_is_released():
     assert output == "released\n"
 
 
+def test_a_signal_ends_a_solve():
+    output = run(
+        SYSTEM,
+        """
+        import signal, time
+        chain = sp.diags([-1.0, 2.0, -1.0], [-1, 0, 1], shape=(10**6, 10**6), format="csr")
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        signal.setitimer(signal.ITIMER_REAL, 0.2)
+        start = time.monotonic()
+        try:
+            rs.solve(chain, np.ones(10**6), maxiter=10**5)
+        except KeyboardInterrupt:
+            print(time.monotonic() - start < 3)
+        """,
+    )
+    assert output == "True\n"
+
+
 def test_threads_share_a_plan_and_one_of_them_starts_the_library():
     output = run(
         SYSTEM,

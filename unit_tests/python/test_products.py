@@ -11,6 +11,7 @@ import scipy.sparse.linalg as sla
 from reference import (
     DTYPES,
     exact_sum,
+    laplacian,
     numbers,
     product,
     random_matrix,
@@ -118,6 +119,42 @@ def test_a_plan_follows_a_matrix_to_new_arrays(scipy_lib):
     assert scipy_lib.numpy(plan @ scipy_lib.dense([1.0, 10.0])) == 42
 
 
+def test_a_plan_follows_values_that_it_must_copy():
+    a = sp.csr_array([[1 + 5j, 2]]).real
+    plan = rs.SpmvPlan(a)
+    a.data *= 2
+    assert plan @ np.array([1.0, 10.0]) == 42
+
+
+@pytest.mark.parametrize("moved", ["values", "col_indices", "crow_indices"])
+def test_plans_follow_tensors_into_shared_memory(moved):
+    torch = pytest.importorskip("torch")
+    host = laplacian(150)
+    arrays = [torch.tensor(x) for x in (host.indptr, host.indices, host.data)]
+    a, x = torch.sparse_csr_tensor(*arrays, check_invariants=True), torch.ones(150**2).double()
+    plans = rs.SpmvPlan(a), rs.TriangularPlan(a), rs.Preconditioner(a)
+    square = rs.SpgemmPlan(a, a)
+    c = square.apply()
+
+    def results():
+        products = [m @ x for m in (*plans, plans[0].T, plans[1].T)]
+        return [rs.fingerprint(y) for y in (*products, square.apply(out=c))]
+
+    before = results()
+    for matrix in a, c:
+        getattr(matrix, moved)().share_memory_()
+    litter = [torch.full_like(array, -1) for array in arrays * 3]
+    assert results() == before and litter
+
+
+def test_transposes_of_a_plan_keep_the_kind(lib):
+    rng = np.random.default_rng(8)
+    a, x = random_matrix(rng, 5, 5, np.complex128), numbers(rng, 5, np.complex128)
+    plan = rs.SpmvPlan(lib.sparse(a))
+    for mode, operator in ("T", plan.T), ("H", plan.H), ("C", plan.T.H), ("N", plan.H.H):
+        assert same_bits(lib.numpy(operator @ lib.dense(x)), product(under(mode, a), x))
+
+
 def test_a_plan_keeps_its_arrays_alive_and_no_longer():
     gc.disable()
     try:
@@ -143,6 +180,7 @@ def test_a_plan_is_a_linear_operator():
     assert same_bits((2 * plan) @ x, 2 * y) and same_bits((plan * 2) @ x, 2 * y)
     assert same_bits((plan.T @ plan) @ x, product(under("T", a), y))
     assert same_bits(y @ plan, product(under("T", a), y))
+    assert sla.LinearOperator(plan.shape, plan.matvec).dtype == plan.dtype
     by_hand = sla.LinearOperator(
         a.shape, lambda v: product(a, v), lambda v: product(under("T", a), v), dtype=float
     )

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdio>
 #include <new>
+#include <string_view>
 
 #include "impl/runtime/backend.hpp"
 #include "reprosparse/config.hpp"
@@ -18,6 +19,11 @@ int keep(int status, const char* message, const char* note = "") {
   return status;
 }
 
+bool names_an_index(std::string_view message) {
+  return message.find("row ") != std::string_view::npos ||
+         message.find("column ") != std::string_view::npos;
+}
+
 }  // namespace
 
 int status_of_exception(bool has_one_based_operand) noexcept {
@@ -31,7 +37,7 @@ int status_of_exception(bool has_one_based_operand) noexcept {
     return keep(REPROSPARSE_DEVICE_FAILURE, error.what());
   } catch (const Error& error) {
     return keep(REPROSPARSE_INVALID_ARGUMENT, error.what(),
-                has_one_based_operand
+                has_one_based_operand && names_an_index(error.what())
                     ? " [any row, column or offset named here is 1 less than in one-based arrays]"
                     : "");
   } catch (const std::bad_alloc&) {

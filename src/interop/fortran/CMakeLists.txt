@@ -1,5 +1,18 @@
 file(GLOB sources CONFIGURE_DEPENDS *.f90)
+# In the order of the constants of reprosparse.h.
+set(scalar 0)
+foreach(name float double complex_float complex_double)
+  math(EXPR scalar "${scalar} + 1")
+  string(REGEX REPLACE "^(complex_)?(.+)$" "c_\\2" precision ${name})
+  set(element real)
+  if(name MATCHES complex)
+    set(element complex)
+  endif()
+  configure_file(typed.F90.in ${name}.F90 @ONLY)
+  list(APPEND sources "${CMAKE_CURRENT_BINARY_DIR}/${name}.F90")
+endforeach()
 add_library(reprosparse_fortran ${sources})
+target_include_directories(reprosparse_fortran PRIVATE .)
 target_link_libraries(reprosparse_fortran PUBLIC reprosparse_c)
 
 set(modules "${CMAKE_CURRENT_BINARY_DIR}/modules")

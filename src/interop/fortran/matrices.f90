@@ -1,4 +1,4 @@
-! Matrices over the caller's arrays, and the operations that make one.
+! The calls that take only handles, and so serve every value type.
 module reprosparse_matrices
   use, intrinsic :: iso_c_binding
   use reprosparse_arguments
@@ -7,72 +7,38 @@ module reprosparse_matrices
   use reprosparse_types
   implicit none
   private
-  public :: reprosparse_csr, reprosparse_coo, reprosparse_validate, reprosparse_result_size, &
-            reprosparse_spgemm_plan, reprosparse_spgemm_numeric, reprosparse_spadd_plan, &
-            reprosparse_spadd_numeric, reprosparse_assembly_plan, reprosparse_assembly_numeric
+  public :: create_matrix, reprosparse_validate, reprosparse_matrix_fingerprint, &
+      reprosparse_spmv_plan, reprosparse_triangular_plan, reprosparse_update_values, &
+      reprosparse_result_size, reprosparse_spgemm_plan, reprosparse_spgemm_numeric, &
+      reprosparse_spadd_plan, reprosparse_spadd_numeric, reprosparse_assembly_plan, &
+      reprosparse_assembly_numeric
 
-  integer(c_int), parameter :: csr = 0, coo = 1
+  integer(c_int), parameter, public :: csr = 0, coo = 1
 
 contains
 
-  subroutine create(this, a, format, rows, cols, offsets, columns, values, base)
+  ! `arrays` has the addresses and types, and `lengths` are those of its three arrays.
+  subroutine create_matrix(this, a, arrays, lengths, rows, cols, base)
     type(outcome), intent(inout) :: this
     type(reprosparse_matrix), intent(inout) :: a
-    integer(c_int), intent(in) :: format
+    type(reprosparse_arrays), value :: arrays
+    integer(c_int64_t), intent(in) :: lengths(3)
     class(*), intent(in) :: rows, cols
-    type(reprosparse_dense), intent(in) :: offsets
-    class(*), target :: columns(:), values(:)
     integer, intent(in), optional :: base
-    type(reprosparse_dense) :: of_columns, of_values
-    type(reprosparse_arrays) :: arrays
     type(c_ptr) :: made
-    of_columns = this%list('columns', columns, .true.)
-    of_values = this%list('values', values, .false.)
-    arrays = reprosparse_arrays(0, 0, min(of_columns%rows, of_values%rows), offsets%data, &
-                                of_columns%data, of_values%data, offsets%scalar, &
-                                of_columns%scalar, of_values%scalar, format=format)
     arrays%rows = this%extent('rows', rows)
     arrays%cols = this%extent('cols', cols)
+    arrays%entries = minval(lengths(2:))
     if (present(base)) arrays%base = base
-    if (format == csr .and. offsets%rows <= arrays%rows) then
+    if (arrays%format == csr .and. lengths(1) <= arrays%rows) then
       call this%refuse('there must be one offset more than rows')
-    else if (format == coo .and. any([of_columns%rows, of_values%rows] /= offsets%rows)) then
+    else if (arrays%format == coo .and. any(lengths /= lengths(1))) then
       call this%refuse('the row indices, columns and values must have one length')
     end if
     if (this%ok()) this%status = c_matrix_create(arrays, made)
     if (.not. this%ok()) return
     call reprosparse_destroy(a)
     a%handle = made
-  end subroutine
-
-  ! Indices count from `base`, which is 1 unless it is given. No array is read yet.
-  subroutine reprosparse_csr(a, rows, cols, offsets, columns, values, base, stat, errmsg)
-    type(reprosparse_matrix), intent(inout) :: a
-    class(*), intent(in) :: rows, cols
-    class(*), target :: offsets(:), columns(:), values(:)
-    integer, intent(in), optional :: base
-    integer, intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    type(outcome) :: this
-    type(reprosparse_dense) :: first
-    first = this%list('offsets', offsets, .true.)
-    call create(this, a, csr, rows, cols, first, columns, values, base)
-    call this%finish(stat, errmsg)
-  end subroutine
-
-  ! For assembly.
-  subroutine reprosparse_coo(a, rows, cols, row_indices, columns, values, base, stat, errmsg)
-    type(reprosparse_matrix), intent(inout) :: a
-    class(*), intent(in) :: rows, cols
-    class(*), target :: row_indices(:), columns(:), values(:)
-    integer, intent(in), optional :: base
-    integer, intent(out), optional :: stat
-    character(*), intent(inout), optional :: errmsg
-    type(outcome) :: this
-    type(reprosparse_dense) :: first
-    first = this%list('row indices', row_indices, .true.)
-    call create(this, a, coo, rows, cols, first, columns, values, base)
-    call this%finish(stat, errmsg)
   end subroutine
 
   subroutine reprosparse_validate(a, space, stat, errmsg)
@@ -183,6 +149,57 @@ contains
     character(*), intent(inout), optional :: errmsg
     type(outcome) :: this
     this%status = c_assembly_numeric(space, plan%handle, a%handle, c%handle)
+    call this%finish(stat, errmsg)
+  end subroutine
+
+  subroutine reprosparse_matrix_fingerprint(a, hash, space, stat, errmsg)
+    type(reprosparse_matrix), intent(in) :: a
+    integer(c_int64_t), intent(inout) :: hash
+    type(reprosparse_space), intent(in), optional :: space
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(outcome) :: this
+    this%status = c_matrix_fingerprint(space, a%handle, hash)
+    call this%finish(stat, errmsg)
+  end subroutine
+
+  subroutine reprosparse_spmv_plan(plan, a, options, space, stat, errmsg)
+    type(reprosparse_plan), intent(inout) :: plan
+    type(reprosparse_matrix), intent(in) :: a
+    type(reprosparse_spmv_options), intent(in), optional :: options
+    type(reprosparse_space), intent(in), optional :: space
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(outcome) :: this
+    type(c_ptr) :: made
+    this%status = c_spmv_plan(space, a%handle, options, made)
+    call replace_plan(this, plan, made)
+    call this%finish(stat, errmsg)
+  end subroutine
+
+  subroutine reprosparse_triangular_plan(plan, a, options, space, stat, errmsg)
+    type(reprosparse_plan), intent(inout) :: plan
+    type(reprosparse_matrix), intent(in) :: a
+    type(reprosparse_triangular_options), intent(in), optional :: options
+    type(reprosparse_space), intent(in), optional :: space
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(outcome) :: this
+    type(c_ptr) :: made
+    this%status = c_triangular_plan(space, a%handle, options, made)
+    call replace_plan(this, plan, made)
+    call this%finish(stat, errmsg)
+  end subroutine
+
+  ! For a preconditioner, or a plan with `copy_values`.
+  subroutine reprosparse_update_values(plan, a, space, stat, errmsg)
+    type(reprosparse_plan), intent(in) :: plan
+    type(reprosparse_matrix), intent(in) :: a
+    type(reprosparse_space), intent(in), optional :: space
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(outcome) :: this
+    this%status = c_plan_update_values(space, plan%handle, a%handle)
     call this%finish(stat, errmsg)
   end subroutine
 end module

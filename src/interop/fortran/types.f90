@@ -11,7 +11,7 @@ module reprosparse_types
     reprosparse_on_host = 0, reprosparse_on_device = 1, &
     reprosparse_normal = 0, reprosparse_conjugate = 1, reprosparse_transpose = 2, &
     reprosparse_conjugate_transpose = 3, &
-    reprosparse_sum = 1, reprosparse_norm1 = 2, reprosparse_norm2 = 3, reprosparse_norm_inf = 4, &
+    reprosparse_norm1 = 2, reprosparse_norm2 = 3, reprosparse_norm_inf = 4, &
     reprosparse_multigrid = 0, reprosparse_jacobi = 1, reprosparse_chebyshev = 2, &
     reprosparse_gauss_seidel = 3, reprosparse_ilu = 4, &
     reprosparse_cg = 0, reprosparse_gmres = 1, reprosparse_flexible_gmres = 2, &

@@ -1,12 +1,18 @@
 // Triangular solves, preconditioners and Krylov solvers.
 #include <nanobind/stl/vector.h>
 
+#include <chrono>
+#include <type_traits>
 #include <vector>
 
 #include "interop/python/plan.hpp"
 
 namespace reprosparse::python {
 namespace {
+
+using Clock = std::chrono::steady_clock;
+/// How often a solve takes the GIL, so that Ctrl-C can end it.
+constexpr std::chrono::milliseconds signal_interval{100};
 
 struct SystemVectors {
   SystemVectors(const Matrix& a, nb::handle input, nb::handle output)
@@ -51,7 +57,9 @@ void triangular_apply(const Plan& plan, Stream stream, const Matrix& a, nb::hand
 template <class Option>
 void read_option(const nb::dict& keywords, const char* name, Option& option) {
   if (keywords.contains(name) && !nb::try_cast(keywords[name], option)) {
-    raise(PyExc_TypeError, name, " cannot be ", nb::repr(keywords[name]).c_str());
+    raise(PyExc_TypeError, name,
+          std::is_integral_v<Option> ? " must be a 32-bit integer" : " must be a number", ", not ",
+          nb::repr(keywords[name]).c_str());
   }
 }
 
@@ -96,6 +104,7 @@ struct Functions {
   nb::handle preconditioner;
   nb::handle monitor;
   const Array& argument;
+  Clock::time_point next_look = Clock::now() + signal_interval;
 
   int apply(nb::handle function, const char* name, const void* x, void* y) const {
     return call.call_back([&] {
@@ -109,6 +118,19 @@ struct Functions {
       }
       scale(argument.device(), stream, 1, name, result.dense(),
             reprosparse_vector(to.scalar, to.rows, y));
+    });
+  }
+
+  int look_for_signals() {
+    if (Clock::now() < next_look) {
+      return 0;
+    }
+    next_look = Clock::now() + signal_interval;
+    return call.call_back([] {
+      const RunningCall unless_exiting;
+      if (PyErr_CheckSignals() != 0) {
+        throw nb::python_error();
+      }
     });
   }
 
@@ -130,6 +152,11 @@ struct Functions {
       options.monitor = [](void* user, int iteration, double residual) {
         const auto& self = *static_cast<Functions*>(user);
         return self.call.call_back([&] { self.monitor(iteration, residual); });
+      };
+    } else if (argument.device() < 0) {
+      // A GPU would have to wait for each iteration.
+      options.monitor = [](void* user, int /*iteration*/, double /*residual*/) {
+        return static_cast<Functions*>(user)->look_for_signals();
       };
     }
   }

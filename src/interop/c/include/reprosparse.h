@@ -271,7 +271,8 @@ typedef struct reprosparse_preconditioner_options {
 
 reprosparse_preconditioner_options reprosparse_preconditioner_defaults(void);
 
-/* It reads A's arrays whenever it is applied. */
+/* Whenever it is applied, it reads the arrays that A had here or in the last update of its values.
+ */
 int reprosparse_preconditioner(const reprosparse_space* space, const reprosparse_matrix* a,
                                const reprosparse_preconditioner_options* options,
                                reprosparse_plan** preconditioner);

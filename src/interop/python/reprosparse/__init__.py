@@ -9,6 +9,8 @@ float32, float64, complex64 or complex128, and are never converted.
 array([2., 4.])
 """
 
+from operator import index as _index
+
 from . import _core
 from ._matrices import AssemblyPlan, SpaddPlan, SpgemmPlan, assemble, spadd, spgemm
 from ._operand import Mode
@@ -56,4 +58,4 @@ def limit_threads(threads: int | None) -> None:
     """
     if threads is not None and threads < 1:
         raise ValueError(f"threads is {threads}, but must be at least 1, or None")
-    _core.limit_threads(threads or 0)
+    _core.limit_threads(_index(threads or 0))

@@ -4,91 +4,132 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
-from torch.autograd.function import once_differentiable
 
 from . import _core
-from ._operand import Operand
+from ._library import Test
+from ._operand import CONJUGATE, TRANSPOSE, Operand
 from ._products import Product
 from ._torch import TORCH
 
 
-class _AssembledValues(torch.autograd.Function):
-    """A COO tensor's values, once assembled. Its gradient has the assembled pattern."""
+class _StoredValues(torch.autograd.Function):
+    """A CSC or COO tensor's values, as the kernels have them. PyTorch adds up gradients in COO."""
 
     @staticmethod
-    def forward(ctx: Any, coo: torch.Tensor, a: Operand) -> torch.Tensor:
+    def forward(ctx: Any, source: torch.Tensor, a: Operand) -> torch.Tensor:
         ctx.parts = a.parts
         values: torch.Tensor = a.parts.values.detach()
         return values
 
     @staticmethod
-    @once_differentiable
     def backward(ctx: Any, gradient: torch.Tensor) -> tuple[torch.Tensor, None]:
-        return TORCH.build(ctx.parts._replace(values=gradient), None).to_sparse_coo(), None
+        layout, shape, offsets, indices, _ = ctx.parts
+        lines = torch.repeat_interleave(offsets.diff(), output_size=len(indices))
+        places = torch.stack((lines, indices) if layout == "csr" else (indices, lines))
+        return torch.sparse_coo_tensor(places, gradient, shape, check_invariants=False), None
+
+
+class _Operation:
+    """alpha * op(A), as the forward pass had it."""
+
+    def __init__(self, product: Product, alpha: complex, a: Operand, pattern_stays: Test) -> None:
+        self.product = product
+        self.alpha = alpha
+        self.a = a
+        self.pattern_stays = pattern_stays
+
+    def check(self) -> None:
+        if not self.pattern_stays() or (self.product.copies and self.product.a is not self.a):
+            raise RuntimeError("the matrix or its plan has changed since the forward pass")
+
+    def matrix(self, values: torch.Tensor | None) -> _core.Matrix:
+        self.check()
+        if values is None:
+            return self.a.matrix
+        return self.a.matrix.with_values(TORCH.export(TORCH.contiguous("values", values)))
+
+    def adjoint(self) -> "_Operation":
+        self.check()
+        adjoint = self.product.under(CONJUGATE | TRANSPOSE)
+        return _Operation(adjoint, self.alpha.conjugate(), self.a, self.pattern_stays)
+
+    def without_plan(self) -> "_Operation":
+        product = Product(self.a, self.product.mode, self.product.exact)
+        return _Operation(product, self.alpha, self.a, self.pattern_stays)
 
 
 class _Multiply(torch.autograd.Function):
-    """`matrix` holds `values`, which are an argument only to be part of the graph."""
+    """With no values, A is not PyTorch's."""
 
     @staticmethod
     def forward(
-        ctx: Any,
-        values: torch.Tensor | None,
-        x: torch.Tensor,
-        product: Product,
-        matrix: _core.Matrix,
-        alpha: complex,
+        ctx: Any, values: torch.Tensor | None, x: torch.Tensor, operation: _Operation
     ) -> torch.Tensor:
         ctx.save_for_backward(values, x if ctx.needs_input_grad[0] else None)
-        ctx.operation = product, product.a, matrix, alpha
-        return _multiply(product, matrix, alpha, x)
+        ctx.operation = operation
+        x = TORCH.readable("x", x)
+        y: torch.Tensor = TORCH.result(x, operation.product.rows)
+        matrix, kernel = operation.matrix(values), operation.product.kernel
+        kernel(TORCH.stream(x), matrix, operation.alpha, TORCH.export(x), 0, TORCH.export(y))
+        return y
 
     @staticmethod
-    @once_differentiable
     def backward(ctx: Any, g: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
         values, x = ctx.saved_tensors
-        product, a, matrix, alpha = ctx.operation
-        if product.copies and product.a is not a:
-            raise RuntimeError("the plan has copied new values since the forward pass")
-        g = TORCH.readable("the gradient", g)
-        alpha = complex(alpha).conjugate()
-        in_values = in_x = None
-        if ctx.needs_input_grad[0]:
-            stream, scaled = TORCH.stream(g), g
-            if alpha != 1:
-                scaled = TORCH.result(g, len(g))
-                _core.scale(stream, alpha, TORCH.export(g), TORCH.export(scaled))
-            # The offsets need not cover all the values.
-            in_values = x.new_zeros(len(values))
-            arrays = (TORCH.export(array) for array in (x, scaled, in_values))
-            _core.spmv_gradient(stream, matrix, product.mode ^ product.a.flip, *arrays)
-        if ctx.needs_input_grad[1]:
-            in_x = _multiply(product.adjoint(), matrix, alpha, g)
-        return in_values, in_x, None, None, None
+        for_values, for_x, _ = ctx.needs_input_grad
+        return (
+            _gradient(x, g, ctx.operation).to(values.dtype) if for_values else None,
+            _multiply(values, g, ctx.operation.adjoint()) if for_x else None,
+            None,
+        )
 
 
-def _multiply(
-    product: Product, matrix: _core.Matrix, alpha: complex, x: torch.Tensor
-) -> torch.Tensor:
-    y: torch.Tensor = TORCH.result(x, product.rows)
-    product.kernel(TORCH.stream(x), matrix, alpha, TORCH.export(x), 0, TORCH.export(y))
-    return y
+class _Gradient(torch.autograd.Function):
+    """Of a product, in A's values. Its own gradients are products again."""
+
+    @staticmethod
+    def forward(ctx: Any, x: torch.Tensor, g: torch.Tensor, operation: _Operation) -> torch.Tensor:
+        ctx.save_for_backward(x, g)
+        ctx.operation = operation
+        x, g = TORCH.readable("x", x), TORCH.readable("the gradient", g)
+        a, stream, scaled = operation.a, TORCH.stream(g), g
+        if operation.alpha != 1:
+            scaled = TORCH.result(g, len(g))
+            _core.scale(stream, operation.alpha.conjugate(), TORCH.export(g), TORCH.export(scaled))
+        # The offsets need not cover all the values.
+        found = x.new_zeros(len(a.parts.values))
+        arrays = (TORCH.export(array) for array in (x, scaled, found))
+        _core.spmv_gradient(
+            stream, operation.matrix(None), operation.product.mode ^ a.flip, *arrays
+        )
+        return found
+
+    @staticmethod
+    def backward(ctx: Any, h: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
+        x, g = ctx.saved_tensors
+        operation = ctx.operation.without_plan()
+        h = h.to(operation.a.parts.values.dtype)
+        for_x, for_g, _ = ctx.needs_input_grad
+        return (
+            _multiply(h, g, operation.adjoint()) if for_x else None,
+            _multiply(h, x, operation) if for_g else None,
+            None,
+        )
 
 
-_assembled_values: Callable[..., torch.Tensor] = _AssembledValues.apply
-_tracked_multiply: Callable[..., torch.Tensor] = _Multiply.apply
+_stored_values: Callable[..., torch.Tensor] = _StoredValues.apply
+_multiply: Callable[..., torch.Tensor] = _Multiply.apply
+_gradient: Callable[..., torch.Tensor] = _Gradient.apply
 
 
 def tracked_product(
-    product: Product,
-    matrix: _core.Matrix,
-    values: torch.Tensor | None,
-    x: torch.Tensor,
-    alpha: complex,
+    product: Product, values: torch.Tensor | None, x: torch.Tensor, alpha: complex
 ) -> torch.Tensor:
     a = product.a
     if a.library is not TORCH:
-        values = None
+        if values is not None:
+            raise TypeError("with values and a gradient in x, A must be PyTorch's too")
     elif values is None:
-        values = _assembled_values(a.source, a) if a.source.is_sparse else a.source.values()
-    return _tracked_multiply(values, x, product, matrix, alpha)
+        is_csr = a.source.layout is torch.sparse_csr
+        values = a.source.values() if is_csr else _stored_values(a.source, a)
+    return _multiply(values, x, _Operation(product, alpha, a, a.pattern_stays()))

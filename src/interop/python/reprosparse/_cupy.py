@@ -6,7 +6,7 @@ import cupy
 import cupyx.scipy.sparse
 
 from . import _core
-from ._library import Array, Kernel, Parts, Shortcut, Sparse
+from ._library import Array, Kernel, Parts, Shortcut, Sparse, Test
 from ._scipy import SciPy
 
 _current_stream = cupy.cuda.get_current_stream
@@ -35,14 +35,28 @@ class CuPy(SciPy):
     def on_gpu(self, x: Array) -> bool:
         return True
 
+    def empty(self, like: Array, length: int, dtype: str | None = None) -> Array:
+        with like.device:
+            return super().empty(like, length, dtype)
+
+    def result(self, x: Array, rows: int) -> Array:
+        with x.device:
+            return super().result(x, rows)
+
     def build(self, parts: Parts, like: Sparse) -> Sparse:
         c = super().build(parts, like)
         if c.indices.dtype != parts.indices.dtype and max(*parts.shape, len(parts.values)) >> 31:
             raise ValueError("the result needs 64-bit indices, which this CuPy's matrices lack")
         return c
 
-    def shortcut(self, a: Sparse, kernel: Kernel, matrix: _core.Matrix, rows: int) -> Shortcut:
-        is_current, ndarray, result = self.watch(a), cupy.ndarray, self.result
+    def merge_witnesses(self, offsets: Array) -> list[tuple[Array, int, int]]:
+        """CuPy merges into new arrays, and to read an element would wait for the GPU."""
+        return []
+
+    def shortcut(
+        self, a: Sparse, is_current: Test, kernel: Kernel, matrix: _core.Matrix, rows: int
+    ) -> Shortcut:
+        ndarray, result = cupy.ndarray, super().result
         device, shape = a.data.data.device_id, (rows,)
 
         def multiply(x: Array, alpha: complex, beta: complex, out: Array | None) -> Array | None:

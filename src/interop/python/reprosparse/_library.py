@@ -3,6 +3,7 @@
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from numbers import Complex
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from . import _core
@@ -15,6 +16,7 @@ Sparse: TypeAlias = Any
 Kernel: TypeAlias = Callable[[int, _core.Matrix, complex, object, complex, object], None]
 #: Takes x, alpha, beta and out.
 Shortcut: TypeAlias = Callable[[Array, complex, complex, Array | None], Array | None]
+Test: TypeAlias = Callable[[], bool]
 Layout: TypeAlias = Literal["csr", "csc", "coo"]
 
 
@@ -74,15 +76,25 @@ class Library(ABC):
         """Returns a matrix of the kind of `like`, whose rows are sorted and free of duplicates."""
 
     @abstractmethod
-    def watch(self, a: Sparse) -> Callable[[], bool]:
-        """Returns a quick test that a valid matrix still has its arrays, in their order."""
+    def keeps_pattern(self, a: Sparse, parts: Parts) -> Test:
+        """Returns a quick test that the library has not moved or reordered these valid indices."""
+
+    def keeps_values(self, parts: Parts) -> Test:
+        """Returns a quick test that it has not moved these values."""
+        return lambda: True
 
     @abstractmethod
-    def shortcut(self, a: Sparse, kernel: Kernel, matrix: _core.Matrix, rows: int) -> Shortcut:
+    def watch(self, a: Sparse, parts: Parts) -> Test:
+        """Returns one test for both of those, and that `a` has not gone on to other arrays."""
+
+    @abstractmethod
+    def shortcut(
+        self, a: Sparse, is_current: Test, kernel: Kernel, matrix: _core.Matrix, rows: int
+    ) -> Shortcut:
         """Returns a product for a plan's usual arguments, in as few steps as Python can take.
 
-        It returns None for any others, or if `a` has changed. It leaves to the kernel all that the
-        kernel checks, and returns None if that fails. The general path then names the cause.
+        It returns None for any others, or unless `is_current()`. It leaves to the kernel all that
+        the kernel checks, and returns None if that fails. The general path then names the cause.
         """
 
     def tracks(self, x: Array | Sparse) -> bool:
@@ -139,9 +151,16 @@ def check_mix(name: str, library: Library, x: Array, other_name: str, other: Lib
 def untracked(name: str, library: Library, x: Array | Sparse) -> None:
     if library.tracks(x):
         raise ValueError(
-            f"{name} requires a gradient, but only spmv and SpmvPlan, without out=, are "
-            "differentiable: detach it, or use torch.no_grad()"
+            f"{name} requires a gradient, which only A and x of a product get, if x is a tensor "
+            "and there is no out: detach it, or use torch.no_grad()"
         )
+
+
+def factor(name: str, number: Any) -> complex:
+    """Returns a number, or the one in an array."""
+    if not isinstance(number, Complex):
+        untracked(name, library_of(name, number), number)
+    return complex(number)
 
 
 def destination(library: Library, x: Array, rows: int, out: Array | None) -> Array:

@@ -1,11 +1,13 @@
 """Operations that make a sparse matrix. It is in CSC if A is, and otherwise in CSR."""
 
 from collections.abc import Callable
+from operator import index
 from typing import NoReturn
 
 from . import _core
-from ._library import Layout, Sparse, untracked
+from ._library import Layout, Sparse, factor, untracked
 from ._operand import Operand
+from ._untraced import untraced
 
 
 def _pair(A: Sparse, B: Sparse, is_product: bool) -> tuple[Operand, Operand]:
@@ -33,6 +35,7 @@ def _triplets(A: Sparse) -> Operand:
     return a
 
 
+@untraced
 def spgemm(A: Sparse, B: Sparse) -> Sparse:
     """Returns `A @ B`, with sorted indices. Where a sum is zero, the entry stays.
 
@@ -44,15 +47,18 @@ def spgemm(A: Sparse, B: Sparse) -> Sparse:
     ).build()
 
 
+@untraced
 def spadd(A: Sparse, B: Sparse, *, alpha: complex = 1, beta: complex = 1) -> Sparse:
     """Returns `alpha * A + beta * B` on the union of the patterns, with sorted indices."""
     a, b = _pair(A, B, is_product=False)
+    alpha, beta = factor("alpha", alpha), factor("beta", beta)
     return a.result(
         a.parts.layout,
         lambda to: _core.spadd(a.stream(), alpha, a.matrix, beta, b.matrix, a.flip ^ b.flip, to),
     ).build()
 
 
+@untraced
 def assemble(A: Sparse, *, exact: bool = False) -> Sparse:
     """Returns a COO matrix in CSR, with its duplicates added in stored order.
 
@@ -67,7 +73,7 @@ class _Held:
     def __init__(self, name: str, operand: Operand) -> None:
         self.name = name
         self.operand = operand
-        self.is_current = operand.library.watch(operand.source)
+        self.is_current = operand.watch()
 
     def meet(self, source: Sparse | None, read: Callable[[str, Sparse], Operand]) -> Operand:
         old = self.operand
@@ -86,21 +92,35 @@ class _Held:
     def keep(self, operand: Operand) -> None:
         """For an operand that has turned out to be valid."""
         if operand is not self.operand:
-            self.is_current = operand.library.watch(operand.source)
+            self.is_current = operand.watch()
             self.operand = operand
 
 
 class _MatrixPlan:
-    def __init__(self, plan: _core.Plan, like: Operand, layout: Layout) -> None:
-        self._plan = plan
-        self._layout = layout
-        self._sizes = lines, width, entries = _core.result_sizes(plan)
-        self._library = like.library
+    def __init__(self, set_up: Callable[..., _core.Plan], *operands: Operand) -> None:
+        self._set_up = set_up
+        self._start(operands)
+        self._layout: Layout = "csc" if operands[0].flip else "csr"
+        self._sizes = lines, width, entries = _core.result_sizes(self._plan)
+        self._library = operands[0].library
         self._out: _Held | None = None
         #: The result's shape.
-        self.shape = (lines, width) if layout == "csr" else (width, lines)
+        self.shape = (lines, width) if self._layout == "csr" else (width, lines)
         #: The entries that the result stores.
         self.nnz = entries
+
+    def _start(self, operands: tuple[Operand, ...]) -> None:
+        self._plan = self._set_up(*operands)
+        self._planned = operands
+        self._patterns_stay = [a.pattern_stays() for a in operands]
+
+    def _follow(self, *operands: Operand) -> None:
+        """Plans again if the planned indices have moved or changed."""
+        if not all(stays() for stays in self._patterns_stay):
+            for name, old, new in zip("AB", self._planned, operands, strict=False):
+                if new.parts.layout != "coo":
+                    old.require_pattern(name, new)
+            self._start(operands)
 
     @property
     def nbytes(self) -> int:
@@ -134,8 +154,8 @@ class _MatrixPlan:
 
 
 class _PairPlan(_MatrixPlan):
-    def __init__(self, plan: _core.Plan, a: Operand, b: Operand) -> None:
-        super().__init__(plan, a, a.parts.layout)
+    def __init__(self, set_up: Callable[..., _core.Plan], a: Operand, b: Operand) -> None:
+        super().__init__(set_up, a, b)
         self._held = _Held("A", a), _Held("B", b)
 
     def _compute(
@@ -147,6 +167,7 @@ class _PairPlan(_MatrixPlan):
     ) -> Sparse:
         first, second = self._held
         a, b = first.meet(A, Operand.constant), second.meet(B, Operand.constant)
+        self._follow(a, b)
         result = self._write(a, out, lambda c: numeric(a, b, c))
         first.keep(a)
         second.keep(b)
@@ -161,9 +182,15 @@ class SpgemmPlan(_PairPlan):
     """
 
     def __init__(self, A: Sparse, B: Sparse, *, memory_budget: int | None = None) -> None:
-        a, b = _pair(A, B, is_product=True)
-        super().__init__(_core.spgemm_plan(a.stream(), *_factors(a, b), memory_budget), a, b)
+        budget = None if memory_budget is None else index(memory_budget)
+        if budget is not None and budget < 0:
+            raise ValueError(f"memory_budget is {budget}, but must not be negative")
+        super().__init__(
+            lambda a, b: _core.spgemm_plan(a.stream(), *_factors(a, b), budget),
+            *_pair(A, B, is_product=True),
+        )
 
+    @untraced
     def apply(
         self, A: Sparse | None = None, B: Sparse | None = None, *, out: Sparse | None = None
     ) -> Sparse:
@@ -182,9 +209,12 @@ class SpaddPlan(_PairPlan):
     """Repeated sums of two patterns, as `SpgemmPlan` is for products."""
 
     def __init__(self, A: Sparse, B: Sparse) -> None:
-        a, b = _pair(A, B, is_product=False)
-        super().__init__(_core.spadd_plan(a.stream(), a.matrix, b.matrix, a.flip ^ b.flip), a, b)
+        super().__init__(
+            lambda a, b: _core.spadd_plan(a.stream(), a.matrix, b.matrix, a.flip ^ b.flip),
+            *_pair(A, B, is_product=False),
+        )
 
+    @untraced
     def apply(
         self,
         A: Sparse | None = None,
@@ -195,6 +225,7 @@ class SpaddPlan(_PairPlan):
         out: Sparse | None = None,
     ) -> Sparse:
         """Returns `alpha * A + beta * B`. The arguments are as for `SpgemmPlan.apply`."""
+        alpha, beta = factor("alpha", alpha), factor("beta", beta)
 
         def numeric(a: Operand, b: Operand, c: _core.Matrix) -> None:
             _core.spadd_numeric(self._plan, a.stream(), alpha, a.matrix, beta, b.matrix, c)
@@ -206,14 +237,17 @@ class AssemblyPlan(_MatrixPlan):
     """Repeated assembly of COO entries with the same rows and columns, as `assemble` does it."""
 
     def __init__(self, A: Sparse, *, exact: bool = False) -> None:
-        self._a = a = _triplets(A)
-        super().__init__(_core.assembly_plan(a.stream(), a.matrix, bool(exact)), a, "csr")
+        super().__init__(
+            lambda a: _core.assembly_plan(a.stream(), a.matrix, bool(exact)), _triplets(A)
+        )
 
+    @untraced
     def apply(self, A: Sparse | None = None, *, out: Sparse | None = None) -> Sparse:
         """Returns A in CSR, by default the planned matrix. `out` is as for `SpgemmPlan.apply`."""
-        a = _triplets(self._a.source if A is None else A)
+        a = _triplets(self._planned[0].source if A is None else A)
         if a.library is not self._library:
             raise TypeError(f"A must be {self._library.name}'s, as planned")
+        self._follow(a)
         return self._write(
             a, out, lambda c: _core.assembly_numeric(self._plan, a.stream(), a.matrix, c)
         )

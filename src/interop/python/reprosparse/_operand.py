@@ -10,6 +10,7 @@ from ._library import (
     Library,
     Parts,
     Sparse,
+    Test,
     check_mix,
     dtype_name,
     library_of,
@@ -48,6 +49,8 @@ class Operand:
         self.parts = parts
         #: Whether these are the source's own arrays.
         self.is_shared = is_shared
+        #: Whether they are copies of its arrays, which the kernels could not read where they lie.
+        self.is_copy = False
         #: The mode that turns what the kernels see into the matrix.
         self.flip = TRANSPOSE if parts.layout == "csc" else 0
         rows, cols = parts.shape[::-1] if self.flip else parts.shape
@@ -63,6 +66,20 @@ class Operand:
             is_written,
         )
 
+    def watch(self) -> Test:
+        """Returns a quick test that this still stands for its source, whose indices are valid."""
+        return self.library.watch(self.source, self.parts)
+
+    def pattern_stays(self) -> Test:
+        """Returns a test that a plan which is built now can still read these indices."""
+        return self.library.keeps_pattern(self.source, self.parts)
+
+    def require_pattern(self, name: str, other: "Operand") -> None:
+        """Throws unless the other has the pattern that this one had when it was planned."""
+        hashes = (x.matrix.pattern_hash(x.stream()) for x in (self, other))
+        if self.parts.shape != other.parts.shape or len(set(hashes)) != 1:
+            raise ValueError(f"the plan was built for another pattern: {name}'s has changed")
+
     @staticmethod
     def as_given(
         name: str, a: Sparse, *, is_trusted: bool = False, is_written: bool = False
@@ -71,9 +88,11 @@ class Operand:
         if not library.is_sparse(a):
             raise TypeError(f"{name} is dense, but must be a sparse matrix")
         parts, is_shared = library.parts(name, a)
-        return Operand(
+        operand = Operand(
             library, a, parts, is_shared=is_shared, is_trusted=is_trusted, is_written=is_written
         )
+        operand.is_copy = not is_shared and getattr(a, "format", parts.layout) == parts.layout
+        return operand
 
     @staticmethod
     def compressed(name: str, a: Sparse, *, is_trusted: bool = False) -> "Operand":
@@ -87,6 +106,10 @@ class Operand:
         operand = Operand.compressed(name, a)
         untracked(name, operand.library, a)
         return operand
+
+    @property
+    def is_complex(self) -> bool:
+        return dtype_name(self.parts.values).startswith("complex")
 
     def stream(self) -> int:
         return self.library.stream(self.parts.values)

@@ -3,10 +3,11 @@
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from . import _core
-from ._library import Sparse, library_of
+from ._library import Array, Sparse, library_of
 from ._operand import Operand, choose
 from ._operator import PlannedOperator
 from ._triangular import system_vectors
+from ._untraced import untraced
 
 _Vectors = TypeVar("_Vectors")
 Method: TypeAlias = Literal["multigrid", "jacobi", "chebyshev", "gauss_seidel", "ilu"]
@@ -45,39 +46,43 @@ class Preconditioner(PlannedOperator):
     """
 
     def __init__(self, A: Sparse, method: Method = "multigrid", **options: Any) -> None:
-        constant, known = choose("method", method, _METHODS)
-        a = self._read(A)
-        keywords: dict[str, object] = {}
-        for name, option in options.items():
-            if name not in known:
-                raise TypeError(
-                    f"{method} has no option {name}; it has: {', '.join(known) or 'none'}"
-                )
-            if name in _ARRAYS and option is not None:
-                library = library_of(name, option)
-                option = library.readable(name, option)
-                a.meet(name, library, option)
-                keywords[name] = library.export(option)
-            elif option is not None:
-                keywords[name] = int(option) if isinstance(option, bool) else option
-        super().__init__(
-            a, _core.preconditioner(a.stream(), a.matrix, constant, keywords), a.parts.shape
-        )
-        self._planned = a
+        self._method, known = choose("method", method, _METHODS)
+        for name in options.keys() - known:
+            raise TypeError(f"{method} has no option {name}; it has: {', '.join(known) or 'none'}")
+        self._options = {name: option for name, option in options.items() if option is not None}
+        super().__init__(A)
 
     def _read(self, source: Sparse) -> Operand:
         return Operand.constant("A", source).by_rows()
 
+    def _set_up(self, a: Operand) -> _core.Plan:
+        keywords: dict[str, object] = {}
+        for name, option in self._options.items():
+            if name in _ARRAYS:
+                library = library_of(name, option)
+                option = library.readable(name, option)
+                a.meet(name, library, option)
+                option = library.export(option)
+            keywords[name] = int(option) if isinstance(option, bool) else option
+        return _core.preconditioner(a.stream(), a.matrix, self._method, keywords)
+
+    def _hold(self, a: Operand) -> None:
+        self._a = a
+        tests = self._pattern_stays, a.pattern_stays(), a.library.keeps_values(a.parts)
+        # A may go on to other arrays, and this then lags behind it.
+        self._is_current = lambda: all(test() for test in tests)
+
     def _checked_plan(self) -> _core.Plan:
-        """A may move on to other arrays, but must not reorder those that this reads."""
         if not self._is_current():
-            for a in (self._planned, self._a):
-                now = Operand(a.library, a.source, a.parts).matrix.pattern_hash(a.stream())
-                if now != self._planned.matrix.pattern_hash(a.stream()):
-                    raise ValueError("A's indices have changed since the preconditioner was set up")
-            self._hold(self._a)
+            self.update()
         return self._plan
 
+    def _apply_under(self, change: int, b: Array) -> Array:
+        if change != 0:
+            raise NotImplementedError("a Preconditioner has no transpose: set one up for A's")
+        return self.apply(b)
+
+    @untraced
     def apply(self, b: _Vectors, /, *, out: _Vectors | None = None) -> _Vectors:
         """Returns about `inv(A) @ b`, for one vector or several, and does not wait for a GPU."""
         library, b, x = system_vectors(self._a, b, out)

@@ -1,14 +1,17 @@
 """Products of a sparse matrix and dense vectors."""
 
 from functools import partial
+from operator import index
 from typing import Any, TypeVar
 
 from . import _core
-from ._library import Array, Kernel, Sparse, destination, library_of, untracked
-from ._operand import CONJUGATE, MODES, TRANSPOSE, Mode, Operand, choose
+from ._library import Array, Kernel, Sparse, destination, factor, library_of, untracked
+from ._operand import MODES, TRANSPOSE, Mode, Operand, choose
 from ._operator import PlannedOperator
+from ._untraced import untraced
 
 _Vectors = TypeVar("_Vectors")
+_NUMBERS = {int, float, complex}
 
 
 def _without_plan(mode: int, exact: bool) -> Kernel:
@@ -30,14 +33,16 @@ class Product:
         self.rows, self.cols = a.parts.shape[::-1] if mode & TRANSPOSE else a.parts.shape
         self.kernel = kernel or _without_plan(mode ^ a.flip, exact)
 
-    def adjoint(self) -> "Product":
-        return Product(self.a, self.mode ^ CONJUGATE ^ TRANSPOSE, self.exact)
+    def under(self, change: int) -> "Product":
+        """Returns this product, transposed or conjugated by a mode."""
+        return Product(self.a, self.mode ^ change, self.exact)
 
     def multiply(
         self, x: Array, alpha: complex, beta: complex, out: Array | None, values: Array | None
     ) -> Array:
         a = self.a
         library, x = a.vectors("x", x, self.cols)
+        alpha, beta = factor("alpha", alpha), factor("beta", beta)
         if out is None and beta != 0:
             raise ValueError("beta multiplies out, so out must be given")
         matrix = a.matrix
@@ -52,7 +57,7 @@ class Product:
                 untracked("A", a.library, a.source if values is None else values)
             from ._autograd import tracked_product
 
-            return tracked_product(self, matrix, values, x, alpha)
+            return tracked_product(self, values, x, alpha)
         y = destination(library, x, self.rows, out)
         export = library.export
         self.kernel(library.stream(x), matrix, alpha, export(x), beta, export(y))
@@ -60,29 +65,37 @@ class Product:
 
 
 class _PlannedProduct(Product):
-    """It plans its adjoint when that is first needed."""
+    """It plans its other modes when they are first needed."""
 
     def __init__(self, a: Operand, mode: int, exact: bool, copies: bool, vectors: int) -> None:
         self.plan = _core.spmv_plan(a.stream(), a.matrix, mode ^ a.flip, exact, copies, vectors)
         super().__init__(a, mode, exact, partial(_core.spmv_apply, self.plan))
         self.copies = copies
         self.vectors = vectors
-        self._adjoint: _PlannedProduct | None = None
+        self.others: dict[int, _PlannedProduct] = {}
+        self._own_pattern_stays = a.pattern_stays()
 
-    def adjoint(self) -> "_PlannedProduct":
-        if self._adjoint is None:
-            mode = self.mode ^ CONJUGATE ^ TRANSPOSE
-            self._adjoint = _PlannedProduct(self.a, mode, self.exact, self.copies, self.vectors)
-        return self._adjoint
+    def under(self, change: int) -> "_PlannedProduct":
+        if not self.a.is_complex:
+            change &= TRANSPOSE
+        if change == 0:
+            return self
+        if change not in self.others:
+            mode = self.mode ^ change
+            self.others[change] = _PlannedProduct(
+                self.a, mode, self.exact, self.copies, self.vectors
+            )
+        return self.others[change]
 
-    def follow(self, a: Operand) -> None:
-        """For a matrix whose values the plan has taken."""
+    def new_values(self, a: Operand) -> None:
+        self.plan.update_values(a.stream(), a.matrix)
         self.a = a
-        if self._adjoint is not None:
-            self._adjoint.plan.update_values(a.stream(), a.matrix)
-            self._adjoint.follow(a)
+        self.others = {k: other for k, other in self.others.items() if other._own_pattern_stays()}
+        for other in self.others.values():
+            other.new_values(a)
 
 
+@untraced
 def spmv(
     A: Sparse,
     x: _Vectors,
@@ -136,20 +149,23 @@ class SpmvPlan(PlannedOperator):
         copy_values: bool = False,
         vectors: int = 1,
     ) -> None:
-        a = self._read(A)
-        self._product = product = _PlannedProduct(
-            a, choose("mode", mode, MODES), bool(exact), bool(copy_values), vectors
-        )
-        super().__init__(a, product.plan, (product.rows, product.cols))
+        self._options = choose("mode", mode, MODES), bool(exact), bool(copy_values), index(vectors)
+        super().__init__(A, transposes=mode in "TH")
 
     def _read(self, source: Sparse) -> Operand:
         return Operand.compressed("A", source)
 
+    def _set_up(self, a: Operand) -> _core.Plan:
+        self._product = _PlannedProduct(a, *self._options)
+        return self._product.plan
+
+    def _new_values(self, a: Operand) -> None:
+        self._product.new_values(a)
+
     def _hold(self, a: Operand) -> None:
         super()._hold(a)
-        product = self._product
-        product.follow(a)
-        self._shortcut = a.library.shortcut(a.source, product.kernel, a.matrix, product.rows)
+        kernel, rows = self._product.kernel, self._product.rows
+        self._shortcut = a.library.shortcut(a.source, self._is_current, kernel, a.matrix, rows)
 
     def apply(
         self,
@@ -166,25 +182,33 @@ class SpmvPlan(PlannedOperator):
         `values` stands in for A's own, in their stored order. In PyTorch, the product is
         differentiable in x, and in `values` or else in A.
         """
-        y: _Vectors | None = self._shortcut(x, alpha, beta, out) if values is None else None
-        if y is not None:
-            return y
+        if values is None and type(alpha) in _NUMBERS and type(beta) in _NUMBERS:
+            y: _Vectors | None = self._shortcut(x, alpha, beta, out)
+            if y is not None:
+                return y
+        result: _Vectors = self._checked_apply(x, alpha, beta, out, values)
+        return result
+
+    @untraced
+    def _checked_apply(
+        self, x: Array, alpha: complex, beta: complex, out: Array | None, values: Array | None
+    ) -> Array:
         if not self._is_current():
             self.update()
-        if values is not None and (self._product.copies or not self._a.is_shared):
+        if values is not None and (
+            self._product.copies or not (self._a.is_shared or self._a.is_copy)
+        ):
             raise ValueError("values needs a plan on CSR or CSC, without copy_values")
-        result: _Vectors = self._product.multiply(x, alpha, beta, out, values)
-        return result
+        return self._product.multiply(x, alpha, beta, out, values)
 
     def __matmul__(self, x: Any) -> Any:
         y = self._shortcut(x, 1, 0, None)
         return super().__matmul__(x) if y is None else y
 
-    def rmatvec(self, x: _Vectors) -> _Vectors:
-        """Returns the product with the conjugate transpose, which the first such call plans."""
+    @untraced
+    def _apply_under(self, change: int, x: Array) -> Array:
+        if change == 0:
+            return self.apply(x)
         if not self._is_current():
             self.update()
-        y: _Vectors = self._product.adjoint().multiply(x, 1, 0, None, None)
-        return y
-
-    rmatmat = _rmatvec = _rmatmat = rmatvec
+        return self._product.under(change).multiply(x, 1, 0, None, None)

@@ -1,6 +1,5 @@
 """NumPy's arrays and SciPy's matrices. CuPy's have the same interface."""
 
-from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 import scipy.sparse
 
 from . import _core
-from ._library import Array, Kernel, Library, Parts, Shortcut, Sparse
+from ._library import Array, Kernel, Library, Parts, Shortcut, Sparse, Test
 
 
 class SciPy(Library):
@@ -77,24 +76,42 @@ class SciPy(Library):
         c.has_canonical_format = True
         return c
 
-    def watch(self, a: Sparse) -> Callable[[], bool]:
+    def keeps_pattern(self, a: Sparse, parts: Parts) -> Test:
+        """Many methods sort rows or merge entries in place, also through another matrix that shares
+        the arrays. This looks at elements that would then change."""
+        if a.format == "coo" or a.format != parts.layout:
+            return lambda: True
+        offsets, indices = parts.offsets, parts.indices
+        witnesses = self.merge_witnesses(offsets)
+        if len(indices) > 1 and not a.has_sorted_indices:
+            falls = self.arrays.zeros(len(indices) + 1, bool)
+            falls[1:-1] = indices[:-1] > indices[1:]
+            falls[offsets] = False
+            k = int(falls.argmax())
+            witnesses += [(indices, k - 1, int(indices[k - 1])), (indices, k, int(indices[k]))]
+
+        def is_unchanged() -> bool:
+            for array, place, index in witnesses:
+                if array[place] != index:
+                    return False
+            return True
+
+        return is_unchanged
+
+    def watch(self, a: Sparse, parts: Parts) -> Test:
         if a.format not in ("csr", "csc"):
             return lambda: True
         offsets, indices, values = a.indptr, a.indices, a.data
-        if a.has_canonical_format:
-            return lambda: a.data is values and a.indices is indices and a.indptr is offsets
-        # Many of the library's methods sort such rows in place, without being asked to.
-        was_sorted = a.has_sorted_indices
-        return lambda: (
-            a.data is values
-            and a.indices is indices
-            and a.indptr is offsets
-            and a.has_sorted_indices == was_sorted
-            and not a.has_canonical_format
-        )
+        keeps = self.keeps_pattern(a, parts)
+        return lambda: a.data is values and a.indices is indices and a.indptr is offsets and keeps()
 
-    def shortcut(self, a: Sparse, kernel: Kernel, matrix: _core.Matrix, rows: int) -> Shortcut:
-        is_current, ndarray, result = self.watch(a), np.ndarray, self.result
+    def merge_witnesses(self, offsets: Array) -> list[tuple[Array, int, int]]:
+        return [(memoryview(offsets), -1, int(offsets[-1]))]
+
+    def shortcut(
+        self, a: Sparse, is_current: Test, kernel: Kernel, matrix: _core.Matrix, rows: int
+    ) -> Shortcut:
+        ndarray, result = np.ndarray, self.result
 
         def multiply(x: Array, alpha: complex, beta: complex, out: Array | None) -> Array | None:
             if type(x) is not ndarray or not is_current():

@@ -9,6 +9,7 @@ from ._library import Array, Library, Sparse, check_mix, library_of, untracked
 from ._operand import Operand, choose
 from ._preconditioner import Method, Preconditioner
 from ._products import SpmvPlan
+from ._untraced import untraced
 
 _Vector = TypeVar("_Vector")
 _Function: TypeAlias = Callable[[Any], Any]
@@ -113,6 +114,7 @@ def solve(
     monitor: Callable[[int, float], object] | None = ...,
     full_output: Literal[True],
 ) -> tuple[_Vector, SolveReport]: ...
+@untraced
 def solve(
     A: Sparse | _Function,
     b: Array,

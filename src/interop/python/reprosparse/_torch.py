@@ -1,14 +1,15 @@
 """PyTorch's tensors."""
 
-from collections.abc import Callable
 from typing import Any
 
 import torch
+from torch.autograd import forward_ad
 from torch.utils.dlpack import to_dlpack
 
 from . import _core
-from ._library import Array, Kernel, Layout, Library, Parts, Shortcut, Sparse, dtype_name
+from ._library import Array, Kernel, Layout, Library, Parts, Shortcut, Sparse, Test, dtype_name
 
+_unpack_dual: Any = forward_ad.unpack_dual
 _LAYOUTS: dict[torch.layout, Layout] = {
     torch.sparse_csr: "csr",
     torch.sparse_csc: "csc",
@@ -87,29 +88,47 @@ class Torch(Library):
             check_invariants=False,
         )
 
-    def watch(self, a: Sparse) -> Callable[[], bool]:
-        if a.is_inference():
-            # It counts no changes, but one that gives it new arrays moves its values.
-            def address() -> int:
-                return int((a._values() if a.is_sparse else a.values()).data_ptr())
+    # Sharing a tensor with another process, or resizing it, frees its old memory.
 
-            first = address()
-            return lambda: address() == first
-        version = a._version
-        return lambda: a._version == version
+    def keeps_pattern(self, a: Sparse, parts: Parts) -> Test:
+        offsets, indices = parts.offsets.data_ptr, parts.indices.data_ptr
+        first = offsets(), indices()
+        return lambda: (offsets(), indices()) == first
 
-    def shortcut(self, a: Sparse, kernel: Kernel, matrix: _core.Matrix, rows: int) -> Shortcut:
-        is_current, tensor, result = self.watch(a), torch.Tensor, self.result
+    def keeps_values(self, parts: Parts) -> Test:
+        values = parts.values.data_ptr
+        first = values()
+        return lambda: values() == first
+
+    def watch(self, a: Sparse, parts: Parts) -> Test:
+        offsets, indices, values = (x.data_ptr for x in parts[2:])
+        if not a.is_inference():
+            first = a._version, offsets(), indices(), values()
+            return lambda: (a._version, offsets(), indices(), values()) == first
+
+        # It counts no changes, but one that gives it new arrays shows in its values.
+        def addresses() -> tuple[int, ...]:
+            own = a._values() if a.is_sparse else a.values()
+            return own.data_ptr(), offsets(), indices(), values()
+
+        at_first = addresses()
+        return lambda: addresses() == at_first
+
+    def shortcut(
+        self, a: Sparse, is_current: Test, kernel: Kernel, matrix: _core.Matrix, rows: int
+    ) -> Shortcut:
+        tensor, result = torch.Tensor, self.result
         device, is_complex, shape = a.get_device(), a.is_complex(), (rows,)
         stream = torch._C._cuda_getCurrentRawStream if a.is_cuda else lambda _: 0
+        is_traced = torch.compiler.is_dynamo_compiling
         is_recording, written = torch.is_grad_enabled, torch.autograd.graph.increment_version
 
         def multiply(x: Array, alpha: complex, beta: complex, out: Array | None) -> Array | None:
-            if type(x) is not tensor or not is_current():
+            if is_traced() or type(x) is not tensor or not is_current():
                 return None
             if (x.requires_grad or a.requires_grad) and is_recording():
                 return None
-            if x.is_neg() or (is_complex and x.is_conj()):
+            if forward_ad._current_level >= 0 or x.is_neg() or (is_complex and x.is_conj()):
                 return None
             try:
                 if out is None and beta == 0:
@@ -129,6 +148,9 @@ class Torch(Library):
         return multiply
 
     def tracks(self, x: Array | Sparse) -> bool:
+        if forward_ad._current_level >= 0 and x.layout is torch.strided:
+            if _unpack_dual(x).tangent is not None:
+                return True
         return x.requires_grad and torch.is_grad_enabled()
 
     def written(self, x: Array | Sparse) -> None:

@@ -4,8 +4,9 @@ from typing import TypeVar
 
 from . import _core
 from ._library import Array, Library, Sparse, destination, untracked
-from ._operand import CONJUGATE, MODES, TRANSPOSE, Mode, Operand, choose
+from ._operand import MODES, Mode, Operand, choose
 from ._operator import PlannedOperator
+from ._untraced import untraced
 
 _Vectors = TypeVar("_Vectors")
 
@@ -22,6 +23,7 @@ def _options(a: Operand, lower: bool, unit_diagonal: bool, mode: int) -> tuple[b
     return bool(lower) == bool(a.flip), bool(unit_diagonal), mode ^ a.flip
 
 
+@untraced
 def solve_triangular(
     A: Sparse,
     b: _Vectors,
@@ -59,36 +61,33 @@ class TriangularPlan(PlannedOperator):
     def __init__(
         self, A: Sparse, *, lower: bool = True, unit_diagonal: bool = False, mode: Mode = "N"
     ) -> None:
-        a = self._read(A)
-        self._options = _options(a, lower, unit_diagonal, choose("mode", mode, MODES))
-        self._adjoint_plan: _core.Plan | None = None
-        plan = _core.triangular_plan(a.stream(), a.matrix, *self._options)
-        super().__init__(a, plan, a.parts.shape)
+        self._options = lower, unit_diagonal, choose("mode", mode, MODES)
+        super().__init__(A)
 
-    def _solve(self, plan: _core.Plan, b: Array, out: Array | None) -> Array:
+    def _plan_under(self, change: int, a: Operand) -> _core.Plan:
+        lower, unit_diagonal, mode = self._options
+        options = _options(a, lower, unit_diagonal, mode ^ change)
+        return _core.triangular_plan(a.stream(), a.matrix, *options)
+
+    def _set_up(self, a: Operand) -> _core.Plan:
+        self._plans = {0: self._plan_under(0, a)}
+        return self._plans[0]
+
+    @untraced
+    def _apply_under(self, change: int, b: Array, out: Array | None = None) -> Array:
+        if not self._is_current():
+            self.update()
+        if change not in self._plans:
+            # On the planned indices, which are known to stay, and with the latest values.
+            a = self._planned
+            parts = a.parts._replace(values=self._a.parts.values)
+            self._plans[change] = self._plan_under(change, Operand(a.library, a.source, parts))
         library, b, x = system_vectors(self._a, b, out)
-        _core.triangular_apply(
-            plan, library.stream(b), self._a.matrix, library.export(b), library.export(x)
-        )
+        vectors = library.export(b), library.export(x)
+        _core.triangular_apply(self._plans[change], library.stream(b), self._a.matrix, *vectors)
         return x
 
     def apply(self, b: _Vectors, /, *, out: _Vectors | None = None) -> _Vectors:
         """Returns x with `op(T) @ x = b`, and does not wait for a GPU. `out` may be b."""
-        if not self._is_current():
-            self.update()
-        x: _Vectors = self._solve(self._plan, b, out)
+        x: _Vectors = self._apply_under(0, b, out)
         return x
-
-    def rmatvec(self, b: _Vectors) -> _Vectors:
-        """Solves with the conjugate transpose, which the first such call plans."""
-        if not self._is_current():
-            self.update()
-        if self._adjoint_plan is None:
-            upper, unit_diagonal, mode = self._options
-            self._adjoint_plan = _core.triangular_plan(
-                self._a.stream(), self._a.matrix, upper, unit_diagonal, mode ^ CONJUGATE ^ TRANSPOSE
-            )
-        x: _Vectors = self._solve(self._adjoint_plan, b, None)
-        return x
-
-    rmatmat = _rmatvec = _rmatmat = rmatvec

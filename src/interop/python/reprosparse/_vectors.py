@@ -6,6 +6,7 @@ from typing import Any
 from . import _core
 from ._library import Array, Library, Sparse, check_mix, dtype_name, library_of, untracked
 from ._operand import Operand
+from ._untraced import untraced
 
 # The constants of reprosparse.h.
 _SUM = 1
@@ -31,6 +32,7 @@ def _reduce(reduction: int, x: Array) -> Any:
     return out if x.ndim == 2 else out[0]
 
 
+@untraced
 def dot(x: Array, y: Array) -> Any:
     """Returns the exact sum of the products `conj(x[i]) * y[i]`, rounded once.
 
@@ -46,11 +48,13 @@ def dot(x: Array, y: Array) -> Any:
     return out if x.ndim == 2 else out[0]
 
 
+@untraced
 def sum(x: Array) -> Any:
     """Returns the exact sum of a vector, or of each column, rounded once."""
     return _reduce(_SUM, x)
 
 
+@untraced
 def norm(x: Array, ord: float = 2) -> Any:
     """Returns the norm of a vector, or of each column, from an exact sum.
 
@@ -61,6 +65,7 @@ def norm(x: Array, ord: float = 2) -> Any:
     return _reduce(_NORMS[ord], x)
 
 
+@untraced
 def fingerprint(x: Array | Sparse) -> str:
     """Returns 16 hex digits that hash the positions and bits of an array or a sparse matrix.
 
