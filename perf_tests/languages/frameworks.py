@@ -26,6 +26,7 @@ class Library:
     name: str
     dense: Callable[[Any], Any]
     sparse: Callable[[Any], Any]
+    empty_like: Callable[[Any], Any]
     fence: Callable[[], object]
 
 
@@ -41,11 +42,11 @@ def with_torch(device: str) -> Library:
         )
 
     fence = torch.cuda.synchronize if device == "cuda" else lambda: None
-    return Library(f"torch_{device}", dense, sparse, fence)
+    return Library(f"torch_{device}", dense, sparse, torch.empty_like, fence)
 
 
 def libraries() -> Iterator[Library]:
-    yield Library("scipy", np.asarray, sp.csr_array, lambda: None)
+    yield Library("scipy", np.asarray, sp.csr_array, np.empty_like, lambda: None)
     if importlib.util.find_spec("torch"):
         yield with_torch("cpu")
         if rs.gpu_backend():
@@ -54,7 +55,8 @@ def libraries() -> Iterator[Library]:
         import cupy
         from cupyx.scipy.sparse import csr_matrix
 
-        yield Library("cupy", cupy.asarray, csr_matrix, cupy.cuda.runtime.deviceSynchronize)
+        fence = cupy.cuda.runtime.deviceSynchronize
+        yield Library("cupy", cupy.asarray, csr_matrix, cupy.empty_like, fence)
 
 
 def microseconds(library: Library, call: Callable[[], Any], seconds: float) -> float:
@@ -81,6 +83,7 @@ def overhead(library: Library, seconds: float) -> None:
     calls: Calls = {
         "into out": lambda: plan.apply(x, out=y),
         "new result": lambda: plan @ x,
+        "empty_like alone": lambda: library.empty_like(x),
         "no plan": lambda: rs.spmv(a, x),
         "theirs": lambda: a @ x,
     }

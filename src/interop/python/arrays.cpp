@@ -38,8 +38,8 @@ std::string device_name(int device) {
   return device < 0 ? "the CPU" : "GPU " + std::to_string(device);
 }
 
-int device_of(const char* name, const nb::ndarray<nb::ro>& array) {
-  const int type = array.device_type();
+int device_of(const char* name, nb::dlpack::device device) {
+  const int type = device.device_type;
   if (type == nb::device::cpu::value || type == nb::device::cuda_host::value ||
       type == nb::device::rocm_host::value) {
     return -1;
@@ -50,42 +50,53 @@ int device_of(const char* name, const nb::ndarray<nb::ro>& array) {
   }
   const char* const needed = is_cuda ? "cuda" : "hip";
   if (std::strcmp(reprosparse_device_backend(), needed) != 0) {
-    raise(PyExc_ValueError, name, " is on ", device_name(array.device_id()),
+    raise(PyExc_ValueError, name, " is on ", device_name(device.device_id),
           ", but this build of reprosparse has no ", needed,
           " back end: install it again with Kokkos_ROOT set to a Kokkos that has");
   }
-  return array.device_id();
+  return device.device_id;
 }
 
-nb::ndarray<nb::ro> import_array(const char* name, nb::handle object) {
+nb::ndarray<nb::ro> import_array(const char* name, nb::handle object, bool is_written) {
+  if (nb::ndarray<> writable;
+      is_written && nb::try_cast(object, writable, false) && writable.is_valid()) {
+    return nb::ndarray<nb::ro>(writable);
+  }
   nb::ndarray<nb::ro> array;
   if (!nb::try_cast(object, array, false) || !array.is_valid()) {
     raise(PyExc_TypeError, name, " cannot be shared through DLPack: its dtype is ",
           nb::str(nb::getattr(object, "dtype", nb::str("unknown"))).c_str());
+  }
+  if (is_written) {
+    raise(PyExc_ValueError, name, " is read-only");
   }
   return array;
 }
 
 }  // namespace
 
-Array::Array(const char* name, nb::ndarray<nb::ro> array)
-    : name_(name), array_(std::move(array)), device_(device_of(name, array_)) {}
-
-Array Array::input(const char* name, nb::handle object) {
-  return {name, import_array(name, object)};
-}
-
-Array Array::output(const char* name, nb::handle object) {
-  nb::ndarray<> array;
-  if (!nb::try_cast(object, array, false) || !array.is_valid()) {
-    import_array(name, object);
-    raise(PyExc_ValueError, name, " is read-only");
+Array::Array(const char* name, nb::handle object, bool is_written) : name_(name) {
+  // To keep a capsule and read it in place takes less time than to import it.
+  constexpr const char* unused = "dltensor";
+  if (PyCapsule_IsValid(object.ptr(), unused) != 0) {
+    capsule_ = nb::borrow(object);
+    tensor_ = *static_cast<const nb::dlpack::dltensor*>(PyCapsule_GetPointer(object.ptr(), unused));
   }
-  return {name, nb::ndarray<nb::ro>(array)};
+  if (tensor_.strides == nullptr) {
+    imported_ = import_array(name, object, is_written);
+    tensor_ = {const_cast<void*>(imported_.data()),
+               {imported_.device_type(), imported_.device_id()},
+               static_cast<std::int32_t>(imported_.ndim()),
+               imported_.dtype(),
+               const_cast<std::int64_t*>(imported_.shape_ptr()),
+               const_cast<std::int64_t*>(imported_.stride_ptr()),
+               0};
+  }
+  device_ = device_of(name, tensor_.device);
 }
 
 int Array::scalar() const {
-  const nb::dlpack::dtype type = array_.dtype();
+  const nb::dlpack::dtype type = tensor_.dtype;
   const auto code = static_cast<Code>(type.code);
   if (code == Code::Float && (type.bits == 32 || type.bits == 64)) {
     return type.bits == 32 ? REPROSPARSE_FLOAT : REPROSPARSE_DOUBLE;
@@ -98,7 +109,7 @@ int Array::scalar() const {
 }
 
 int Array::index_type() const {
-  const nb::dlpack::dtype type = array_.dtype();
+  const nb::dlpack::dtype type = tensor_.dtype;
   if (static_cast<Code>(type.code) != Code::Int || (type.bits != 32 && type.bits != 64)) {
     raise(PyExc_TypeError, name_, " has dtype ", dtype_name(type),
           ", but must have int32 or int64");
@@ -107,23 +118,23 @@ int Array::index_type() const {
 }
 
 reprosparse_dense Array::dense() const {
-  if (array_.ndim() != 1 && array_.ndim() != 2) {
-    raise(PyExc_ValueError, name_, " has ", array_.ndim(), " dimensions, but must have 1 or 2");
+  if (tensor_.ndim != 1 && tensor_.ndim != 2) {
+    raise(PyExc_ValueError, name_, " has ", tensor_.ndim, " dimensions, but must have 1 or 2");
   }
-  reprosparse_dense x = reprosparse_vector(scalar(), array_.shape(0), array_.data());
-  x.row_stride = array_.stride(0);
-  if (array_.ndim() == 2) {
-    x.cols = static_cast<std::int64_t>(array_.shape(1));
-    x.col_stride = array_.stride(1);
+  reprosparse_dense x = reprosparse_vector(scalar(), tensor_.shape[0], data());
+  x.row_stride = tensor_.strides[0];
+  if (tensor_.ndim == 2) {
+    x.cols = tensor_.shape[1];
+    x.col_stride = tensor_.strides[1];
   }
   return x;
 }
 
 void* Array::list() const {
-  if (array_.ndim() != 1 || (array_.size() > 1 && array_.stride(0) != 1)) {
+  if (tensor_.ndim != 1 || (length() > 1 && tensor_.strides[0] != 1)) {
     raise(PyExc_ValueError, name_, " must be contiguous, and have one dimension");
   }
-  return const_cast<void*>(array_.data());
+  return data();
 }
 
 void Array::require_device(const char* other, int device) const {

@@ -16,8 +16,8 @@ namespace nb = nanobind;
 /// Holds the array of a DLPack capsule, or of an object that makes one. Errors call it by `name`.
 class Array {
  public:
-  static Array input(const char* name, nb::handle object);
-  static Array output(const char* name, nb::handle object);
+  static Array input(const char* name, nb::handle object) { return {name, object, false}; }
+  static Array output(const char* name, nb::handle object) { return {name, object, true}; }
 
   const char* name() const { return name_; }
   /// The number of its GPU, or -1 for the host.
@@ -26,19 +26,23 @@ class Array {
   int index_type() const;
   /// Of one or two dimensions.
   reprosparse_dense dense() const;
-  /// These two are for a contiguous array of one dimension.
+  /// For a contiguous array of one dimension. `length` may follow it.
   void* list() const;
-  std::int64_t length() const { return static_cast<std::int64_t>(array_.size()); }
+  std::int64_t length() const { return tensor_.shape[0]; }
 
   void require_device(const char* other, int device) const;
   void require_scalar(const char* other, int wanted) const;
 
  private:
-  Array(const char* name, nb::ndarray<nb::ro> array);
+  Array(const char* name, nb::handle object, bool is_written);
+  void* data() const { return static_cast<char*>(tensor_.data) + tensor_.byte_offset; }
 
   const char* name_;
-  nb::ndarray<nb::ro> array_;
-  int device_;
+  /// One of these two holds the array.
+  nb::object capsule_;
+  nb::ndarray<nb::ro> imported_;
+  nb::dlpack::dltensor tensor_;
+  int device_ = -1;
 };
 
 /// Keeps its arrays alive.

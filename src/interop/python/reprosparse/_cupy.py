@@ -62,7 +62,7 @@ class CuPy(SciPy):
         def multiply(x: Array, alpha: complex, beta: complex, out: Array | None) -> Array | None:
             if type(x) is not ndarray or not is_current():
                 return None
-            if out is None and beta == 0:
+            if out is None and not beta:
                 out = ndarray(shape, x.dtype) if x.ndim == 1 else result(x, rows)
             elif out is None or type(out) is not ndarray:
                 return None

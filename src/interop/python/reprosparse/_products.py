@@ -172,8 +172,8 @@ class SpmvPlan(PlannedOperator):
         x: _Vectors,
         /,
         *,
-        alpha: complex = 1,
-        beta: complex = 0,
+        alpha: complex = 1 + 0j,
+        beta: complex = 0j,
         out: _Vectors | None = None,
         values: Array | None = None,
     ) -> _Vectors:
@@ -202,7 +202,7 @@ class SpmvPlan(PlannedOperator):
         return self._product.multiply(x, alpha, beta, out, values)
 
     def __matmul__(self, x: Any) -> Any:
-        y = self._shortcut(x, 1, 0, None)
+        y = self._shortcut(x, 1 + 0j, 0j, None)
         return super().__matmul__(x) if y is None else y
 
     @untraced

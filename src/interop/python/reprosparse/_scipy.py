@@ -116,7 +116,7 @@ class SciPy(Library):
         def multiply(x: Array, alpha: complex, beta: complex, out: Array | None) -> Array | None:
             if type(x) is not ndarray or not is_current():
                 return None
-            if out is None and beta == 0:
+            if out is None and not beta:
                 out = result(x, rows)
             elif type(out) is not ndarray:
                 return None
