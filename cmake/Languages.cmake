@@ -4,7 +4,7 @@
 # package does not say. The one that the scripts build is.
 get_target_property(REPROSPARSE_KOKKOS_TYPE Kokkos::kokkoscore TYPE)
 set(default OFF)
-if(PROJECT_IS_TOP_LEVEL AND
+if(PROJECT_IS_TOP_LEVEL AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND
    (REPROSPARSE_KOKKOS_TYPE STREQUAL "SHARED_LIBRARY" OR REPROSPARSE_BUNDLE_KOKKOS))
   set(default ON)
 endif()

@@ -146,7 +146,8 @@ contains
     allocate (c_offsets(rows + 1), c_columns(entries), c_values(entries))
     call reprosparse_csr(c, rows, cols, c_offsets, c_columns, c_values)
     call reprosparse_spgemm_numeric(plan, a, a, c)
-    call expect(all(c_offsets == [1, 4, 7, 10]) .and. all(c_columns == [1, 2, 3, 1, 2, 3, 1, 2, 3]) &
+    call expect(all(c_offsets == [1, 4, 7, 10]) .and. &
+                all(c_columns == [1, 2, 3, 1, 2, 3, 1, 2, 3]) &
                 .and. all(c_values == [4, 3, 10, 6, 16, 1, 3, 36, 64]), 'a square')
 
     call reprosparse_spadd_plan(plan, a, a)
@@ -195,7 +196,8 @@ contains
     call reprosparse_destroy(plan)
 
     from_c = solve_defaults()
-    call expect(from_c%max_iterations == usual%max_iterations .and. from_c%restart == usual%restart &
+    call expect(from_c%max_iterations == usual%max_iterations .and. &
+                from_c%restart == usual%restart &
                 .and. from_c%tolerance == usual%tolerance, "a solve has C's defaults")
     setup_from_c = preconditioner_defaults()
     call expect(setup_from_c%strength_threshold == usual_setup%strength_threshold .and. &
@@ -226,7 +228,8 @@ contains
     x = 1
     y = -7
     call reprosparse_spmv(a, x(:2), y, stat=stat, errmsg=message)
-    call expect(stat == reprosparse_invalid_argument .and. index(message, 'x is 2 x 1') > 0, message)
+    call expect(stat == reprosparse_invalid_argument .and. &
+                index(message, 'x is 2 x 1') > 0, message)
     call reprosparse_spmv(a, x, y, alpha='2', stat=stat, errmsg=message)
     call expect(stat /= 0 .and. index(message, 'alpha must be a number') > 0, message)
     call reprosparse_spmv(a, 1.0_real64, y, stat=stat, errmsg=message)

@@ -69,7 +69,9 @@ contains
     type(c_ptr), intent(in) :: first, last
     integer(c_int64_t), intent(in) :: length
     integer, intent(in) :: bits
-    if (steps(first, last, bits) /= length - 1) call self%refuse('the '//name//' must be contiguous')
+    if (steps(first, last, bits) /= length - 1) then
+      call self%refuse('the '//name//' must be contiguous')
+    end if
   end subroutine
 
   subroutine require_room(self, results, x)

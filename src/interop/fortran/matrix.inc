@@ -36,12 +36,14 @@ contains
     if (lengths(1) > 0) then
       arrays%offsets = address(offsets(lbound(offsets, 1, c_int64_t)))
       last = address(offsets(ubound(offsets, 1, c_int64_t)))
-      call this%require_contiguous('indices', arrays%offsets, last, lengths(1), storage_size(offsets))
+      call this%require_contiguous('indices', arrays%offsets, last, lengths(1), &
+                                   storage_size(offsets))
     end if
     if (lengths(2) > 0) then
       arrays%columns = address(columns(lbound(columns, 1, c_int64_t)))
       last = address(columns(ubound(columns, 1, c_int64_t)))
-      call this%require_contiguous('indices', arrays%columns, last, lengths(2), storage_size(columns))
+      call this%require_contiguous('indices', arrays%columns, last, lengths(2), &
+                                   storage_size(columns))
     end if
     if (lengths(3) > 0) then
       arrays%values = address(values(lbound(values, 1, c_int64_t)))

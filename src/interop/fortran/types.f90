@@ -38,7 +38,8 @@ module reprosparse_types
   type, bind(c), public :: reprosparse_arrays
     integer(c_int64_t) :: rows = 0, cols = 0, entries = 0
     type(c_ptr) :: offsets = c_null_ptr, columns = c_null_ptr, values = c_null_ptr
-    integer(c_int) :: offset_type = 0, column_type = 0, scalar = 0, base = 1, format = 0, trusted = 0
+    integer(c_int) :: offset_type = 0, column_type = 0, scalar = 0
+    integer(c_int) :: base = 1, format = 0, trusted = 0
   end type
 
   type, bind(c), public :: reprosparse_spmv_options

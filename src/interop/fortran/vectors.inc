@@ -62,7 +62,8 @@ contains
 
   type(reprosparse_dense) function columns_of(x) result(found)
     ELEMENT, intent(in), target :: x(:, :)
-    found = reprosparse_dense(c_null_ptr, size(x, 1, c_int64_t), size(x, 2, c_int64_t), 1, 0, SCALAR)
+    found = reprosparse_dense(c_null_ptr, size(x, 1, c_int64_t), size(x, 2, c_int64_t), 1, 0, &
+                              SCALAR)
     if (found%rows == 0 .or. found%cols == 0) return
     found%data = address(x(1, 1))
     if (found%rows > 1) found%row_stride = steps(found%data, address(x(2, 1)), storage_size(x))

@@ -47,8 +47,9 @@ class Preconditioner(PlannedOperator):
 
     def __init__(self, A: Sparse, method: Method = "multigrid", **options: Any) -> None:
         self._method, known = choose("method", method, _METHODS)
-        for name in options.keys() - known:
-            raise TypeError(f"{method} has no option {name}; it has: {', '.join(known) or 'none'}")
+        if unknown := sorted(options.keys() - known):
+            listed = ", ".join(known) or "none"
+            raise TypeError(f"{method} has no option {unknown[0]}; it has: {listed}")
         self._options = {name: option for name, option in options.items() if option is not None}
         super().__init__(A)
 
