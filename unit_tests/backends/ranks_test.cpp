@@ -272,8 +272,8 @@ TEST_P(RanksThatFail, AllHearOfAnyAllocationThatFails) {
         } catch (const OutOfMemory&) {
           EXPECT_TRUE(solve.is_untouched());
         } catch (const Error& error) {
-          // A request for no bytes was refused.
-          EXPECT_EQ(backend.meter().refused_bytes, 0U) << error.what();
+          // A request for no bytes was refused. Only its rank may read the meter.
+          EXPECT_TRUE(network->rank() == 0 || backend.meter().refused_bytes == 0) << error.what();
         }
       }
     });

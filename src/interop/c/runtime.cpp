@@ -40,23 +40,29 @@ int current_device() {
 #endif
 }
 
+/// Kokkos needs each of its threads to start and to end. The application's setting comes back.
+void with_all_threads(void (*step)()) {
+#ifdef KOKKOS_ENABLE_OPENMP
+  const int was_dynamic = omp_get_dynamic();
+  omp_set_dynamic(0);
+  step();
+  omp_set_dynamic(was_dynamic);
+#else
+  step();
+#endif
+}
+
 void start_until_exit() {
 #if KOKKOS_VERSION >= 30700
   if (Kokkos::is_finalized()) {
     fail_finalised();
   }
 #endif
-#ifdef KOKKOS_ENABLE_OPENMP
-  const int was_dynamic = omp_get_dynamic();
-#endif
   // Where there is no GPU, this throws before Kokkos would abort.
-  impl::start_kokkos(1, current_device());
-#ifdef KOKKOS_ENABLE_OPENMP
-  omp_set_dynamic(was_dynamic);
-#endif
+  with_all_threads([] { impl::start_kokkos(1, current_device()); });
   std::atexit([] {
     if (!is_forked && Kokkos::is_initialized()) {
-      Kokkos::finalize();
+      with_all_threads([] { Kokkos::finalize(); });
     }
   });
 }
