@@ -73,6 +73,20 @@ nb::ndarray<nb::ro> import_array(const char* name, nb::handle object, bool is_wr
   return array;
 }
 
+void require_same_device(const char* name, int device, const char* other, int wanted) {
+  if (device != wanted) {
+    raise(PyExc_ValueError, name, " is on ", device_name(device), ", but ", other, " is on ",
+          device_name(wanted));
+  }
+}
+
+void require_same_scalar(const char* name, int scalar, const char* other, int wanted) {
+  if (scalar != wanted) {
+    raise(PyExc_TypeError, name, " has dtype ", scalar_names[scalar], ", but ", other, " has ",
+          scalar_names[wanted]);
+  }
+}
+
 }  // namespace
 
 Array::Array(const char* name, nb::handle object, bool is_written) : name_(name) {
@@ -138,17 +152,11 @@ void* Array::list() const {
 }
 
 void Array::require_device(const char* other, int device) const {
-  if (device_ != device) {
-    raise(PyExc_ValueError, name_, " is on ", device_name(device_), ", but ", other, " is on ",
-          device_name(device));
-  }
+  require_same_device(name_, device_, other, device);
 }
 
 void Array::require_scalar(const char* other, int wanted) const {
-  if (scalar() != wanted) {
-    raise(PyExc_TypeError, name_, " has dtype ", scalar_names[scalar()], ", but ", other, " has ",
-          scalar_names[wanted]);
-  }
+  require_same_scalar(name_, scalar(), other, wanted);
 }
 
 Matrix::Matrix(reprosparse_arrays arrays, Array offsets, Array columns, Array values)
@@ -191,14 +199,8 @@ Matrix Matrix::with_values(nb::handle values) const {
 }
 
 void Matrix::require_alike(const Matrix& b, const char* name) const {
-  if (b.device() != device()) {
-    raise(PyExc_ValueError, name, " is on ", device_name(b.device()), ", but A is on ",
-          device_name(device()));
-  }
-  if (b.arrays_.scalar != arrays_.scalar) {
-    raise(PyExc_TypeError, name, " has dtype ", scalar_names[b.arrays_.scalar], ", but A has ",
-          scalar_names[arrays_.scalar]);
-  }
+  require_same_device(name, b.device(), "A", device());
+  require_same_scalar(name, b.arrays_.scalar, "A", arrays_.scalar);
 }
 
 reprosparse_dense vectors_for(const Matrix& a, const Array& x, bool may_be_wider) {
@@ -211,6 +213,15 @@ reprosparse_dense vectors_for(const Matrix& a, const Array& x, bool may_be_wider
     x.require_scalar("A", scalar);
   }
   return x.dense();
+}
+
+Vectors::Vectors(const Matrix& a, const char* name, nb::handle in, nb::handle out,
+                 bool may_be_wider)
+    : held_input(Array::input(name, in)),
+      held_output(Array::output("out", out)),
+      input(vectors_for(a, held_input, may_be_wider)),
+      output(vectors_for(a, held_output, may_be_wider)) {
+  held_output.require_scalar(name, input.scalar);
 }
 
 }  // namespace reprosparse::python

@@ -71,4 +71,22 @@ class Matrix {
 /// An input or output vector of a product or a solve with `a`, which may have half its precision.
 reprosparse_dense vectors_for(const Matrix& a, const Array& x, bool may_be_wider);
 
+/// What a product or a solve reads and writes, checked against `a` and held for the call.
+struct Vectors {
+  static Vectors of_product(const Matrix& a, nb::handle x, nb::handle out) {
+    return {a, "x", x, out, true};
+  }
+  static Vectors of_system(const Matrix& a, nb::handle b, nb::handle out) {
+    return {a, "b", b, out, false};
+  }
+
+  Array held_input;
+  Array held_output;
+  reprosparse_dense input;
+  reprosparse_dense output;
+
+ private:
+  Vectors(const Matrix& a, const char* name, nb::handle in, nb::handle out, bool may_be_wider);
+};
+
 }  // namespace reprosparse::python

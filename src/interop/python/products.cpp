@@ -8,27 +8,13 @@
 namespace reprosparse::python {
 namespace {
 
-struct ProductVectors {
-  ProductVectors(const Matrix& a, nb::handle input, nb::handle output)
-      : held_x(Array::input("x", input)),
-        held_y(Array::output("out", output)),
-        x(vectors_for(a, held_x, true)),
-        y(vectors_for(a, held_y, true)) {
-    held_y.require_scalar("x", x.scalar);
-  }
-
-  Array held_x;
-  Array held_y;
-  reprosparse_dense x;
-  reprosparse_dense y;
-};
-
 void spmv(Stream stream, const Matrix& a, Factor alpha, nb::handle x, Factor beta, nb::handle y,
           int mode, bool exact) {
-  const ProductVectors v(a, x, y);
+  const auto v = Vectors::of_product(a, x, y);
   const reprosparse_spmv_options options{mode, static_cast<int>(exact), 0, 0, 0, 0};
   Call(a.device(), stream).run([&](auto space) {
-    return reprosparse_spmv(space, number_of(alpha), a.get(), v.x, number_of(beta), v.y, &options);
+    return reprosparse_spmv(space, number_of(alpha), a.get(), v.input, number_of(beta), v.output,
+                            &options);
   });
 }
 
@@ -43,10 +29,10 @@ Plan spmv_plan(Stream stream, const Matrix& a, int mode, bool exact, bool copy_v
 
 void spmv_apply(const Plan& plan, Stream stream, const Matrix& a, Factor alpha, nb::handle x,
                 Factor beta, nb::handle y) {
-  const ProductVectors v(a, x, y);
+  const auto v = Vectors::of_product(a, x, y);
   plan.call(stream, a).run([&](auto space) {
-    return reprosparse_spmv_apply(space, plan.get(), number_of(alpha), a.get(), v.x,
-                                  number_of(beta), v.y);
+    return reprosparse_spmv_apply(space, plan.get(), number_of(alpha), a.get(), v.input,
+                                  number_of(beta), v.output);
   });
 }
 

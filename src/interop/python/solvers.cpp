@@ -14,26 +14,13 @@ using Clock = std::chrono::steady_clock;
 /// How often a solve takes the GIL, so that Ctrl-C can end it.
 constexpr std::chrono::milliseconds signal_interval{100};
 
-struct SystemVectors {
-  SystemVectors(const Matrix& a, nb::handle input, nb::handle output)
-      : held_b(Array::input("b", input)),
-        held_x(Array::output("out", output)),
-        b(vectors_for(a, held_b, false)),
-        x(vectors_for(a, held_x, false)) {}
-
-  Array held_b;
-  Array held_x;
-  reprosparse_dense b;
-  reprosparse_dense x;
-};
-
 void triangular_solve(Stream stream, const Matrix& a, nb::handle b, nb::handle x, bool upper,
                       bool unit_diagonal, int mode) {
-  const SystemVectors v(a, b, x);
+  const auto v = Vectors::of_system(a, b, x);
   const reprosparse_triangular_options options{static_cast<int>(upper),
                                                static_cast<int>(unit_diagonal), mode, 0, 0};
   Call(a.device(), stream).run([&](auto space) {
-    return reprosparse_triangular_solve(space, a.get(), v.b, v.x, &options);
+    return reprosparse_triangular_solve(space, a.get(), v.input, v.output, &options);
   });
 }
 
@@ -47,9 +34,9 @@ Plan triangular_plan(Stream stream, const Matrix& a, bool upper, bool unit_diago
 
 void triangular_apply(const Plan& plan, Stream stream, const Matrix& a, nb::handle b,
                       nb::handle x) {
-  const SystemVectors v(a, b, x);
+  const auto v = Vectors::of_system(a, b, x);
   plan.call(stream, a).run([&](auto space) {
-    return reprosparse_triangular_apply(space, plan.get(), a.get(), v.b, v.x);
+    return reprosparse_triangular_apply(space, plan.get(), a.get(), v.input, v.output);
   });
 }
 
@@ -89,9 +76,9 @@ Plan preconditioner(Stream stream, const Matrix& a, int method, const nb::dict& 
 }
 
 void precondition(const Plan& plan, Stream stream, nb::handle b, nb::handle x) {
-  const SystemVectors v(plan.a(), b, x);
+  const auto v = Vectors::of_system(plan.a(), b, x);
   Call(plan.a().device(), stream).run([&](auto space) {
-    return reprosparse_preconditioner_apply(space, plan.get(), v.b, v.x);
+    return reprosparse_preconditioner_apply(space, plan.get(), v.input, v.output);
   });
 }
 

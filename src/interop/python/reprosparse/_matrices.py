@@ -146,6 +146,7 @@ class _MatrixPlan:
         c = self._out.meet(out, self._read_out) if self._out else self._read_out("out", out)
         numeric(c.matrix)
         c.library.written(out)
+        # Afresh, since an older watch would take this write for a change of arrays.
         self._out = _Held("out", c)
         return out
 
