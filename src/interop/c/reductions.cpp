@@ -27,11 +27,7 @@ void reduce_into(Space space, Reduction kind, const Dense& x, const Dense& y, vo
     return detail::reduce(space, kind, x, y, {values, false}, nullptr);
   }
   // With this, the call need not wait for the device.
-  const detail::Scratch scratch{
-      space.backend,
-      space.backend
-          ->allocate(space, "ReproSparse::workspace", detail::Scratch::bytes, Lifetime::call)
-          .memory};
+  const detail::Scratch scratch = detail::allocate_scratch(space, Lifetime::call);
   detail::reduce(space, kind, x, y, {values, true}, &scratch);
 }
 

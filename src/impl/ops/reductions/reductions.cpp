@@ -83,10 +83,10 @@ std::vector<Number> results_on_host(Space space, Reduction kind, const Dense& x,
 
 }  // namespace
 
-Scratch allocate_scratch(Space space) {
-  return {space.backend,
-          space.backend->allocate(space, "ReproSparse::workspace", Scratch::bytes, Lifetime::plan)
-              .memory};
+Scratch allocate_scratch(Space space, Lifetime lifetime) {
+  return {
+      space.backend,
+      space.backend->allocate(space, "ReproSparse::workspace", Scratch::bytes, lifetime).memory};
 }
 
 void reduce(Space space, Reduction kind, const Dense& x, const Dense& y, const Results& results,

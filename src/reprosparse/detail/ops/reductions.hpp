@@ -12,7 +12,7 @@ struct Scratch {
   std::shared_ptr<void> memory;
 };
 
-Scratch allocate_scratch(Space space);
+Scratch allocate_scratch(Space space, Lifetime lifetime = Lifetime::plan);
 
 /// Only a dot reads y, which has x's columns or one for all of them.
 enum class Reduction { dot, sum, norm1, norm2, norm_inf };
