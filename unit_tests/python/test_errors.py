@@ -39,6 +39,15 @@ def test_indices_are_validated(lib, call, layout):
             (CALLS | MATRIX_CALLS)[call](a, lib.dense(X))
 
 
+def test_scipys_indices_are_validated_for_a_tracked_tensor():
+    x = pytest.importorskip("torch").tensor(X, requires_grad=True)
+    for index in -(2**30), 2**30:
+        a = sp.csr_array((A.data, A.indices, A.indptr.copy()))
+        a.indptr[1] = index
+        with pytest.raises(ValueError, match="offset"):
+            rs.spmv(a, x)
+
+
 def test_indices_in_coo_are_validated(lib):
     a = lib.sparse(A.tocoo())
     (a.col if hasattr(a, "col") else a._indices()[1])[0] = 7
@@ -95,6 +104,7 @@ def test_an_output_is_checked_and_left_alone(lib):
         (x, ValueError, "overlaps"),
         (lib.dense(np.ones(4)), ValueError, "sizes do not match"),
         (lib.dense(np.ones(3, np.float32)), TypeError, "float32"),
+        (lib.dense(np.ones(3, np.int64)), TypeError, "int64"),
     ):
         before = lib.numpy(out).copy()
         with pytest.raises(error, match=phrase):
@@ -107,6 +117,14 @@ def test_an_output_is_checked_and_left_alone(lib):
     with pytest.raises(ValueError, match="A stores 6"):
         plan.apply(x, values=x)
     assert list(lib.numpy(plan @ x)) == [102, 41, 830]
+
+
+def test_a_tuple_is_never_taken_for_an_address():
+    plan = rs.SpmvPlan(sp.csr_array(2 * np.eye(2)))
+    with pytest.raises(TypeError, match="int64"):
+        plan @ (8, 2)
+    with pytest.raises(ValueError, match="out must be a plain"):
+        plan.apply(np.ones(2), out=(8, 2))
 
 
 def test_an_output_must_be_writable_in_place():
@@ -199,6 +217,9 @@ def test_tensors_that_the_kernels_do_not_take():
     for call, error, phrase in (
         (lambda: rs.spmv(a, x.to("meta")), ValueError, "meta"),
         (lambda: rs.spmv(a, x.bfloat16()), TypeError, "bfloat16"),
+        (lambda: rs.SpmvPlan(a) @ x.to("meta"), ValueError, "meta"),
+        (lambda: rs.SpmvPlan(a).apply(x, out=x.to("meta")), ValueError, "meta"),
+        (lambda: rs.SpmvPlan(a) @ x.to_sparse(), TypeError, "must be dense"),
         (lambda: rs.spmv(torch.eye(2).to_sparse_bsr(1), x), TypeError, "bsr"),
         (lambda: rs.spmv(torch.ones(2, 2, 2).to_sparse_csr(), x), ValueError, "batch"),
         (lambda: rs.spmv(torch.eye(2).to_sparse(1), x), ValueError, "dense one"),

@@ -72,6 +72,32 @@ def test_views_are_read_and_written_where_they_lie(lib):
     assert same_bits(lib.numpy(out), expected)
 
 
+def multiply_views_by_a_plan(lib):
+    rng = np.random.default_rng(3)
+    a, x = random_matrix(rng, 5, 6), numbers(rng, 24)
+    plan = rs.SpmvPlan(lib.sparse(a))
+    for read, written in (
+        (lambda v: v[3:9], lambda v: v[7:12]),
+        (lambda v: v[1:13:2], lambda v: v[2:17:3]),
+        (lambda v: v[:6].reshape(6, 1), lambda v: v[:5].reshape(5, 1)),
+        (lambda v: v.reshape(4, 6).T[:, 1:3], lambda v: v.reshape(5, 4)[:, ::2]),
+    ):
+        out, expected = lib.dense(np.zeros(20)), np.zeros(20)
+        written(expected)[...] = product(a, read(x))
+        plan.apply(read(lib.dense(x)), out=written(out))
+        assert same_bits(lib.numpy(out), expected)
+        assert same_bits(lib.numpy(plan @ read(lib.dense(x))), written(expected))
+
+
+def test_a_plan_takes_views(lib):
+    multiply_views_by_a_plan(lib)
+
+
+def test_a_plan_takes_views_of_a_pytorch_that_only_makes_capsules(torch_lib, monkeypatch):
+    monkeypatch.setattr("reprosparse._torch._LENDS", False)
+    multiply_views_by_a_plan(torch_lib)
+
+
 def test_numpys_odd_arrays_are_ordinary_input():
     rng = np.random.default_rng(3)
     a, x = random_matrix(rng, 7, 40, np.complex128), numbers(rng, 40, np.complex128)

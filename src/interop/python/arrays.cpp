@@ -1,11 +1,15 @@
 #include "interop/python/arrays.hpp"
 
+#include <nanobind/stl/pair.h>
+
+#include <algorithm>
 #include <cstring>
 #include <string>
 #include <utility>
 
 #include "interop/c/matrix.hpp"
 #include "interop/python/calls.hpp"
+#include "interop/python/lending.hpp"
 
 namespace reprosparse::python {
 namespace {
@@ -90,27 +94,49 @@ void require_same_scalar(const char* name, int scalar, const char* other, int wa
 }  // namespace
 
 Array::Array(const char* name, nb::handle object, bool is_written) : name_(name) {
+  const nb::dlpack::dltensor tensor = hold(object, is_written);
+  data_ = static_cast<char*>(tensor.data) + tensor.byte_offset;
+  dtype_ = tensor.dtype;
+  dimensions_ = tensor.ndim;
+  std::copy_n(tensor.shape, std::min(dimensions_, 2), shape_);
+  std::copy_n(tensor.strides, std::min(dimensions_, 2), strides_);
+  device_ = device_of(name, tensor.device);
+}
+
+nb::dlpack::dltensor Array::hold(nb::handle object, bool is_written) {
+  std::optional<nb::dlpack::dltensor> tensor = lent(object);
   // To keep a capsule and read it in place takes less time than to import it.
   constexpr const char* unused = "dltensor";
   if (PyCapsule_IsValid(object.ptr(), unused) != 0) {
-    capsule_ = nb::borrow(object);
-    tensor_ = *static_cast<const nb::dlpack::dltensor*>(PyCapsule_GetPointer(object.ptr(), unused));
+    tensor = *static_cast<const nb::dlpack::dltensor*>(PyCapsule_GetPointer(object.ptr(), unused));
   }
-  if (tensor_.strides == nullptr) {
-    imported_ = import_array(name, object, is_written);
-    tensor_ = {const_cast<void*>(imported_.data()),
-               {imported_.device_type(), imported_.device_id()},
-               static_cast<std::int32_t>(imported_.ndim()),
-               imported_.dtype(),
-               const_cast<std::int64_t*>(imported_.shape_ptr()),
-               const_cast<std::int64_t*>(imported_.stride_ptr()),
-               0};
+  if (tensor && tensor->strides != nullptr) {
+    owner_ = nb::borrow(object);
+    return *tensor;
   }
-  device_ = device_of(name, tensor_.device);
+  imported_ = import_array(name_, object, is_written);
+  return {const_cast<void*>(imported_.data()),
+          {imported_.device_type(), imported_.device_id()},
+          static_cast<std::int32_t>(imported_.ndim()),
+          imported_.dtype(),
+          const_cast<std::int64_t*>(imported_.shape_ptr()),
+          const_cast<std::int64_t*>(imported_.stride_ptr()),
+          0};
+}
+
+Array Array::alike(const char* name, nb::handle place) const {
+  const auto [address, length] = nb::cast<std::pair<std::uintptr_t, std::int64_t>>(place);
+  Array vector = *this;
+  vector.name_ = name;
+  vector.data_ = reinterpret_cast<void*>(address);
+  vector.dimensions_ = 1;
+  vector.shape_[0] = length;
+  vector.strides_[0] = 1;
+  return vector;
 }
 
 int Array::scalar() const {
-  const nb::dlpack::dtype type = tensor_.dtype;
+  const nb::dlpack::dtype type = dtype_;
   const auto code = static_cast<Code>(type.code);
   if (code == Code::Float && (type.bits == 32 || type.bits == 64)) {
     return type.bits == 32 ? REPROSPARSE_FLOAT : REPROSPARSE_DOUBLE;
@@ -123,7 +149,7 @@ int Array::scalar() const {
 }
 
 int Array::index_type() const {
-  const nb::dlpack::dtype type = tensor_.dtype;
+  const nb::dlpack::dtype type = dtype_;
   if (static_cast<Code>(type.code) != Code::Int || (type.bits != 32 && type.bits != 64)) {
     raise(PyExc_TypeError, name_, " has dtype ", dtype_name(type),
           ", but must have int32 or int64");
@@ -132,23 +158,23 @@ int Array::index_type() const {
 }
 
 reprosparse_dense Array::dense() const {
-  if (tensor_.ndim != 1 && tensor_.ndim != 2) {
-    raise(PyExc_ValueError, name_, " has ", tensor_.ndim, " dimensions, but must have 1 or 2");
+  if (dimensions_ != 1 && dimensions_ != 2) {
+    raise(PyExc_ValueError, name_, " has ", dimensions_, " dimensions, but must have 1 or 2");
   }
-  reprosparse_dense x = reprosparse_vector(scalar(), tensor_.shape[0], data());
-  x.row_stride = tensor_.strides[0];
-  if (tensor_.ndim == 2) {
-    x.cols = tensor_.shape[1];
-    x.col_stride = tensor_.strides[1];
+  reprosparse_dense x = reprosparse_vector(scalar(), shape_[0], data_);
+  x.row_stride = strides_[0];
+  if (dimensions_ == 2) {
+    x.cols = shape_[1];
+    x.col_stride = strides_[1];
   }
   return x;
 }
 
 void* Array::list() const {
-  if (tensor_.ndim != 1 || (length() > 1 && tensor_.strides[0] != 1)) {
+  if (dimensions_ != 1 || (length() > 1 && strides_[0] != 1)) {
     raise(PyExc_ValueError, name_, " must be contiguous, and have one dimension");
   }
-  return data();
+  return data_;
 }
 
 void Array::require_device(const char* other, int device) const {
@@ -217,8 +243,10 @@ reprosparse_dense vectors_for(const Matrix& a, const Array& x, bool may_be_wider
 
 Vectors::Vectors(const Matrix& a, const char* name, nb::handle in, nb::handle out,
                  bool may_be_wider)
-    : held_input(Array::input(name, in)),
-      held_output(Array::output("out", out)),
+    : held_input(nb::isinstance<nb::tuple>(in) ? a.values().alike(name, in)
+                                               : Array::input(name, in)),
+      held_output(nb::isinstance<nb::tuple>(out) ? a.values().alike("out", out)
+                                                 : Array::output("out", out)),
       input(vectors_for(a, held_input, may_be_wider)),
       output(vectors_for(a, held_output, may_be_wider)) {
   held_output.require_scalar(name, input.scalar);

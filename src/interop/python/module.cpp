@@ -2,6 +2,7 @@
 #include <pthread.h>
 
 #include "interop/c/call.hpp"
+#include "interop/python/lending.hpp"
 #include "interop/python/plan.hpp"
 
 namespace reprosparse::python {
@@ -56,6 +57,7 @@ NB_MODULE(_core, module) {
   module.attr("version") = reprosparse_version();
   module.attr("device_backend") = reprosparse_device_backend();
   module.def("limit_threads", [](int threads) { thread_limit = threads; });
+  module.def("borrow_from", borrow_from);
   nb::class_<Matrix>(module, "Matrix")
       .def("with_values", &Matrix::with_values)
       .def("pattern_hash", pattern_hash);

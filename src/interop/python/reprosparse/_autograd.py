@@ -6,7 +6,6 @@ from typing import Any
 import torch
 
 from . import _core
-from ._library import Test
 from ._operand import CONJUGATE, TRANSPOSE, Operand
 from ._products import Product
 from ._torch import TORCH
@@ -32,11 +31,11 @@ class _StoredValues(torch.autograd.Function):
 class _Operation:
     """alpha * op(A), as the forward pass had it."""
 
-    def __init__(self, product: Product, alpha: complex, a: Operand, pattern_stays: Test) -> None:
+    def __init__(self, product: Product, alpha: complex, a: Operand) -> None:
         self.product = product
         self.alpha = alpha
         self.a = a
-        self.pattern_stays = pattern_stays
+        self.pattern_stays = a.pattern_stays
 
     def check(self) -> None:
         if not self.pattern_stays() or (self.product.copies and self.product.a is not self.a):
@@ -51,11 +50,11 @@ class _Operation:
     def adjoint(self) -> "_Operation":
         self.check()
         adjoint = self.product.under(CONJUGATE | TRANSPOSE)
-        return _Operation(adjoint, self.alpha.conjugate(), self.a, self.pattern_stays)
+        return _Operation(adjoint, self.alpha.conjugate(), self.a)
 
     def without_plan(self) -> "_Operation":
         product = Product(self.a, self.product.mode, self.product.exact)
-        return _Operation(product, self.alpha, self.a, self.pattern_stays)
+        return _Operation(product, self.alpha, self.a)
 
 
 class _Multiply(torch.autograd.Function):
@@ -129,7 +128,9 @@ def tracked_product(
     if a.library is not TORCH:
         if values is not None:
             raise TypeError("with values and a gradient in x, A must be PyTorch's too")
+        # This validates the indices, which SciPy trusts when `pattern_stays` asks for their order.
+        a.matrix.pattern_hash(a.stream())
     elif values is None:
         is_csr = a.source.layout is torch.sparse_csr
         values = a.source.values() if is_csr else _stored_values(a.source, a)
-    return _multiply(values, x, _Operation(product, alpha, a, a.pattern_stays()))
+    return _multiply(values, x, _Operation(product, alpha, a))

@@ -1,5 +1,6 @@
 # The compiled part. An array is a DLPack capsule or an object that makes one, a stream is its
-# address or 0, and modes and methods are the constants of reprosparse.h.
+# address or 0, and modes and methods are the constants of reprosparse.h. A product's vector may
+# also be a tuple of its address and length, if it is contiguous and has A's dtype and device.
 from collections.abc import Callable
 from typing import TypeAlias
 
@@ -17,6 +18,7 @@ class Plan:
     def memory_bytes(self) -> int: ...
 
 def limit_threads(threads: int, /) -> None: ...
+def borrow_from(array_type: type, /) -> bool: ...
 def matrix(
     rows: int,
     cols: int,

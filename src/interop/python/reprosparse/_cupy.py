@@ -57,7 +57,14 @@ class CuPy(SciPy):
         self, a: Sparse, is_current: Test, kernel: Kernel, matrix: _core.Matrix, rows: int
     ) -> Shortcut:
         ndarray, result = cupy.ndarray, super().result
-        device, shape = a.data.data.device_id, (rows,)
+        device, dtype, shape, strides = a.data.data.device_id, a.dtype, (rows,), (a.dtype.itemsize,)
+
+        def export(x: Array) -> object:
+            """CuPy asks the driver about the memory of each capsule, which takes longer."""
+            memory = x.data
+            if x.strides == strides and x.dtype == dtype and memory.device_id == device:
+                return memory.ptr, x.size
+            return x.__dlpack__(stream=-1)
 
         def multiply(x: Array, alpha: complex, beta: complex, out: Array | None) -> Array | None:
             if type(x) is not ndarray or not is_current():
@@ -66,9 +73,8 @@ class CuPy(SciPy):
                 out = ndarray(shape, x.dtype) if x.ndim == 1 else result(x, rows)
             elif out is None or type(out) is not ndarray:
                 return None
-            source, target = x.__dlpack__(stream=-1), out.__dlpack__(stream=-1)
             try:
-                kernel(_current_stream(device).ptr, matrix, alpha, source, beta, target)
+                kernel(_current_stream(device).ptr, matrix, alpha, export(x), beta, export(out))
             except (TypeError, ValueError):
                 return None
             return out

@@ -13,7 +13,7 @@ Array: TypeAlias = Any
 #: A sparse matrix of SciPy, CuPy or PyTorch.
 Sparse: TypeAlias = Any
 #: Takes a stream, the matrix, alpha, x, beta and y.
-Kernel: TypeAlias = Callable[[int, _core.Matrix, complex, object, complex, object], None]
+Kernel: TypeAlias = Callable[[int, _core.Matrix, complex, Any, complex, Any], None]
 #: Takes x, alpha, beta and out.
 Shortcut: TypeAlias = Callable[[Array, complex, complex, Array | None], Array | None]
 Test: TypeAlias = Callable[[], bool]
@@ -84,7 +84,7 @@ class Library(ABC):
         return lambda: True
 
     @abstractmethod
-    def watch(self, a: Sparse, parts: Parts) -> Test:
+    def watch(self, a: Sparse, parts: Parts, keeps_pattern: Test) -> Test:
         """Returns one test for both of those, and that `a` has not gone on to other arrays."""
 
     @abstractmethod

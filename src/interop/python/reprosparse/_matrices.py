@@ -112,7 +112,7 @@ class _MatrixPlan:
     def _start(self, operands: tuple[Operand, ...]) -> None:
         self._plan = self._set_up(*operands)
         self._planned = operands
-        self._patterns_stay = [a.pattern_stays() for a in operands]
+        self._patterns_stay = [a.pattern_stays for a in operands]
 
     def _follow(self, *operands: Operand) -> None:
         """Plans again if the planned indices have moved or changed."""

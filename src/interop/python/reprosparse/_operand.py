@@ -1,6 +1,7 @@
 """Sparse operands, in the compressed form that the kernels take."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Literal, TypeAlias, TypeVar
 
 from . import _core
@@ -68,10 +69,11 @@ class Operand:
 
     def watch(self) -> Test:
         """Returns a quick test that this still stands for its source, whose indices are valid."""
-        return self.library.watch(self.source, self.parts)
+        return self.library.watch(self.source, self.parts, self.pattern_stays)
 
+    @cached_property
     def pattern_stays(self) -> Test:
-        """Returns a test that a plan which is built now can still read these indices."""
+        """A test that a plan can still read these indices, which must be valid."""
         return self.library.keeps_pattern(self.source, self.parts)
 
     def require_pattern(self, name: str, other: "Operand") -> None:

@@ -80,7 +80,7 @@ class PlannedOperator(Operator):
     def _start(self, a: Operand) -> None:
         self._plan = self._set_up(a)
         self._planned = a
-        self._pattern_stays = a.pattern_stays()
+        self._pattern_stays = a.pattern_stays
         self._hold(a)
 
     def _hold(self, a: Operand) -> None:

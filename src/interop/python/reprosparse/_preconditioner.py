@@ -69,7 +69,7 @@ class Preconditioner(PlannedOperator):
 
     def _hold(self, a: Operand) -> None:
         self._a = a
-        tests = self._pattern_stays, a.pattern_stays(), a.library.keeps_values(a.parts)
+        tests = self._pattern_stays, a.pattern_stays, a.library.keeps_values(a.parts)
         # A may go on to other arrays, and this then lags behind it.
         self._is_current = lambda: all(test() for test in tests)
 

@@ -73,7 +73,7 @@ class _PlannedProduct(Product):
         self.copies = copies
         self.vectors = vectors
         self.others: dict[int, _PlannedProduct] = {}
-        self._own_pattern_stays = a.pattern_stays()
+        self._own_pattern_stays = a.pattern_stays
 
     def under(self, change: int) -> "_PlannedProduct":
         if not self.a.is_complex:

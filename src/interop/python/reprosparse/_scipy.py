@@ -98,12 +98,13 @@ class SciPy(Library):
 
         return is_unchanged
 
-    def watch(self, a: Sparse, parts: Parts) -> Test:
+    def watch(self, a: Sparse, parts: Parts, keeps_pattern: Test) -> Test:
         if a.format not in ("csr", "csc"):
             return lambda: True
         offsets, indices, values = a.indptr, a.indices, a.data
-        keeps = self.keeps_pattern(a, parts)
-        return lambda: a.data is values and a.indices is indices and a.indptr is offsets and keeps()
+        return lambda: (
+            a.data is values and a.indices is indices and a.indptr is offsets and keeps_pattern()
+        )
 
     def merge_witnesses(self, offsets: Array) -> list[tuple[Array, int, int]]:
         return [(memoryview(offsets), -1, int(offsets[-1]))]

@@ -167,11 +167,13 @@ def solve(
             raise TypeError(f"{M} needs A as a matrix; pass a Preconditioner for M instead")
         matrix = _bound("A's result", A, library, argument)
     else:
-        a = Operand.constant("A", A).by_rows()
-        a.vectors("b", b, a.parts.shape[0])
-        matrix = a.matrix
         if isinstance(M, str):
             M = Preconditioner(A, M)  # type: ignore[arg-type]
+            a = M._a
+        else:
+            a = Operand.constant("A", A).by_rows()
+        a.vectors("b", b, a.parts.shape[0])
+        matrix = a.matrix
 
     inverse: _core.Plan | Callable[[], object] | None = None
     if isinstance(M, Preconditioner):

@@ -15,6 +15,14 @@ _LAYOUTS: dict[torch.layout, Layout] = {
     torch.sparse_csc: "csc",
     torch.sparse_coo: "coo",
 }
+#: Whether `_core` reads a tensor itself, which is faster than a capsule. Older versions need one.
+_LENDS = _core.borrow_from(torch.Tensor)
+
+
+def _by_capsules(kernel: Kernel) -> Kernel:
+    return lambda stream, a, alpha, x, beta, y: kernel(
+        stream, a, alpha, to_dlpack(x), beta, to_dlpack(y)
+    )
 
 
 class Torch(Library):
@@ -100,7 +108,7 @@ class Torch(Library):
         first = values()
         return lambda: values() == first
 
-    def watch(self, a: Sparse, parts: Parts) -> Test:
+    def watch(self, a: Sparse, parts: Parts, keeps_pattern: Test) -> Test:
         offsets, indices, values = (x.data_ptr for x in parts[2:])
         if not a.is_inference():
             first = a._version, offsets(), indices(), values()
@@ -124,6 +132,8 @@ class Torch(Library):
         stream = torch._C._cuda_getCurrentRawStream if a.is_cuda else lambda _: 0
         is_traced = torch.compiler.is_dynamo_compiling
         is_recording, written = torch.is_grad_enabled, torch.autograd.graph.increment_version
+        if not _LENDS:
+            kernel = _by_capsules(kernel)
 
         def multiply(x: Array, alpha: complex, beta: complex, out: Array | None) -> Array | None:
             if is_traced() or type(x) is not tensor or not is_current():
@@ -135,13 +145,13 @@ class Torch(Library):
             try:
                 if out is None and not beta:
                     y = empty_like(x) if is_square else result(x, rows)
-                    kernel(stream(device), matrix, alpha, to_dlpack(x), beta, to_dlpack(y))
+                    kernel(stream(device), matrix, alpha, x, beta, y)
                     return y
                 if type(out) is not tensor or out.requires_grad:
                     return None
                 if out.is_neg() or (is_complex and out.is_conj()):
                     return None
-                kernel(stream(device), matrix, alpha, to_dlpack(x), beta, to_dlpack(out))
+                kernel(stream(device), matrix, alpha, x, beta, out)
             except (TypeError, ValueError, BufferError, RuntimeError):
                 return None
             written(out)
