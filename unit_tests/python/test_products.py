@@ -76,6 +76,7 @@ def multiply_views_by_a_plan(lib):
     rng = np.random.default_rng(3)
     a, x = random_matrix(rng, 5, 6), numbers(rng, 24)
     plan = rs.SpmvPlan(lib.sparse(a))
+    plan._checked_apply = lambda *_: pytest.fail("the plan's shortcut refused a view")
     for read, written in (
         (lambda v: v[3:9], lambda v: v[7:12]),
         (lambda v: v[1:13:2], lambda v: v[2:17:3]),

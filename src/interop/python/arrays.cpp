@@ -136,25 +136,23 @@ Array Array::alike(const char* name, nb::handle place) const {
 }
 
 int Array::scalar() const {
-  const nb::dlpack::dtype type = dtype_;
-  const auto code = static_cast<Code>(type.code);
-  if (code == Code::Float && (type.bits == 32 || type.bits == 64)) {
-    return type.bits == 32 ? REPROSPARSE_FLOAT : REPROSPARSE_DOUBLE;
+  const auto code = static_cast<Code>(dtype_.code);
+  if (code == Code::Float && (dtype_.bits == 32 || dtype_.bits == 64)) {
+    return dtype_.bits == 32 ? REPROSPARSE_FLOAT : REPROSPARSE_DOUBLE;
   }
-  if (code == Code::Complex && (type.bits == 64 || type.bits == 128)) {
-    return type.bits == 64 ? REPROSPARSE_COMPLEX_FLOAT : REPROSPARSE_COMPLEX_DOUBLE;
+  if (code == Code::Complex && (dtype_.bits == 64 || dtype_.bits == 128)) {
+    return dtype_.bits == 64 ? REPROSPARSE_COMPLEX_FLOAT : REPROSPARSE_COMPLEX_DOUBLE;
   }
-  raise(PyExc_TypeError, name_, " has dtype ", dtype_name(type),
+  raise(PyExc_TypeError, name_, " has dtype ", dtype_name(dtype_),
         ", but must have float32, float64, complex64 or complex128");
 }
 
 int Array::index_type() const {
-  const nb::dlpack::dtype type = dtype_;
-  if (static_cast<Code>(type.code) != Code::Int || (type.bits != 32 && type.bits != 64)) {
-    raise(PyExc_TypeError, name_, " has dtype ", dtype_name(type),
+  if (static_cast<Code>(dtype_.code) != Code::Int || (dtype_.bits != 32 && dtype_.bits != 64)) {
+    raise(PyExc_TypeError, name_, " has dtype ", dtype_name(dtype_),
           ", but must have int32 or int64");
   }
-  return type.bits == 32 ? REPROSPARSE_INT32 : REPROSPARSE_INT64;
+  return dtype_.bits == 32 ? REPROSPARSE_INT32 : REPROSPARSE_INT64;
 }
 
 reprosparse_dense Array::dense() const {

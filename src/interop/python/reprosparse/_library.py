@@ -85,7 +85,10 @@ class Library(ABC):
 
     @abstractmethod
     def watch(self, a: Sparse, parts: Parts, keeps_pattern: Test) -> Test:
-        """Returns one test for both of those, and that `a` has not gone on to other arrays."""
+        """Returns one test for both of those, and that `a` has not gone on to other arrays.
+
+        It may use `keeps_pattern`, which is the first of them.
+        """
 
     @abstractmethod
     def shortcut(
