@@ -159,6 +159,14 @@ def untracked(name: str, library: Library, x: Array | Sparse) -> None:
         )
 
 
+def constant_array(name: str, x: Array) -> tuple[Library, Array]:
+    """Returns x's library, and x as the kernels can read it, for an operation with no gradient."""
+    library = library_of(name, x)
+    x = library.readable(name, x)
+    untracked(name, library, x)
+    return library, x
+
+
 def factor(name: str, number: Any) -> complex:
     """Returns a number, or the one in an array."""
     if not isinstance(number, Complex):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias, TypeVar, overload
 
 from . import _core
-from ._library import Array, Library, Sparse, check_mix, library_of, untracked
+from ._library import Array, Library, Sparse, check_mix, constant_array, library_of
 from ._operand import Operand, choose
 from ._preconditioner import Method, Preconditioner
 from ._products import SpmvPlan
@@ -76,8 +76,7 @@ def _first_guess(library: Library, b: Array, x0: Array | None) -> Array:
         return x
     if library_of("x0", x0) is not library:
         raise TypeError(f"x0 must be {library.name}'s, like b")
-    x0 = library.readable("x0", x0)
-    untracked("x0", library, x0)
+    _, x0 = constant_array("x0", x0)
     if x0.dtype != b.dtype:
         raise TypeError(f"x0 has dtype {x0.dtype}, but b has {b.dtype}")
     if x0.shape != b.shape:
@@ -153,9 +152,7 @@ def solve(
         "maxiter": maxiter,
         "restart": restart,
     }
-    library = library_of("b", b)
-    b = library.readable("b", b)
-    untracked("b", library, b)
+    library, b = constant_array("b", b)
     if b.ndim not in (1, 2) or (b.ndim == 2 and b.shape[1] != 1):
         raise ValueError(f"b has the shape {tuple(b.shape)}, but must be one vector")
     x = _first_guess(library, b, x0)

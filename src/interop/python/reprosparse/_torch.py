@@ -127,7 +127,7 @@ class Torch(Library):
     ) -> Shortcut:
         tensor, result = torch.Tensor, self.result
         device, is_complex = a.get_device(), a.is_complex()
-        # It takes half the time of any other way to make a tensor.
+        # On the CPU it is faster than new_empty.
         empty_like, is_square = torch.empty_like, a.shape[0] == a.shape[1]
         stream = torch._C._cuda_getCurrentRawStream if a.is_cuda else lambda _: 0
         is_traced = torch.compiler.is_dynamo_compiling

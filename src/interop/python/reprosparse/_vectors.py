@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from . import _core
-from ._library import Array, Library, Sparse, check_mix, dtype_name, library_of, untracked
+from ._library import Array, Library, Sparse, check_mix, constant_array, dtype_name, library_of
 from ._operand import Operand
 from ._untraced import untraced
 
@@ -14,19 +14,12 @@ _NORMS = {1: 2, 2: 3, math.inf: 4}
 _REAL = {"complex64": "float32", "complex128": "float64"}
 
 
-def _read(name: str, x: Array) -> tuple[Library, Array]:
-    library = library_of(name, x)
-    x = library.readable(name, x)
-    untracked(name, library, x)
-    return library, x
-
-
 def _results(library: Library, x: Array, dtype: str | None = None) -> Array:
     return library.empty(x, x.shape[1] if x.ndim == 2 else 1, dtype)
 
 
 def _reduce(reduction: int, x: Array) -> Any:
-    library, x = _read("x", x)
+    library, x = constant_array("x", x)
     out = _results(library, x, None if reduction == _SUM else _REAL.get(dtype_name(x)))
     _core.reduce(library.stream(x), reduction, library.export(x), library.export(out))
     return out if x.ndim == 2 else out[0]
@@ -39,8 +32,8 @@ def dot(x: Array, y: Array) -> Any:
     For arrays of two dimensions there is a result for each column of x, and y may be one vector
     for all. Results stay on the device, and the call does not wait for them.
     """
-    library, x = _read("x", x)
-    other, y = _read("y", y)
+    library, x = constant_array("x", x)
+    other, y = constant_array("y", y)
     check_mix("x", library, x, "y", other)
     check_mix("y", other, y, "x", library)
     out = _results(library, x)
