@@ -151,6 +151,38 @@ def test_lazy_conjugates_and_inference_mode(torch_lib):
         assert (real @ torch_lib.dense([1j]).conj().imag).tolist() == [-1]
 
 
+@pytest.mark.filterwarnings("ignore:.*torch.jit.trace.* is deprecated")
+def test_a_tracer_is_refused_and_the_plan_stays_usable(torch_lib):
+    from torch.fx.experimental.proxy_tensor import make_fx
+
+    a, x = torch_lib.sparse(sp.csr_array([[2.0, 0.0], [1.0, 3.0]])), torch_lib.dense([1.0, 2.0])
+    plan, out = rs.SpmvPlan(a), torch_lib.dense([0.0, 0.0])
+    for trace in torch.jit.trace, lambda f, x: make_fx(f)(x):
+        for f in (
+            lambda x: plan @ x + x,
+            lambda x: plan.apply(x, out=out) + x,
+            lambda x: rs.spmv(a, x) + x,
+            lambda x: rs.dot(x, x) + x,
+        ):
+            with pytest.raises(RuntimeError, match="cannot record a call of reprosparse"):
+                trace(f, x)
+    assert out.tolist() == [0, 0] and (plan @ x).tolist() == [2, 7]
+
+
+def test_a_dispatch_mode_that_only_watches_is_allowed(torch_lib):
+    from torch.utils._python_dispatch import TorchDispatchMode
+
+    class Watch(TorchDispatchMode):
+        def __torch_dispatch__(self, function, types, args=(), kwargs=None):
+            return function(*args, **(kwargs or {}))
+
+    plan = rs.SpmvPlan(torch_lib.sparse(sp.csr_array([[2.0, 0.0], [1.0, 3.0]])))
+    x = torch_lib.dense([1.0, 2.0])
+    with Watch():
+        y = plan @ x
+    assert y.tolist() == [2, 7]
+
+
 def test_a_compiled_function_may_call_the_package(torch_lib):
     a = torch_lib.sparse(sp.csr_array([[2.0, 0.0], [1.0, 3.0]]))
     plan, w = rs.SpmvPlan(a), torch_lib.dense([1.0, 2.0, 3.0]).requires_grad_()

@@ -90,6 +90,19 @@ def multiply_views_by_a_plan(lib):
         assert same_bits(lib.numpy(plan @ read(lib.dense(x))), written(expected))
 
 
+@pytest.mark.parametrize("rows", [0, 1, 5, 6, 9])
+@pytest.mark.parametrize("stored, dtype", [("f4", "f4"), ("f4", "f8"), ("c16", "c16")])
+def test_each_planned_product_has_an_array_of_its_own(lib, rows, stored, dtype):
+    rng = np.random.default_rng(rows)
+    a = sp.csr_array(numbers(rng, (rows, 6), np.dtype(stored)))
+    vectors = [numbers(rng, 6, np.dtype(dtype)) for _ in range(3)]
+    plan = rs.SpmvPlan(lib.sparse(a))
+    plan._checked_apply = lambda *_: pytest.fail("the plan's shortcut refused a vector")
+    results = [plan @ lib.dense(x) for x in vectors]
+    for x, y in zip(vectors, results, strict=True):
+        assert same_bits(lib.numpy(y), product(a.astype(dtype), x))
+
+
 def test_a_plan_takes_views(lib):
     multiply_views_by_a_plan(lib)
 

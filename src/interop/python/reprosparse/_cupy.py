@@ -56,7 +56,7 @@ class CuPy(SciPy):
     def shortcut(
         self, a: Sparse, is_current: Test, kernel: Kernel, matrix: _core.Matrix, rows: int
     ) -> Shortcut:
-        ndarray, result = cupy.ndarray, super().result
+        ndarray, new, result = cupy.ndarray, cupy.ndarray.__new__, super().result
         device, dtype, shape, strides = a.data.data.device_id, a.dtype, (rows,), (a.dtype.itemsize,)
 
         def export(x: Array) -> object:
@@ -69,12 +69,23 @@ class CuPy(SciPy):
         def multiply(x: Array, alpha: complex, beta: complex, out: Array | None) -> Array | None:
             if type(x) is not ndarray or not is_current():
                 return None
-            if out is None and not beta:
-                out = ndarray(shape, x.dtype) if x.ndim == 1 else result(x, rows)
-            elif out is None or type(out) is not ndarray:
+            read = export(x)
+            if out is not None:
+                if type(out) is not ndarray:
+                    return None
+                written = export(out)
+            elif beta:
                 return None
+            elif type(read) is tuple:
+                # As in NumPy, __new__ does all the work. Only the device is left to check.
+                out = new(ndarray, shape, dtype)
+                memory = out.data
+                written = (memory.ptr, rows) if memory.device_id == device else export(out)
+            else:
+                out = result(x, rows)
+                written = export(out)
             try:
-                kernel(_current_stream(device).ptr, matrix, alpha, export(x), beta, export(out))
+                kernel(_current_stream(device).ptr, matrix, alpha, read, beta, written)
             except (TypeError, ValueError):
                 return None
             return out

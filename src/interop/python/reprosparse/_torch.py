@@ -10,6 +10,8 @@ from . import _core
 from ._library import Array, Kernel, Layout, Library, Parts, Shortcut, Sparse, Test, dtype_name
 
 _unpack_dual: Any = forward_ad.unpack_dual
+_is_jit_tracing, _dispatch_modes = torch._C._is_tracing, torch._C._len_torch_dispatch_stack
+_PROXY = torch._C._TorchDispatchModeKey.PROXY
 _LAYOUTS: dict[torch.layout, Layout] = {
     torch.sparse_csr: "csr",
     torch.sparse_csc: "csc",
@@ -17,6 +19,14 @@ _LAYOUTS: dict[torch.layout, Layout] = {
 }
 #: Whether `_core` reads a tensor itself, which is faster than a capsule. Older versions need one.
 _LENDS = _core.borrow_from(torch.Tensor)
+
+
+def _refuse_tracers() -> None:
+    """They record only PyTorch's own operations, so a trace would replay a stale result."""
+    if _is_jit_tracing() or (_dispatch_modes() and torch._C._get_dispatch_mode(_PROXY)):
+        raise RuntimeError(
+            "torch.jit.trace and make_fx cannot record a call of reprosparse: use torch.compile"
+        )
 
 
 def _by_capsules(kernel: Kernel) -> Kernel:
@@ -30,6 +40,7 @@ class Torch(Library):
     differentiates = True
 
     def readable(self, name: str, x: Any) -> Array:
+        _refuse_tracers()
         if x.layout is not torch.strided:
             raise TypeError(f"{name} has the layout {x.layout}, but must be dense")
         if not (x.is_cuda or x.is_cpu):
@@ -68,6 +79,7 @@ class Torch(Library):
         return a.layout is not torch.strided
 
     def parts(self, name: str, a: Sparse) -> tuple[Parts, bool]:
+        _refuse_tracers()
         layout = _LAYOUTS.get(a.layout)
         if layout is None:
             raise TypeError(f"{name} has the layout {a.layout}, not CSR, CSC or COO")
@@ -127,16 +139,19 @@ class Torch(Library):
     ) -> Shortcut:
         tensor, result = torch.Tensor, self.result
         device, is_complex = a.get_device(), a.is_complex()
-        # On the CPU it is faster than new_empty.
-        empty_like, is_square = torch.empty_like, a.shape[0] == a.shape[1]
+        # Compiled graphs allocate with this, in half the time of new_empty, on the current device.
+        empty, shape = getattr(torch._C._dynamo.guards, f"_empty_strided_{a.device.type}"), (rows,)
+        current_device = torch._C._cuda_getDevice if a.is_cuda else lambda: device
         stream = torch._C._cuda_getCurrentRawStream if a.is_cuda else lambda _: 0
-        is_traced = torch.compiler.is_dynamo_compiling
+        is_compiling = torch.compiler.is_dynamo_compiling
         is_recording, written = torch.is_grad_enabled, torch.autograd.graph.increment_version
         if not _LENDS:
             kernel = _by_capsules(kernel)
 
         def multiply(x: Array, alpha: complex, beta: complex, out: Array | None) -> Array | None:
-            if is_traced() or type(x) is not tensor or not is_current():
+            if is_compiling() or _is_jit_tracing() or _dispatch_modes():
+                return None
+            if type(x) is not tensor or not is_current():
                 return None
             if (x.requires_grad or a.requires_grad) and is_recording():
                 return None
@@ -144,7 +159,8 @@ class Torch(Library):
                 return None
             try:
                 if out is None and not beta:
-                    y = empty_like(x) if is_square else result(x, rows)
+                    is_usual = x.ndim == 1 and current_device() == device
+                    y = empty(shape, (1,), x.dtype) if is_usual else result(x, rows)
                     kernel(stream(device), matrix, alpha, x, beta, y)
                     return y
                 if type(out) is not tensor or out.requires_grad:
